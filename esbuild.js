@@ -1,0 +1,50 @@
+const { existsSync, rmSync } = require('node:fs');
+const path = require('node:path');
+const esbuild = require('esbuild');
+
+const bundles = Object.entries({
+  extension: 'src/extension.ts',
+  cli: 'src/cli.ts',
+  commands: 'src/cli/main.ts',
+  hook: 'src/agents/hook/main.ts',
+  mcp: 'src/agents/mcp/main.ts',
+  parser: 'src/model/contracts/parse.ts',
+})
+  .map(([name, file]) => [name, path.join(__dirname, file)])
+  .filter(([, file]) => existsSync(file));
+
+/**
+ * Turns `import()` of another bundle's entry point into a `require` of that bundle. esbuild cannot split CommonJS, and
+ * a hook call must not pay for parsing yaml, zod or commander.
+ */
+const lazyBundles = {
+  name: 'lazy-bundles',
+  setup(build) {
+    build.onResolve({ filter: /^\./ }, (request) => {
+      if (request.kind !== 'dynamic-import') return undefined;
+      const bundle = bundles.find(([, file]) => file === path.resolve(request.resolveDir, `${request.path}.ts`));
+      return bundle && { path: `./${bundle[0]}.js`, external: true };
+    });
+  },
+};
+
+const outdir = path.join(__dirname, 'dist');
+const debug = process.argv.includes('--debug');
+
+rmSync(outdir, { recursive: true, force: true });
+esbuild
+  .build({
+    entryPoints: Object.fromEntries(bundles),
+    outdir,
+    bundle: true,
+    platform: 'node',
+    target: 'node20',
+    mainFields: ['module', 'main'],
+    supported: { 'dynamic-import': false },
+    external: ['vscode'],
+    minify: !debug,
+    sourcemap: debug,
+    plugins: [lazyBundles],
+    logLevel: 'warning',
+  })
+  .catch(() => (process.exitCode = 1));

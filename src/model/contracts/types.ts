@@ -1,0 +1,93 @@
+export const TASKS_FOLDER = '.remit/tasks';
+export const INTEGRATION_FILE = '.remit/integration.yaml';
+export const DEFAULT_LEASE_MINUTES = 30;
+export const DEFAULT_STOP_CONDITIONS = ['shared-artifact-needed', 'ownership-conflict', 'input-drift'];
+
+export type Acceptance =
+  /** A bare string. `command` is set when `name` is one of the integration's checks; without it nothing is run. */
+  | { kind: 'check'; name: string; command?: string }
+  | { kind: 'run'; command: string }
+  | { kind: 'review'; text: string };
+
+/** A file, folder or pattern that a task reads. `sha256` pins the content that the contract was written against. */
+export interface Input {
+  path: string;
+  sha256?: string;
+}
+
+export interface SharedArtifact {
+  path: string;
+  /** The command that rebuilds it after a merge. */
+  regenerate?: string;
+}
+
+/** What a contract says, normalised. A missing field is empty here, and a reason in preflight. */
+export interface Terms {
+  id: string;
+  title: string;
+  owner: string;
+  exclusivePaths: string[];
+  acceptance: Acceptance[];
+  stopConditions: string[];
+  inputs: Input[];
+  /** Entries of `inputSnapshot` that are prose. */
+  inputNotes: string[];
+  requestedSharedWrites: string[];
+  sharedArtifacts: SharedArtifact[];
+  dependsOn: string[];
+  resources: string[];
+  readOnly: boolean;
+}
+
+export interface Contract {
+  terms: Terms;
+  /** From the root, with forward slashes. */
+  file: string;
+  /** Where the contract starts, counted from 1. */
+  line: number;
+}
+
+export interface Counter {
+  format: string;
+  scan: string[];
+}
+
+export interface Integration {
+  owner: string;
+  sharedArtifacts: SharedArtifact[];
+  /** Commands by name. Names are other people's text: test for one with `Object.hasOwn`. */
+  checks: Record<string, string>;
+  globalChecks: string[];
+  setup?: string;
+  target?: string;
+  contracts: string[];
+  counters: Record<string, Counter>;
+  leaseMinutes: number;
+  /** How long one check may run. */
+  checkTimeoutMinutes: number;
+}
+
+export const NO_INTEGRATION: Integration = {
+  owner: '',
+  sharedArtifacts: [],
+  checks: {},
+  globalChecks: [],
+  contracts: [],
+  counters: {},
+  leaseMinutes: DEFAULT_LEASE_MINUTES,
+  checkTimeoutMinutes: 15,
+};
+
+/** Something wrong in a file that a person wrote. The message names the cause and the next step. */
+export interface Problem {
+  file: string;
+  /** Counted from 1, as is `column`. */
+  line: number;
+  column?: number;
+  length?: number;
+  severity: 'error' | 'warning';
+  code: string;
+  message: string;
+  /** Text that mends the problem when it replaces the `length` characters at `line` and `column`. */
+  replacement?: string;
+}
