@@ -1,0 +1,81 @@
+import type { AgentAnswer } from '../../model/agentEvents';
+import type { Payload } from './payload';
+
+/** What sets one agent's hooks apart. Fields that no two agents use for different things are read in event.ts. */
+export interface Dialect {
+  readonly name: string;
+  /** The tools that write the files they name. */
+  readonly editTools: RegExp;
+  readonly shellTools: RegExp;
+  /** An edit tool that searches the project for a relative path which does not exist as given. */
+  readonly searchingTool?: string;
+  /** What to print. `eventName` is the agent's own name for the event. */
+  reply(answer: AgentAnswer, eventName: string | undefined): object | undefined;
+}
+
+/** Cursor and Copilot also run the hooks in Claude Code's settings, and expect their own dialect in return. */
+export function dialectFor(agent: string, payload: Payload = {}): Dialect | undefined {
+  if (agent === 'claude' && 'cursor_version' in payload) return cursor;
+  if (agent === 'claude' && ('timestamp' in payload || 'toolName' in payload)) return copilot;
+  return DIALECTS.find((dialect) => dialect.name === agent);
+}
+
+function nestedReply({ refusal, context, warning }: AgentAnswer, hookEventName: string | undefined) {
+  const specific = refusal
+    ? { permissionDecision: 'deny', permissionDecisionReason: refusal }
+    : context && { additionalContext: context };
+  if (!specific && !warning) return undefined;
+  return { systemMessage: warning, hookSpecificOutput: specific ? { hookEventName, ...specific } : undefined };
+}
+
+const claude: Dialect = {
+  name: 'claude',
+  editTools: /^(?:Write|Edit|MultiEdit|NotebookEdit)$/,
+  shellTools: /^(?:Bash|PowerShell)$/,
+  reply: nestedReply,
+};
+
+/** Codex lets a call through when the reply has a key that it does not know. */
+const codex: Dialect = {
+  name: 'codex',
+  editTools: /^apply_patch$/,
+  shellTools: /^Bash$/,
+  reply: nestedReply,
+};
+
+const gemini: Dialect = {
+  name: 'gemini',
+  editTools: /^(?:write_file|replace)$/,
+  shellTools: /^run_shell_command$/,
+  searchingTool: 'replace',
+  reply: (answer, eventName) =>
+    answer.refusal ? { decision: 'deny', reason: answer.refusal } : nestedReply(answer, eventName),
+};
+
+/** Cursor takes silence for a broken hook. */
+const cursor: Dialect = {
+  name: 'cursor',
+  editTools: /^(?:Write|Edit|MultiEdit|Delete|StrReplace|ApplyPatch|EditNotebook)$/,
+  shellTools: /^Shell$/,
+  reply: ({ refusal, context, warning }) =>
+    refusal
+      ? { permission: 'deny', user_message: refusal, agent_message: refusal }
+      : { additional_context: context, user_message: warning },
+};
+
+/** The command line reads the flat keys and VS Code the nested ones, where the model sees only the context. */
+const copilot: Dialect = {
+  name: 'copilot',
+  editTools:
+    /^(?:Write|Edit|create|edit|editFiles|str_replace_editor|apply_patch|create_file|edit_notebook_file|insert_edit_into_file|(?:multi_)?replace_string_in_file)$/,
+  shellTools: /^(?:Bash|bash|powershell|run_in_terminal)$/,
+  reply(answer, hookEventName) {
+    const { refusal, context, warning } = answer;
+    if (!refusal)
+      return context || warning ? { ...nestedReply(answer, hookEventName), additionalContext: context } : undefined;
+    const denial = { permissionDecision: 'deny', permissionDecisionReason: refusal };
+    return { ...denial, hookSpecificOutput: { hookEventName, ...denial, additionalContext: refusal } };
+  },
+};
+
+export const DIALECTS: readonly Dialect[] = [claude, codex, gemini, cursor, copilot];

@@ -1,0 +1,87 @@
+import { existsSync } from 'node:fs';
+import path from 'node:path';
+import type { AgentEvent, ToolCall } from '../../model/agentEvents';
+import { shellCommands } from '../../model/shell';
+import type { Dialect } from './dialects';
+import { patchedFiles } from './patch';
+import { asObject, parseObject, texts, type Payload } from './payload';
+
+/** Gives nothing for an event that is none of Remit's business. */
+export function readEvent(dialect: Dialect, payload: Payload): AgentEvent | undefined {
+  const moment = MOMENTS.find(([, names]) => names.test(eventName(payload) ?? ''))?.[0];
+  if (!moment) return undefined;
+  const cwd = resolve(process.cwd(), texts(payload, 'cwd', 'workspace_roots')[0] ?? '.');
+  const aboutTool = moment === 'before' || moment === 'after';
+  const call = aboutTool ? readCall(dialect, payload, cwd) : { files: [] };
+  if (!call) return undefined;
+  const [session] = texts(payload, 'conversation_id', 'session_id', 'sessionId');
+  const [subagent] = texts(payload, 'agent_id');
+  return { agent: dialect.name, session, subagent, cwd, moment, call };
+}
+
+/** The Copilot CLI leaves the name out where the hook was registered in camel case. */
+export function eventName(payload: Payload): string | undefined {
+  const [name] = texts(payload, 'hook_event_name', 'hookEventName');
+  if (name !== undefined || !('toolName' in payload)) return name;
+  return 'toolResult' in payload ? 'PostToolUse' : 'PreToolUse';
+}
+
+const MOMENTS = [
+  ['before', /^(?:PreToolUse|BeforeTool)$/i],
+  ['after', /^(?:PostToolUse|PostToolUseFailure|AfterTool)$/i],
+  ['start', /^(?:Session|Subagent)Start$/i],
+  ['rest', /^(?:Stop|SubagentStop|AfterAgent|SessionEnd)$/i],
+] as const;
+
+/** Each agent spells the tools of an MCP server in its own way. */
+const CLAIMING_TOOL = /^(?:MCP:|.*remit[-_/]+)(?:claim|resume)(?:_task)?$/i;
+
+function readCall(dialect: Dialect, payload: Payload, cwd: string): ToolCall | undefined {
+  const [tool = ''] = texts(payload, 'tool_name', 'toolName');
+  const given = payload.tool_input ?? payload.toolArgs;
+  const input = typeof given === 'string' ? (parseObject(given) ?? { input: given }) : asObject(given);
+
+  if (CLAIMING_TOOL.test(tool)) return { files: [], claimId: claimIdIn(payload) };
+  if (dialect.shellTools.test(tool)) return readShellCall(payload, input, cwd);
+  if (!dialect.editTools.test(tool) || input?.command === 'view') return undefined;
+
+  const parts = [input, ...[input?.replacements].flat().map(asObject)];
+  const named = parts.flatMap((part) => texts(part, ...PATH_KEYS));
+  const files = named.length > 0 ? named : texts(input, 'command', 'input', 'patch').flatMap(patchedFiles);
+  const [first] = files;
+  if (tool === dialect.searchingTool && first && !path.isAbsolute(first) && !existsSync(resolve(cwd, first))) {
+    return { files: [], unclear: `${first} does not exist as given. Repeat the edit with the file's absolute path.` };
+  }
+  return { files: files.map((file) => resolve(cwd, file)) };
+}
+
+const PATH_KEYS = ['file_path', 'filePath', 'path', 'notebook_path', 'target_notebook', 'files'];
+
+function readShellCall(payload: Payload, input: Payload | undefined, agentCwd: string): ToolCall {
+  const [line = ''] = texts(input, 'command');
+  const cwd = resolve(agentCwd, texts(input, 'dir_path', 'workdir', 'working_directory', 'cwd')[0] ?? '.');
+  const patched = patchedFiles(line);
+  const patcher = patched.length > 0 && shellCommands(line).find(({ program }) => /^apply_?patch$/.test(program));
+  return {
+    files: patcher ? patched.map((file) => path.resolve(cwd, ...patcher.directories, file)) : [],
+    shell: { line, cwd },
+    // A log or a page that merely shows a claim's id must not bind whoever reads it.
+    claimId: /(?:^|\s)(?:claim|resume|accept)\b/.test(line) ? claimIdIn(payload) : undefined,
+  };
+}
+
+/** Agents wrap a tool's output in JSON of their own, up to twice, so its quotes and line ends may be escaped. */
+function claimIdIn(payload: Payload): string | undefined {
+  const output = payload.tool_response ?? payload.tool_result ?? payload.toolResult ?? payload.tool_output;
+  const text = JSON.stringify(output ?? payload.error ?? '')
+    .replace(/\\+[nr]/g, ' ')
+    .replaceAll('\\', '');
+  const marker = /Claim id: ([0-9a-f-]+)|"claim":\s*\{[^{}]*?"id":\s*"([0-9a-f-]+)"/g;
+  const last = [...text.matchAll(marker)].at(-1);
+  return last?.[1] ?? last?.[2];
+}
+
+/** Cursor spells a Windows folder `/C:/…`. */
+function resolve(from: string, file: string): string {
+  return path.resolve(from, process.platform === 'win32' ? file.replace(/^\/(?=[a-z]:)/i, '') : file);
+}

@@ -1,0 +1,17 @@
+/**
+ * Lists the files that the `*** Begin Patch` envelopes in `text` add, change, delete or move, with both names of a move.
+ * An indented header counts too, as it does for the agents, except where it is a context line of a change.
+ */
+export function patchedFiles(text: string): string[] {
+  const files: string[] = [];
+  let section: string | undefined;
+  const markers =
+    /^(?:(?<indent>[ \t]*)\*\*\* (?<kind>(?:Add|Update|Delete) File|Move to):(?<file>.*)|\*\*\* End Patch)/gm;
+  for (const { groups } of text.includes('*** Begin Patch') ? text.matchAll(markers) : []) {
+    if (groups?.indent?.startsWith(' ') && (section === 'Update File' || section === 'Move to')) continue;
+    section = groups?.kind;
+    const file = groups?.file?.trim();
+    if (file) files.push(file);
+  }
+  return files;
+}

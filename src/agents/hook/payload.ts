@@ -1,0 +1,26 @@
+/** A hook's input. Agents add fields with every release, so each one is looked up leniently. */
+export type Payload = Readonly<Record<string, unknown>>;
+
+/** Reads JSON as any shell may have piped it: UTF-8 or UTF-16, with or without a byte order mark. */
+export function parsePayload(bytes: Buffer): Payload | undefined {
+  const encoding = bytes[0] === 0xff && bytes[1] === 0xfe ? 'utf16le' : 'utf8';
+  return parseObject(bytes.toString(encoding));
+}
+
+export function parseObject(json: string): Payload | undefined {
+  try {
+    // A byte order mark counts as white space here.
+    return asObject(JSON.parse(json.trimStart()));
+  } catch {
+    return undefined;
+  }
+}
+
+export function asObject(value: unknown): Payload | undefined {
+  return typeof value === 'object' && value !== null && !Array.isArray(value) ? (value as Payload) : undefined;
+}
+
+/** Every text under the given keys, in their order, whether alone or in a list. */
+export function texts(payload: Payload | undefined, ...keys: string[]): string[] {
+  return keys.flatMap((key) => payload?.[key]).filter((value): value is string => typeof value === 'string' && !!value);
+}
