@@ -1,0 +1,43 @@
+import fs from 'node:fs';
+import os from 'node:os';
+import path from 'node:path';
+import { build, manifest, ROOT } from './project.mjs';
+
+const VSIX = path.join(ROOT, `${manifest.name}-${manifest.version}.vsix`);
+const SOURCES = 'src media schemas package.json package-lock.json esbuild.js README.md .vscodeignore'.split(' ');
+
+/** The path of a .vsix that is no older than its sources. */
+export async function currentVsix() {
+  if (lastChange(VSIX) > Math.max(...SOURCES.map((source) => lastChange(path.join(ROOT, source))))) return VSIX;
+  build();
+  return packageVsix();
+}
+
+/** Packs the built extension, and gives the path of the .vsix. */
+export async function packageVsix() {
+  const { createVSIX, listFiles, PackageManager } = await import('@vscode/vsce');
+  const stage = fs.mkdtempSync(path.join(os.tmpdir(), 'remit-vsix-'));
+  try {
+    const files = await listFiles({ cwd: ROOT, packageManager: PackageManager.None });
+    for (const file of files) fs.cpSync(path.join(ROOT, file), path.join(stage, file));
+    fs.writeFileSync(path.join(stage, '.vscodeignore'), '.vscodeignore\n');
+    const readme = path.join(stage, 'README.md');
+    if (fs.existsSync(readme)) fs.writeFileSync(readme, withoutRelativeLinks(fs.readFileSync(readme, 'utf8')));
+    await createVSIX({ cwd: stage, packagePath: VSIX, dependencies: false, allowMissingRepository: true });
+    return VSIX;
+  } finally {
+    fs.rmSync(stage, { recursive: true, force: true });
+  }
+}
+
+/** An extension's page can show only what has a public address, and this project's pictures and pages have none. */
+const withoutRelativeLinks = (markdown) =>
+  markdown
+    .replace(/<picture>.*?<\/picture>|<img\s[^>]*src="(?!https:)[^>]*>|!\[[^\]]*\]\((?!https:)[^)]*\)/gs, '')
+    .replace(/\[([^\]]*)\]\((?!\w+:|#)[^)]*\)/g, '$1');
+
+function lastChange(file) {
+  const stats = fs.statSync(file, { throwIfNoEntry: false });
+  const children = stats?.isDirectory() ? fs.readdirSync(file) : [];
+  return Math.max(stats?.mtimeMs ?? 0, ...children.map((child) => lastChange(path.join(file, child))));
+}

@@ -1,0 +1,63 @@
+import { randomBytes } from 'node:crypto';
+import fs from 'node:fs';
+import os from 'node:os';
+import path from 'node:path';
+import { parseArgs } from 'node:util';
+import { addressOf, startCodeServer } from './lib/codeServer.mjs';
+import { allows, codeServer, installedDesktop } from './lib/editors.mjs';
+import { createProfile } from './lib/profile.mjs';
+import { build, installDependencies, main, ROOT, run } from './lib/project.mjs';
+import { createSample } from './lib/sample.mjs';
+import { tour } from './lib/tour.mjs';
+import { packageVsix } from './lib/vsix.mjs';
+
+const THINGS_TO_TRY = `
+Two agents hold cart-model and search. The task checkout-api is yours:
+  1. Unfold src in the Explorer to see who owns what.
+  2. Edit and save src/checkout/checkout.js, and start the session that Remit offers.
+  3. Edit and save src/cart/cart.js, which is not yours.
+  4. Open Remit in the activity bar, then run "Remit: Create Delivery Package".`;
+
+main(async () => {
+  const { values } = parseArgs({ options: { 'sample-only': { type: 'string' } } });
+  // The debugger's task has built already, and needs the sample at a place that launch.json can name.
+  if (values['sample-only']) return console.log(createSample(path.resolve(values['sample-only'])));
+
+  const routes = Object.entries({ desktop: openOnDesktop, 'code-server': serve }).filter(([kind]) => allows(kind));
+  installDependencies();
+  build();
+  const scratch = fs.realpathSync(fs.mkdtempSync(path.join(os.tmpdir(), 'remit-')));
+  const sample = createSample(scratch);
+  console.log(`A scratch copy of the sample is in ${sample}`);
+
+  for (const [kind, open] of routes) {
+    try {
+      return await open(sample, scratch);
+    } catch (error) {
+      console.log(`Not opened in ${kind === 'desktop' ? 'VS Code' : kind}: ${error.message}`);
+    }
+  }
+  const vsix = await packageVsix();
+  console.log('\nThere is no editor here, so this is Remit in the terminal.');
+  tour(sample);
+  console.log(`\nTo see it in VS Code, install the extension and open the sample:`);
+  console.log(`  code --install-extension "${vsix}"\n  code "${sample}"`);
+});
+
+/** The extension is loaded into one window, so the user's own set of extensions stays as it is. */
+function openOnDesktop(sample) {
+  const code = installedDesktop();
+  if (!code) throw new Error('there is no `code` command, or no display.');
+  run(code, ['--new-window', `--extensionDevelopmentPath=${path.resolve(ROOT)}`, sample]);
+  console.log(`Opened it in VS Code. Trust the folder when asked, so that its checks can run.\n${THINGS_TO_TRY}`);
+}
+
+async function serve(sample, scratch) {
+  const command = codeServer();
+  const password = randomBytes(12).toString('base64url');
+  const profile = createProfile(path.join(scratch, 'editor'));
+  const server = await startCodeServer(command, profile, { vsix: await packageVsix(), password });
+  console.log(`${THINGS_TO_TRY}\n\n  Address:  ${addressOf(server, sample)}\n  Password: ${password}`);
+  console.log('\nOpen the address in a browser on this machine. Press Ctrl+C to stop.');
+  await server.ended;
+}

@@ -1,0 +1,80 @@
+import fs from 'node:fs';
+import path from 'node:path';
+import { testEditor } from './lib/editors.mjs';
+import { build, installDependencies, ROOT } from './lib/project.mjs';
+import { runLanes } from './lib/steps.mjs';
+import { packageVsix } from './lib/vsix.mjs';
+
+const MOCHA = ['node_modules/mocha/bin/mocha.js', '--forbid-only', '--exit'];
+const STEPS = [
+  { name: 'lint', args: ['node_modules/eslint/bin/eslint.js', '.'] },
+  { name: 'format', args: ['node_modules/prettier/bin/prettier.cjs', '--check', '--log-level', 'warn', '.'] },
+  { name: 'types', args: ['node_modules/typescript/bin/tsc'] },
+  { name: 'unit', args: MOCHA, suite: true },
+  { name: 'commands', args: MOCHA, suite: true },
+  { name: 'host', args: ['--require', 'tsx/cjs', 'test/support/editor/runHostTests.ts'], suite: true, editor: true },
+  { name: 'ui', args: MOCHA, suite: true, editor: true },
+];
+
+const results = [];
+let skipped = '';
+try {
+  const steps = chosenSteps(process.argv.slice(2));
+  installDependencies();
+  build();
+  const editorSteps = steps.filter((step) => step.editor);
+  // Whatever writes to dist/ is over before the lanes start, so that they can share it.
+  const editorLane = editorSteps.length > 0 && (await prepareEditor(editorSteps)) ? editorSteps : [];
+  results.push(...(await runLanes([steps.filter((step) => !step.editor), editorLane])));
+} catch (error) {
+  failSetUp(error);
+}
+
+console.log('');
+for (const { name, failed, note } of results) console.log(`${failed ? 'FAIL' : 'ok  '}  ${name.padEnd(9)} ${note}`);
+if (skipped) console.log(`\n${'!'.repeat(80)}\n${skipped}\n${'!'.repeat(80)}`);
+const total = (key) => results.reduce((sum, result) => sum + result[key], 0);
+console.log(`\n${total('passed')} passed, ${total('failed')} failed`);
+process.exitCode = total('failed') > 0 ? 1 : 0;
+
+/** Each word names a step or a test file. No word means every step. */
+function chosenSteps(words) {
+  const fileOf = (word) => path.resolve(process.env.INIT_CWD ?? '.', word);
+  const unused = new Set(words);
+  const steps = STEPS.flatMap((step) => {
+    const files = step.suite ? testFiles(step.name) : [];
+    const whole = words.length === 0 || words.includes(step.name);
+    const picked = files.filter((file) => whole || words.some((word) => fileOf(word) === file));
+    for (const word of words) if (word === step.name || files.includes(fileOf(word))) unused.delete(word);
+    return whole || picked.length > 0 ? [{ ...step, files: picked }] : [];
+  });
+  if (unused.size === 0) return steps;
+  const names = STEPS.map((step) => step.name).join(', ');
+  throw new Error(`"${[...unused][0]}" is neither a test file nor one of: ${names}.`);
+}
+
+function testFiles(suite) {
+  const folder = path.join(ROOT, 'test', suite);
+  const files = fs.existsSync(folder) ? fs.readdirSync(folder, { recursive: true }).sort() : [];
+  return files.filter((file) => file.endsWith('.test.ts')).map((file) => path.join(folder, file));
+}
+
+/** Whether `steps` can run. If they cannot, the reason is kept for the summary. */
+async function prepareEditor(steps) {
+  try {
+    process.env.REMIT_TEST_EDITOR = (await testEditor()).kind;
+  } catch (error) {
+    const names = steps.map((step) => step.name).join(' and ');
+    skipped = `SKIPPED the ${names} tests, because no editor could be had.\n${error.message}`;
+    if (process.env.REMIT_TEST_REQUIRE_EDITOR === '1') {
+      results.push(...steps.map(({ name }) => ({ name, passed: 0, failed: 1, note: 'an editor is required' })));
+    }
+    return false;
+  }
+  return packageVsix().catch(failSetUp);
+}
+
+function failSetUp(error) {
+  console.error(error.message);
+  results.push({ name: 'set-up', passed: 0, failed: 1, note: error.message.split('\n')[0] });
+}

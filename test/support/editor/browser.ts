@@ -1,0 +1,29 @@
+import { chromium } from 'playwright-core';
+import { startCodeServer } from '../../../scripts/lib/codeServer.mjs';
+import { createProfile } from '../../../scripts/lib/profile.mjs';
+import { PROJECT, tempDir } from '../repos';
+
+/** A throwaway code-server, and a headless Chromium that can reach nothing else. */
+export async function serveToBrowser(editor, vsix?: string) {
+  const profile = createProfile(tempDir());
+  const env = {
+    REMIT_TEST_PROJECT: PROJECT,
+    TMPDIR: tempDir(),
+    XDG_DATA_HOME: profile.folder,
+    // If the tests are killed outright, the server notices that nobody is left and ends.
+    CODE_SERVER_IDLE_TIMEOUT_SECONDS: '600',
+  };
+  const server = await startCodeServer(editor.command, profile, { vsix, env });
+  const browser = await chromium.launch({
+    executablePath: editor.browser,
+    args: [
+      '--disable-gpu',
+      '--disable-quic',
+      '--disable-background-networking',
+      '--no-proxy-server',
+      '--host-resolver-rules=MAP * ~NOTFOUND, EXCLUDE 127.0.0.1',
+    ],
+  });
+  const stop = () => browser.close().finally(server.stop);
+  return { profile, server, browser, stop };
+}

@@ -1,0 +1,115 @@
+import path from 'node:path';
+import type { Locator } from 'playwright-core';
+import { until } from '../repos';
+import { Part } from './part';
+import { LIMIT, type Text, textsOf } from './waiting';
+
+/** The Explorer. Each method first brings it into view and unfolds the folders above the file. */
+export class Explorer extends Part {
+  /** Every badge on the row as it is drawn: `AL`, or `M, AL` beside git's. Empty if there is none. */
+  badge = async (file: string) => badgeOf(await this.reveal(file));
+  tooltip = async (file: string) => tooltipOf(await this.reveal(file));
+
+  /** Selects the files and chooses `item` from their context menu. With no `item` the menu stays open. */
+  async contextMenu(files: string | string[], item?: Text) {
+    const labels: Locator[] = [];
+    for (const file of [files].flat()) labels.push(await this.reveal(file));
+    if (labels.length > 1) {
+      await this.page.locator('.explorer-folders-view .monaco-list').press('Escape');
+      for (const label of labels) await label.click({ modifiers: ['ControlOrMeta'] });
+    }
+    await labels[0].click({ button: 'right' });
+    if (item) await this.window.contextMenu.choose(item);
+  }
+
+  private async reveal(file: string) {
+    await this.window.sidebar.open('Explorer');
+    const target = this.window.resolve(file);
+    const label = this.page.locator(`.explorer-item${labelled(target)}`).first();
+    const folded = this.page.locator('.explorer-folders-view .monaco-list-row[aria-expanded=false]');
+    const above = ancestors(target).map((folder) => `.explorer-item${labelled(folder)}`);
+    const next = folded.filter({ has: this.page.locator(above.join(', ')) }).first();
+    const isShown = async () => {
+      if (await next.isVisible()) await next.click({ timeout: 5000 });
+      if (await label.isVisible()) return true;
+      throw new Error(`The Explorer does not show ${target}.`);
+    };
+    await until(isShown, LIMIT);
+    return label;
+  }
+}
+
+/** The tabs, and the text editor in the active group. */
+export class Editor extends Part {
+  async open(file: string) {
+    const target = this.window.resolve(file);
+    await this.window.quickInput.search(target, path.basename(target));
+    await this.group.locator(`.tab.active .tab-label${labelled(target)}`).waitFor();
+    await this.group
+      .locator(`.monaco-editor.focused[data-uri$="/${encodeURIComponent(path.basename(target))}"]`)
+      .waitFor();
+  }
+
+  /** Types at the end of the file. */
+  async type(text: string) {
+    await this.focus();
+    await this.page.keyboard.press(process.platform === 'darwin' ? 'Meta+ArrowDown' : 'Control+End');
+    await this.page.keyboard.type(text);
+  }
+
+  /** Saves by keyboard, and waits until the file is written. */
+  async save() {
+    await this.focus();
+    await this.page.keyboard.press('ControlOrMeta+s');
+    await this.group.locator('.tab.active.dirty').waitFor({ state: 'detached' });
+  }
+
+  title = async () => (await textsOf(this.group.locator('.tab.active .label-name'))).join('');
+  tabs = () => textsOf(this.page.locator('.tab .label-name'));
+  isDirty = () => this.group.locator('.tab.active.dirty').isVisible();
+  tabBadge = (file: string) => badgeOf(this.tab(file));
+  tabTooltip = (file: string) => tooltipOf(this.tab(file));
+
+  /** The lines that are on the screen; of a diff, its right side. */
+  text = () =>
+    this.lines.evaluate((lines) =>
+      [...lines.querySelectorAll<HTMLElement>(':scope > .view-line')]
+        .sort((a, b) => a.offsetTop - b.offsetTop)
+        .map((line) => line.textContent.replaceAll('\u00a0', ' '))
+        .join('\n'),
+    );
+
+  private async focus() {
+    const input = this.group.locator('.monaco-editor :is(.native-edit-context, textarea.inputarea)');
+    await input.last().focus();
+  }
+
+  private tab(file: string) {
+    return this.page.locator(`.tab .tab-label${labelled(this.window.resolve(file))}`).first();
+  }
+
+  private get group() {
+    return this.page.locator('.editor-group-container.active');
+  }
+
+  private get lines() {
+    return this.group.locator('.lines-content > .view-lines:visible').last();
+  }
+}
+
+/** A file's label is announced as its path, then each tooltip after a bullet. */
+const labelled = (file: string) =>
+  `:is([aria-label=${JSON.stringify(file)} i], [aria-label^=${JSON.stringify(`${file} • `)} i])`;
+
+const tooltipOf = async (label: Locator) =>
+  ((await label.getAttribute('aria-label')) ?? '').split(' • ').slice(1).join(' • ');
+
+async function badgeOf(label: Locator) {
+  const content = await label.evaluate((element) => getComputedStyle(element, '::after').content);
+  return /^"(.*)"$/.exec(content)?.[1] ?? '';
+}
+
+function ancestors(file: string): string[] {
+  const parent = path.dirname(file);
+  return parent === file ? [] : [parent, ...ancestors(parent)];
+}

@@ -1,0 +1,72 @@
+import path from 'node:path';
+import { type Driver, type Screen, startDriver } from './drivers';
+import { Workbench } from './workbench';
+
+interface WindowOptions {
+  /** Opens the folder untrusted, in Restricted Mode. */
+  restricted?: boolean;
+  /** User settings. Windows that are open together may share them. */
+  settings?: object;
+  /** `light`, `dark`, or the id of a colour theme. */
+  theme?: string;
+  screen?: Screen;
+  /** Leaves the earlier windows open. */
+  keepOthers?: boolean;
+}
+
+const THEMES = { light: 'Default Light Modern', dark: 'Default Dark Modern' };
+
+/** Draws everything in the page, types text as it is given, and leaves out what only costs time. */
+const DRIVABLE = {
+  'editor.autoClosingBrackets': 'never',
+  'editor.autoClosingQuotes': 'never',
+  'editor.autoIndent': 'none',
+  'editor.cursorBlinking': 'solid',
+  'editor.minimap.enabled': false,
+  'editor.quickSuggestions': { other: 'off', comments: 'off', strings: 'off' },
+  'editor.suggestOnTriggerCharacters': false,
+  'explorer.compactFolders': false,
+  'files.simpleDialog.enable': true,
+  'git.openRepositoryInParentFolders': 'always',
+  'security.workspace.trust.startupPrompt': 'never',
+  'terminal.integrated.gpuAcceleration': 'off',
+  'typescript.tsserver.useSyntaxServer': 'always',
+  'window.dialogStyle': 'custom',
+  'window.menuStyle': 'custom',
+  'window.titleBarStyle': 'custom',
+  'workbench.reduceMotion': 'on',
+  'workbench.tree.enableStickyScroll': false,
+  'workbench.welcomePage.walkthroughs.openOnInstall': false,
+};
+
+export const openWindows = new Set<Workbench>();
+let driver: Promise<Driver> | undefined;
+
+/** Opens a folder or a .code-workspace file in a clean window, and waits until its extensions have started. */
+export async function openWindow(target: string, options: WindowOptions = {}) {
+  const { restricted = false, settings, theme = 'dark', screen = { width: 1400, height: 900 } } = options;
+  if (!options.keepOthers) await closeWindows();
+  const allSettings = {
+    ...DRIVABLE,
+    'security.workspace.trust.enabled': restricted,
+    'workbench.colorTheme': THEMES[theme] ?? theme,
+    ...settings,
+  };
+  const driven = await (await startEditor()).open(target, allSettings, screen);
+  const window = new Workbench(driven, target.endsWith('.code-workspace') ? path.dirname(target) : target);
+  openWindows.add(window);
+  driven.page.on('close', () => openWindows.delete(window));
+  await window.ready();
+  return window;
+}
+
+export const startEditor = () => (driver ??= startDriver());
+
+/** A script that opens windows without mocha calls this at its end. */
+export async function stopEditor() {
+  await closeWindows();
+  await (await driver?.catch(() => undefined))?.stop();
+  driver = undefined;
+}
+
+const closeWindows = () => Promise.all([...openWindows].map((window) => window.close()));
