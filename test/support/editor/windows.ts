@@ -34,6 +34,8 @@ const DRIVABLE = {
   'window.dialogStyle': 'custom',
   'window.menuStyle': 'custom',
   'window.titleBarStyle': 'custom',
+  // A hover under the resting mouse would cover what the next step clicks.
+  'workbench.hover.delay': 600_000,
   'workbench.reduceMotion': 'on',
   'workbench.tree.enableStickyScroll': false,
   'workbench.welcomePage.walkthroughs.openOnInstall': false,
