@@ -1,0 +1,106 @@
+import type * as z from 'zod/mini';
+import { findEntry, Reader, type Mark } from './reader';
+import { contractSchema } from './schema';
+import { closest, foldName, quoted } from './suggest';
+import { locator, type Source } from './syntax/source';
+import { error, warning, type Fault, type MapNode, type Node } from './syntax/tree';
+import type { Acceptance, Contract, SharedArtifact, Terms } from './types';
+
+/** A contract with the places of its values, for the features that point into its file. */
+export interface Draft extends Contract {
+  node: MapNode;
+  marks: Mark[];
+  /** False when it has an error. It is then not loaded: what is left of it could claim or check the wrong things. */
+  sound: boolean;
+}
+
+const KIND = 'task_contract';
+
+export function readContracts(source: Source, root: string): { drafts: Draft[]; faults: Fault[] } {
+  const nodes = source.documents.flatMap(candidates);
+  const locate = locator(source.text);
+  const drafts: Draft[] = [];
+  const faults = source.faults.filter((fault) => nodes.length === 0 || fault.severity === 'warning');
+  const syntaxErrors = source.faults.filter((fault) => fault.severity === 'error').sort((a, b) => a.start - b.start);
+  nodes.forEach((node, index) => {
+    const [from, to] = [index === 0 ? 0 : node.start, nodes[index + 1]?.start ?? Infinity];
+    const own = syntaxErrors.filter(({ start }) => start >= from && start < to);
+    if (node.kind === 'map' && isOtherKind(node, faults)) return;
+    faults.push(...withoutEchoes(own));
+    if (node.kind !== 'map') {
+      if (own.length > 0 || source.body.start > 0) return;
+      faults.push(error(node, 'not_a_contract', 'A contract is a set of keys, each with a colon and a space: "owner: alice".'));
+      return;
+    }
+    const reader = new Reader(source, root);
+    const terms = toTerms(reader.read(node, contractSchema), source.file);
+    if (own.length === 0) for (const fault of reader.faults) faults.push(fault);
+    const sound = own.length === 0 && reader.faults.every(({ severity }) => severity !== 'error');
+    drafts.push({ terms, file: source.file, line: locate(node.start).line, node, marks: reader.marks, sound });
+  });
+  return { drafts, faults };
+}
+
+/** After a syntax error a parser stumbles again and again, so only the first is shown, with those of a known cause. */
+export function withoutEchoes(faults: Fault[]): Fault[] {
+  return faults.filter((fault, index) => index === 0 || fault.code !== 'syntax');
+}
+
+export function toSharedArtifacts(items: (string | SharedArtifact)[] = []): SharedArtifact[] {
+  return items.map((item) => (typeof item === 'string' ? { path: item } : item));
+}
+
+function candidates(node: Node): Node[] {
+  if (node.kind === 'list') return node.items.flatMap(candidates);
+  if (node.kind !== 'map') return node.kind === 'empty' ? [] : [node];
+  const own = node.entries.filter(({ key }) => !/^(x-|[$._])/i.test(key.text));
+  const wrapper = own.length === 1 ? (findEntry(own, 'tasks') ?? findEntry(own, 'contracts')) : undefined;
+  if (wrapper?.value.kind === 'list') return candidates(wrapper.value);
+  return own.length + node.inherited.length === 0 ? [] : [node];
+}
+
+function isOtherKind(node: MapNode, faults: Fault[]): boolean {
+  const kind = findEntry([...node.entries, ...node.inherited], 'kind')?.value;
+  if (kind?.kind !== 'text' || ['', foldName(KIND)].includes(foldName(kind.text))) return false;
+  if (closest(kind.text, [KIND]) !== undefined || /^(task|contract)$/i.test(kind.text)) {
+    const message = `The kind ${quoted(kind.text)} is not a contract, so this is skipped. Did you mean "${KIND}"?`;
+    faults.push(warning(kind, 'unknown_kind', message, `"${KIND}"`));
+  }
+  return true;
+}
+
+function toTerms(fields: z.infer<typeof contractSchema>, file: string): Terms {
+  const inputs = (fields.inputSnapshot ?? []).map((item): Exclude<typeof item, string> => typeof item === 'string' ? { path: item } : item);
+  return {
+    id: oneLine(fields.id ?? file.replace(/^.*\/|\.[^./]*$/g, '').normalize('NFC')),
+    title: oneLine(fields.title),
+    owner: oneLine(fields.owner),
+    exclusivePaths: distinct(fields.exclusivePaths),
+    acceptance: (fields.acceptance ?? []).flatMap((item): Acceptance[] => {
+      const { check, run, review }: Exclude<typeof item, string> = typeof item === 'string' ? { check: item } : item;
+      return [
+        ...(check === undefined ? [] : [{ kind: 'check' as const, name: check }]),
+        ...(run === undefined ? [] : [{ kind: 'run' as const, command: run }]),
+        ...(review === undefined ? [] : [{ kind: 'review' as const, text: review }]),
+      ];
+    }),
+    stopConditions: distinct(fields.stopConditions),
+    inputs: inputs.flatMap(({ path, sha256 }) =>
+      path === undefined ? [] : [{ path, ...(sha256 ? { sha256: sha256.slice(-64).toLowerCase() } : {}) }],
+    ),
+    inputNotes: inputs.flatMap(({ note }) => note ?? []),
+    requestedSharedWrites: distinct(fields.requestedSharedWrites),
+    sharedArtifacts: toSharedArtifacts(fields.sharedArtifacts),
+    dependsOn: distinct(fields.dependsOn?.map(oneLine)),
+    resources: distinct(fields.resources),
+    readOnly: fields.readOnly ?? false,
+  };
+}
+
+export function oneLine(text = ''): string {
+  return text.replace(/[\s\p{Cc}]+/gu, ' ').trim();
+}
+
+function distinct(items: string[] = []): string[] {
+  return [...new Set(items)];
+}

@@ -1,0 +1,218 @@
+import * as z from 'zod/mini';
+import { isProse, readPattern, splitItems } from './items';
+import { roles, type Role, type Schema } from './schema';
+import { closest, foldName, quoted } from './suggest';
+import type { Source } from './syntax/source';
+import { error, warning, type Entry, type Fault, type MapNode, type Node, type Span, type TextNode } from './syntax/tree';
+import { backslashInQuotes, needsQuotes } from './syntax/yamlErrors';
+
+/** Where a value that was read is written. `field` is the top-level key above it. */
+export interface Mark extends Span {
+  field: string;
+  role: Role;
+  value: string;
+}
+
+/** Names that people reach for. They are only suggested: a guess must not decide who owns a file. */
+const NEAR_NAMES: Record<string, RegExp> = {
+  id: /^(task|taskid|slug)$/,
+  title: /^(name|summary|description|goal)$/,
+  owner: /^(owners|assignee|agent|author|integrator|integrationowner)$/,
+  exclusivePaths: /^(paths?|files|scope|owns|exclusive|exclusivefiles|ownedpaths)$/,
+  acceptance: /^(checks?|tests?|verify|verification|acceptance.+)$/,
+  stopConditions: /^(stop|stops|stopwhen|stopif)$/,
+  inputSnapshot: /^(inputs?|reads)$/,
+  requestedSharedWrites: /^sharedwrites$/,
+  sharedArtifacts: /^(shared|sharedfiles|sharedpaths)$/,
+  dependsOn: /^(deps|depends|dependencies|needs|after|requires|blockedby)$/,
+  run: /^(command|cmd|script|exec)$/,
+  review: /^manual$/,
+  sha256: /^(sha|hash)$/,
+  path: /^file$/,
+  target: /^(branch|targetbranch|base)$/,
+  leaseMinutes: /^lease$/,
+  checkTimeoutMinutes: /^(timeout|checktimeout)$/,
+};
+
+/** Reads values as people write them into the shape of a schema. What it leaves out, it reports. */
+export class Reader {
+  readonly faults: Fault[] = [];
+  readonly marks: Mark[] = [];
+  private field = '';
+
+  constructor(
+    private readonly source: Source,
+    private readonly root: string,
+  ) {}
+
+  read<T extends z.ZodMiniObject>(node: MapNode, schema: T): z.infer<T> {
+    return z.parse(schema, this.object(node, schema, true));
+  }
+
+  private value(node: Node, schema: Schema, name: string): unknown {
+    if (node.kind === 'empty' || node.kind === 'broken') return undefined;
+    if (schema instanceof z.ZodMiniOptional) return this.value(node, schema.def.innerType, name);
+    if (schema instanceof z.ZodMiniArray) return this.list(node, schema.def.element, name);
+    if (schema instanceof z.ZodMiniUnion) {
+      return this.value(node, schema.def.options[node.kind === 'map' ? 1 : 0] ?? schema, name);
+    }
+    if (schema instanceof z.ZodMiniRecord) return this.record(node, schema.def.valueType, name);
+    if (schema instanceof z.ZodMiniObject) {
+      if (node.kind === 'map') return this.object(node, schema, false);
+      this.fail(node, `${quoted(name)} needs keys under it: ${Object.keys(schema.shape).join(', ')}.`);
+    } else if (node.kind === 'text') {
+      return this.scalar(node, schema, name);
+    } else if (this.source.format === 'yaml' && !node.alias && (node.kind === 'map' || node.flow) && oneLine(this.raw(node))) {
+      const fault = needsQuotes(this.source.text, node.start);
+      const message = `${quoted(name)} needs plain text here. If ${quoted(this.raw(node).trim())} is that text, put quotes around it.`;
+      this.faults.push({ ...fault, message });
+    } else {
+      this.fail(node, `${quoted(name)} needs one value here, not ${node.kind === 'list' ? 'a list' : 'keys'}.`);
+    }
+    return undefined;
+  }
+
+  private object(node: MapNode, schema: z.ZodMiniObject, top: boolean): object | undefined {
+    const shape: Record<string, Schema> = schema.shape;
+    const names = Object.keys(shape);
+    const result: Record<string, unknown> = {};
+    const strays: TextNode[] = [];
+    for (const { key, value } of this.entries(node, foldName)) {
+      const name = names.find((candidate) => foldName(candidate) === foldName(key.text));
+      const field = name === undefined ? undefined : shape[name];
+      if (name === undefined || !field) {
+        if (!/^(x-|[$._])/i.test(key.text)) strays.push(key);
+        continue;
+      }
+      if (top) this.field = name;
+      const read = this.value(value, field, name);
+      if (read !== undefined) result[name] = read;
+      else if (value.kind === 'empty') this.checkForComment(value);
+    }
+    // An item that is lost whole, such as a check under a misspelt "run", would weaken the contract.
+    const lost = !top && Object.keys(result).length === 0;
+    for (const key of strays) this.faults.push(this.unknownKey(key, names, lost ? error : warning));
+    const missing = names.find((name) => !(name in result) && !(shape[name] instanceof z.ZodMiniOptional));
+    if (missing !== undefined && !lost) this.fail(node, `This item needs a ${quoted(missing)}.`);
+    return lost || missing !== undefined ? undefined : result;
+  }
+
+  private record(node: Node, schema: Schema, name: string): object {
+    const result = new Map<string, unknown>();
+    for (const map of node.kind === 'list' ? node.items : [node]) {
+      if (map.kind === 'text' || map.kind === 'list') {
+        this.fail(map, `Each entry of ${quoted(name)} needs a name, as in "name: value".`);
+      }
+      for (const { key, value } of map.kind === 'map' ? this.entries(map, clean) : []) {
+        if (value.kind === 'empty') this.faults.push(warning(key, 'empty_value', `${quoted(key.text)} has no value. Give it one, or delete it.`));
+        const read = this.value(value, schema, key.text);
+        if (read !== undefined) result.set(clean(key.text), read);
+      }
+    }
+    return Object.fromEntries(result);
+  }
+
+  private list(node: Node, schema: Schema, name: string): unknown[] {
+    const first = schema instanceof z.ZodMiniUnion ? schema.def.options[0] : schema;
+    const items = node.kind === 'text' ? splitItems(node, this.raw(node), first && roles.get(first)?.role) : this.flatten(node);
+    return items.map((item) => this.value(item, schema, name)).filter((item) => item !== undefined);
+  }
+
+  /** A list inside a list is spliced in, unless it may be an unquoted name such as `[id]`. */
+  private flatten(node: Node): Node[] {
+    if (node.kind !== 'list') return [node];
+    return node.items.flatMap((item) =>
+      item.kind === 'list' && !item.alias && /^\[[^,"'/]+\]$/.test(this.raw(item)) ? [item] : this.flatten(item),
+    );
+  }
+
+  private scalar(node: TextNode, schema: Schema, name: string): unknown {
+    const text = clean(node.text);
+    if (text === '') return undefined;
+    const role = roles.get(schema)?.role;
+    if (role) return this.item({ ...node, text }, role);
+    let value: unknown = text;
+    if (schema instanceof z.ZodMiniBoolean) value = z.safeParse(z.stringbool(), text).data;
+    if (schema instanceof z.ZodMiniNumber) value = Number(text);
+    const issue = z.safeParse(schema, value).error?.issues[0];
+    if (!issue) return value;
+    const type = schema instanceof z.ZodMiniBoolean ? 'true or false' : 'a plain number, such as 30';
+    this.fail(node, `${quoted(name)} ${issue.code === 'invalid_type' ? `must be ${type}` : issue.message}, but is ${quoted(text)}.`);
+    return undefined;
+  }
+
+  private item(node: TextNode, role: Role): unknown {
+    if (role === 'input' && isProse(node.text)) return { note: node.text };
+    const isPath = role === 'pattern' || role === 'input';
+    const raw = this.raw(node);
+    let value: string | Fault = isPath ? readPattern(node, this.root) : node.text;
+    if (isPath && /^".*\\[^\\/"uUx]/.test(raw.replaceAll('\\\\', ''))) value = backslashInQuotes(node);
+    else if (/^[-•]/.test(raw) || (role !== 'check' && role !== 'stop' && !/^["'|>]/.test(raw) && !oneLine(raw))) {
+      value = error(node, 'syntax', 'Put each item on a line of its own, after a dash and a space.');
+    }
+    if (typeof value !== 'string') {
+      this.faults.push(value);
+      return undefined;
+    }
+    this.marks.push({ start: node.start, end: node.end, field: this.field, role, value });
+    return value;
+  }
+
+  /** A map's entries, one for each key. A key written twice is an error: either value may be the one that was meant. */
+  private entries(node: MapNode, fold: (key: string) => string): Entry[] {
+    const entries = new Map<string, Entry>();
+    for (const entry of node.entries) {
+      const { key } = entry;
+      if (entries.has(fold(key.text))) {
+        const message = `${quoted(key.text)} is written twice. Merge the two, or start another contract between them.`;
+        this.faults.push(error(key, 'duplicate_key', message));
+      } else entries.set(fold(key.text), entry);
+    }
+    for (const entry of node.inherited) if (!entries.has(fold(entry.key.text))) entries.set(fold(entry.key.text), entry);
+    return [...entries.values()];
+  }
+
+  private unknownKey(key: TextNode, names: string[], report: typeof error): Fault {
+    const meant = closest(key.text, names) ?? names.find((name) => NEAR_NAMES[name]?.test(foldName(key.text)));
+    const message = `Unknown key ${quoted(key.text)}.`;
+    if (meant === undefined) {
+      return report(key, 'unknown_key', `${message} Use one of ${names.join(', ')}, or start a key of your own with "x-".`);
+    }
+    const quote = /^["']/.exec(this.raw(key))?.[0] ?? '';
+    return report(key, 'unknown_key', `${message} Did you mean "${meant}"?`, quote + meant + quote);
+  }
+
+  /** `id: #12` reads as no value at all. */
+  private checkForComment({ start }: Node): void {
+    const [, gap = '', text] = /^( *)(#[^\s#].*)/.exec(this.source.text.slice(start, start + 200)) ?? [];
+    if (text === undefined) return;
+    const span = { start: start + gap.length, end: start + gap.length + text.length };
+    const message = `"#" starts a comment, so this key has no value. If ${quoted(text)} is the value, put quotes around it.`;
+    this.faults.push(warning(span, 'needs_quotes', message, JSON.stringify(text)));
+  }
+
+  private raw({ start, end }: Span): string {
+    return this.source.text.slice(start, end);
+  }
+
+  private fail(span: Span, message: string): void {
+    this.faults.push(error(span, 'invalid_value', message));
+  }
+}
+
+/** The entry for a field, however its key is spelt. */
+export function findEntry(entries: Entry[], name: string): Entry | undefined {
+  return entries.find(({ key }) => foldName(key.text) === foldName(name));
+}
+
+/** Drops what cannot be seen: outer spaces, zero-width spaces and marks of direction. */
+function clean(text: string): string {
+  return text
+    .replace(/[\u200b\u200e\u200f\u202a-\u202e\u2060\ufeff]/g, '')
+    .trim()
+    .normalize('NFC');
+}
+
+function oneLine(text: string): boolean {
+  return !/[\r\n]/.test(text.trim());
+}

@@ -1,0 +1,64 @@
+import { createScanner, parseTree, printParseErrorCode, type Node as JsonNode, type ParseError } from 'jsonc-parser';
+import { LIMITS } from '../limits';
+import { error, tooDeep, type Node, type Parsed } from './tree';
+import { backslashInQuotes } from './yamlErrors';
+
+const ADVICE: Partial<Record<ReturnType<typeof printParseErrorCode>, string>> = {
+  InvalidSymbol: 'Put keys and text in straight double quotes.',
+  PropertyNameExpected: 'A key in double quotes is expected here.',
+  ValueExpected: 'A value is expected here.',
+  ColonExpected: 'Put a colon after the key.',
+  CommaExpected: 'Put a comma before this.',
+  CloseBraceExpected: 'Add the missing "}".',
+  CloseBracketExpected: 'Add the missing "]".',
+  EndOfFileExpected: 'Remove what follows the first value, or put several contracts in a list: [{…}, {…}].',
+  UnexpectedEndOfComment: 'Close the comment with "*/".',
+  UnexpectedEndOfString: 'Add the closing quote.',
+  InvalidCharacter: 'Remove the tab or control character from this text.',
+};
+
+/** Reads JSON with comments and trailing commas. */
+export function parseJson(text: string): Parsed {
+  const runaway = findRunawayNesting(text);
+  if (runaway !== undefined) return tooDeep(runaway);
+  const errors: ParseError[] = [];
+  const root = parseTree(text, errors, { allowTrailingComma: true, allowEmptyContent: true });
+  const faults = errors.slice(0, LIMITS.problemsPerFile).map(({ error: code, offset, length }) => {
+    const span = { start: offset, end: offset + length };
+    const name = printParseErrorCode(code);
+    if (name === 'InvalidEscapeCharacter' || name === 'InvalidUnicode') return backslashInQuotes(span);
+    return error(span, 'syntax', `This is not valid JSON. ${ADVICE[name] ?? 'Put this value in double quotes.'}`);
+  });
+  const damaged = new Set(faults.map((fault) => fault.start));
+
+  function convert(node: JsonNode): Node {
+    const span = { start: node.offset, end: node.offset + node.length };
+    const children = node.children ?? [];
+    if (node.type === 'array') return { kind: 'list', flow: true, items: children.map(convert), ...span };
+    if (node.type === 'object') {
+      const entries = children.flatMap((property) => {
+        const [key, value] = (property.children ?? []).map(convert);
+        return key?.kind === 'text' && value ? [{ key, value }] : [];
+      });
+      return { kind: 'map', flow: true, entries, inherited: [], ...span };
+    }
+    if (damaged.has(span.start)) return { kind: 'broken', ...span };
+    if (node.type === 'null') return { kind: 'empty', ...span };
+    return { kind: 'text', text: node.type === 'string' ? String(node.value) : text.slice(span.start, span.end), ...span };
+  }
+  return { documents: root && errors.length < LIMITS.problemsPerFile ? [convert(root)] : [], faults };
+}
+
+function findRunawayNesting(text: string): number | undefined {
+  const scanner = createScanner(text, true);
+  const open: string[] = [];
+  while (scanner.getPosition() < text.length) {
+    scanner.scan();
+    const start = scanner.getTokenOffset();
+    const char = text.charAt(start);
+    if (char === '[' || char === '{') open.push(char === '[' ? ']' : '}');
+    else if (char === open.at(-1)) open.pop();
+    if (open.length > LIMITS.nesting) return start;
+  }
+  return undefined;
+}

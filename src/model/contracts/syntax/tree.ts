@@ -1,0 +1,72 @@
+import { LIMITS } from '../limits';
+import type { Problem } from '../types';
+
+/** Offsets into the decoded text of a file. */
+export interface Span {
+  start: number;
+  end: number;
+}
+
+/** A value of a YAML or JSON file. Every scalar is text as it was typed, so `007` stays `007`. */
+export type Node = TextNode | ListNode | MapNode | (Located & { kind: 'empty' }) | (Located & { kind: 'broken' });
+
+interface Located extends Span {
+  /** Set when the value is written elsewhere, and this place only refers to it. */
+  alias?: true;
+}
+
+export interface TextNode extends Located {
+  kind: 'text';
+  text: string;
+}
+
+export interface ListNode extends Located {
+  kind: 'list';
+  /** Written in brackets. */
+  flow: boolean;
+  items: Node[];
+}
+
+export interface MapNode extends Located {
+  kind: 'map';
+  flow: boolean;
+  entries: Entry[];
+  /** Entries that a `<<` key brings in. They yield to `entries`. */
+  inherited: Entry[];
+}
+
+export interface Entry {
+  key: TextNode;
+  value: Node;
+}
+
+/** A problem that is still placed by offsets. */
+export type Fault = Span & Pick<Problem, 'severity' | 'code' | 'message' | 'replacement'>;
+
+/** What could be read, and what could not. A `broken` node always has a fault that explains it. */
+export interface Parsed {
+  documents: Node[];
+  faults: Fault[];
+}
+
+export function error({ start, end }: Span, code: string, message: string, replacement?: string): Fault {
+  return { start, end, severity: 'error', code, message, ...(replacement === undefined ? {} : { replacement }) };
+}
+
+export function warning(span: Span, code: string, message: string, replacement?: string): Fault {
+  return { ...error(span, code, message, replacement), severity: 'warning' };
+}
+
+export function tooDeep(start: number): Parsed {
+  const message = `Values are nested more than ${LIMITS.nesting} deep. A contract needs three levels at most.`;
+  return { documents: [], faults: [error({ start, end: start + 1 }, 'too_deep', message)] };
+}
+
+/** The line that holds `offset`, without its line end. */
+export function lineAt(text: string, offset: number): Span {
+  let start = offset;
+  let end = offset;
+  while (start > 0 && text[start - 1] !== '\n' && text[start - 1] !== '\r') start--;
+  while (end < text.length && text[end] !== '\n' && text[end] !== '\r') end++;
+  return { start, end };
+}

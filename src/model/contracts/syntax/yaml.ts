@@ -1,0 +1,92 @@
+import { Composer, isAlias, isMap, isScalar, Lexer, Parser, type CST, type ParsedNode } from 'yaml';
+import { LIMITS } from '../limits';
+import { error, tooDeep, type Entry, type Fault, type MapNode, type Node, type Parsed, type Span } from './tree';
+import { explainYamlError, needsQuotes } from './yamlErrors';
+
+const TOO_MANY = `With its aliases expanded, this file holds more than ${LIMITS.values} values. Split it, or use fewer aliases.`;
+
+export function parseYaml(text: string): Parsed {
+  const parser = new Parser();
+  const tokens: CST.Token[] = [];
+  // Feeding the parser by hand stops runaway nesting before the composer recurses into it.
+  for (const lexeme of new Lexer().lex(text)) {
+    tokens.push(...parser.next(lexeme));
+    if (parser.stack.length > LIMITS.nesting + 2) return tooDeep(parser.offset - 1);
+  }
+  tokens.push(...parser.end());
+
+  const converter = new Converter(text);
+  const documents: Node[] = [];
+  for (const document of new Composer({ schema: 'failsafe', uniqueKeys: false }).compose(tokens)) {
+    const errors = document.errors.slice(0, LIMITS.problemsPerFile - converter.faults.length);
+    converter.faults.push(...errors.map((cause) => explainYamlError(text, cause)));
+    converter.damage = errors.map(({ pos }) => pos[0]);
+    const node = converter.convert(document.contents, document.range[0]);
+    if (converter.values > LIMITS.values) {
+      return { documents: [], faults: [error({ start: node.start, end: node.start + 1 }, 'too_many_values', TOO_MANY)] };
+    }
+    // Past the last fault that is kept, nothing says which values are sound.
+    if (converter.faults.length >= LIMITS.problemsPerFile) break;
+    documents.push(node);
+  }
+  return { documents, faults: converter.faults };
+}
+
+class Converter {
+  readonly faults: Fault[] = [];
+  /** Offsets of the current document's syntax errors. */
+  damage: number[] = [];
+  values = 0;
+  private readonly anchors = new Map<string, { node: Node; values: number }>();
+
+  constructor(private readonly text: string) {}
+
+  convert(source: ParsedNode | null, offset: number): Node {
+    if (!source || this.values > LIMITS.values) return { kind: 'empty', start: offset, end: offset };
+    const before = this.values++;
+    const node = this.build(source, { start: source.range[0], end: source.range[1] });
+    if (source.anchor) this.anchors.set(source.anchor, { node, values: this.values - before });
+    return node;
+  }
+
+  private build(source: ParsedNode, span: Span): Node {
+    if (isAlias(source)) {
+      const anchor = this.anchors.get(source.source);
+      if (!anchor) return this.broken(span, span.start);
+      this.values += anchor.values;
+      return { ...anchor.node, ...span, alias: true };
+    }
+    // In this file a tag is an unquoted exclusion such as `!src/gen`, and dropping it would widen the contract.
+    if (source.tag?.startsWith('!')) return this.broken(span, this.text.lastIndexOf(source.tag, span.start));
+    if (isScalar(source)) {
+      if (this.damage.some((at) => at >= span.start && at <= span.end)) return { kind: 'broken', ...span };
+      const empty = source.type === 'PLAIN' && /^(|~|null|Null|NULL)$/.test(source.source);
+      return empty ? { kind: 'empty', ...span } : { kind: 'text', text: source.source, ...span };
+    }
+    const flow = source.flow === true;
+    if (!isMap(source)) {
+      return { kind: 'list', flow, items: source.items.map((item) => this.convert(item, span.start)), ...span };
+    }
+    const map: MapNode = { kind: 'map', flow, entries: [], inherited: [], ...span };
+    for (const pair of source.items) {
+      const key = this.convert(pair.key, span.start);
+      const value = this.convert(pair.value, key.end);
+      if (key.kind === 'text' && key.text === '<<') map.inherited = map.inherited.concat(mergedEntries(value));
+      else if (key.kind === 'text') map.entries.push({ key, value });
+      else if (key.kind !== 'broken' && value.kind !== 'empty') this.broken(key, key.start);
+    }
+    return map;
+  }
+
+  private broken(span: Span, offset: number): Node {
+    if (this.faults.length < LIMITS.problemsPerFile) {
+      this.faults.push(needsQuotes(this.text, offset < 0 ? span.start : offset));
+    }
+    return { kind: 'broken', ...span };
+  }
+}
+
+function mergedEntries(node: Node): Entry[] {
+  if (node.kind === 'list') return node.items.flatMap(mergedEntries);
+  return node.kind === 'map' ? [...node.entries, ...node.inherited] : [];
+}
