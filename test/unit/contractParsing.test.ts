@@ -57,7 +57,14 @@ describe('reading contracts', () => {
   });
 
   it('passes over what is no contract', () => {
-    for (const [text, file] of [['# Notes\n', 'a.md'], ['---\nA rule\n---\n', 'a.md'], ['kind: report\nx: 1'], [''], ['# x'], ['', 'a.json']]) {
+    for (const [text, file] of [
+      ['# Notes\n', 'a.md'],
+      ['---\nA rule\n---\n', 'a.md'],
+      ['kind: report\nx: 1'],
+      [''],
+      ['# x'],
+      ['', 'a.json'],
+    ]) {
       assert.deepEqual(parse(text, file), { contracts: [], problems: [] });
     }
   });
@@ -80,7 +87,8 @@ describe('reading contracts', () => {
     'empty items': clean.replace(/\[.*\]/, '\n  -\n  - src/a/\n  - ""\n  - ~\n  - " 文档/b "\ntitle:'),
     backslashes: clean.replace(/\[.*\]/, "[.\\src\\a\\, '文档\\b']"),
     'absolute paths': clean.replace(/\[.*\]/, '[/home/ann/shop/src/a/, /文档/b]'),
-    anchors: 'x-base: &b {owner: Zoë, id: z}\nx-a: &a [src/a/]\n<<: *b\nid: 007\nexclusivePaths: [*a, 文档/b]\nreadOnly: on',
+    anchors:
+      'x-base: &b {owner: Zoë, id: z}\nx-a: &a [src/a/]\n<<: *b\nid: 007\nexclusivePaths: [*a, 文档/b]\nreadOnly: on',
   };
   for (const [name, content] of Object.entries(spellings)) {
     it(`reads a file with ${name} like a clean one`, () => {
@@ -117,7 +125,7 @@ describe('reading contracts', () => {
     ['exclusivePaths:\n  - [id]/page.tsx', 'needs_quotes 2:5', ['[id]/page.tsx']],
     ['exclusivePaths:\n  - [id]', 'needs_quotes 2:5', ['[id]']],
     ['exclusivePaths:\n  - {a,b}/x', 'needs_quotes 2:5', ['{a,b}/x']],
-    ['exclusivePaths:\n  - {a,b}', 'invalid_value 2:5', ['{a,b}']],
+    ['exclusivePaths:\n  - {a,b}', 'needs_quotes 2:5', ['{a,b}']],
     ['exclusivePaths: [src/{a,b}/x, c]', 'needs_quotes 1:18', ['src/{a,b}/x', 'c']],
     ['exclusivePaths: [app/[id]/x, c]', 'needs_quotes 1:18', ['app/[id]/x', 'c']],
     ['title: Fix: the cart\nexclusivePaths: a', 'needs_quotes 1:8', ['a']],
@@ -185,10 +193,15 @@ describe('reading contracts', () => {
     const files = ['integration.yaml', 'tasks/checkout-api.yaml', 'tasks/search.json'].map(sample);
     const damaged = fc
       .tuple(fc.constantFrom(...files, ''), fc.array(fc.tuple(fc.nat(400), fc.nat(8), piece)))
-      .map(([file, cuts]) => cuts.reduce((text, [at, cut, put]) => text.slice(0, at) + put + text.slice(at + cut), file));
+      .map(([file, cuts]) =>
+        cuts.reduce((text, [at, cut, put]) => text.slice(0, at) + put + text.slice(at + cut), file),
+      );
     fc.assert(
       fc.property(fc.oneof({ arbitrary: damaged, weight: 5 }, fc.uint8Array()), (content) => {
-        const results = [parseIntegration(content, options), ...['a.yaml', 'a.json', 'a.md'].map((file) => parse(content, file))];
+        const results = [
+          parseIntegration(content, options),
+          ...['a.yaml', 'a.json', 'a.md'].map((file) => parse(content, file)),
+        ];
         if (typeof content !== 'string') return;
         const lines = content.split(/\r\n?|\n/);
         for (const { line, column, length } of results.flatMap(({ problems }) => problems)) {
@@ -229,7 +242,8 @@ leaseMinutes: "45"`;
   });
 
   it('keeps all that can be read', () => {
-    const text = 'sharedArtifacts:\n  - a\n  - *.lock\n  - b\nleaseMinutes: -1\nchecks: {unit: x}\nglobalChecks: [uint]';
+    const text =
+      'sharedArtifacts:\n  - a\n  - *.lock\n  - b\nleaseMinutes: -1\nchecks: {unit: x}\nglobalChecks: [uint]';
     const result = parseIntegration(text, options);
     assert.deepEqual(places(result), ['needs_quotes 3:5', 'invalid_value 5:15', 'unknown_check 7:16']);
     assert.deepEqual(result.integration.sharedArtifacts, [{ path: 'a' }, { path: 'b' }]);
@@ -254,7 +268,10 @@ describe('combining contracts', () => {
     const contracts = ['a', 'a', 'A'].flatMap((id, n) => parse(`id: ${id}`, `${n}.yaml`).contracts);
     const result = combineContracts(contracts, NO_INTEGRATION);
     assert.deepEqual(result.contracts, [contracts[0]]);
-    assert.deepEqual(result.problems.map(({ code }) => code), ['duplicate_id', 'id_collision']);
+    assert.deepEqual(
+      result.problems.map(({ code }) => code),
+      ['duplicate_id', 'id_collision'],
+    );
     assert.match(result.problems[0].message, /1\.yaml.*0\.yaml:1/);
   });
 });

@@ -3,8 +3,17 @@ import { isProse, readPattern, splitItems } from './items';
 import { roles, type Role, type Schema } from './schema';
 import { closest, foldName, quoted } from './suggest';
 import type { Source } from './syntax/source';
-import { error, warning, type Entry, type Fault, type MapNode, type Node, type Span, type TextNode } from './syntax/tree';
-import { backslashInQuotes, needsQuotes } from './syntax/yamlErrors';
+import {
+  error,
+  warning,
+  type Entry,
+  type Fault,
+  type MapNode,
+  type Node,
+  type Span,
+  type TextNode,
+} from './syntax/tree';
+import { backslashInQuotes } from './syntax/yamlErrors';
 
 /** Where a value that was read is written. `field` is the top-level key above it. */
 export interface Mark extends Span {
@@ -46,7 +55,7 @@ export class Reader {
   ) {}
 
   read<T extends z.ZodMiniObject>(node: MapNode, schema: T): z.infer<T> {
-    return z.parse(schema, this.object(node, schema, true));
+    return this.object(node, schema, true) as z.infer<T>;
   }
 
   private value(node: Node, schema: Schema, name: string): unknown {
@@ -54,7 +63,8 @@ export class Reader {
     if (schema instanceof z.ZodMiniOptional) return this.value(node, schema.def.innerType, name);
     if (schema instanceof z.ZodMiniArray) return this.list(node, schema.def.element, name);
     if (schema instanceof z.ZodMiniUnion) {
-      return this.value(node, schema.def.options[node.kind === 'map' ? 1 : 0] ?? schema, name);
+      const keyed = node.kind === 'map' && !/^\{[^:]+\}$/.test(this.raw(node));
+      return this.value(node, schema.def.options[keyed ? 1 : 0] ?? schema, name);
     }
     if (schema instanceof z.ZodMiniRecord) return this.record(node, schema.def.valueType, name);
     if (schema instanceof z.ZodMiniObject) {
@@ -62,10 +72,9 @@ export class Reader {
       this.fail(node, `${quoted(name)} needs keys under it: ${Object.keys(schema.shape).join(', ')}.`);
     } else if (node.kind === 'text') {
       return this.scalar(node, schema, name);
-    } else if (this.source.format === 'yaml' && !node.alias && (node.kind === 'map' || node.flow) && oneLine(this.raw(node))) {
-      const fault = needsQuotes(this.source.text, node.start);
-      const message = `${quoted(name)} needs plain text here. If ${quoted(this.raw(node).trim())} is that text, put quotes around it.`;
-      this.faults.push({ ...fault, message });
+    } else if (this.source.format === 'yaml' && /^(\[[^,\n]*\]|\{[^:\n]*\})$/.test(this.raw(node))) {
+      const message = `YAML takes the brackets of ${quoted(this.raw(node))} for its own. Put quotes around it, or remove them.`;
+      this.faults.push(error(node, 'needs_quotes', message, JSON.stringify(this.raw(node))));
     } else {
       this.fail(node, `${quoted(name)} needs one value here, not ${node.kind === 'list' ? 'a list' : 'keys'}.`);
     }
@@ -92,9 +101,10 @@ export class Reader {
     // An item that is lost whole, such as a check under a misspelt "run", would weaken the contract.
     const lost = !top && Object.keys(result).length === 0;
     for (const key of strays) this.faults.push(this.unknownKey(key, names, lost ? error : warning));
-    const missing = names.find((name) => !(name in result) && !(shape[name] instanceof z.ZodMiniOptional));
-    if (missing !== undefined && !lost) this.fail(node, `This item needs a ${quoted(missing)}.`);
-    return lost || missing !== undefined ? undefined : result;
+    if (lost || top) return top ? result : undefined;
+    const issue = z.safeParse(schema, result).error?.issues[0];
+    if (issue) this.fail(node, `This item needs a ${quoted(issue.path.join('.'))}.`);
+    return issue ? undefined : result;
   }
 
   private record(node: Node, schema: Schema, name: string): object {
@@ -104,7 +114,8 @@ export class Reader {
         this.fail(map, `Each entry of ${quoted(name)} needs a name, as in "name: value".`);
       }
       for (const { key, value } of map.kind === 'map' ? this.entries(map, clean) : []) {
-        if (value.kind === 'empty') this.faults.push(warning(key, 'empty_value', `${quoted(key.text)} has no value. Give it one, or delete it.`));
+        if (value.kind === 'empty')
+          this.faults.push(warning(key, 'empty_value', `${quoted(key.text)} has no value. Give it one, or delete it.`));
         const read = this.value(value, schema, key.text);
         if (read !== undefined) result.set(clean(key.text), read);
       }
@@ -114,7 +125,8 @@ export class Reader {
 
   private list(node: Node, schema: Schema, name: string): unknown[] {
     const first = schema instanceof z.ZodMiniUnion ? schema.def.options[0] : schema;
-    const items = node.kind === 'text' ? splitItems(node, this.raw(node), first && roles.get(first)?.role) : this.flatten(node);
+    const items =
+      node.kind === 'text' ? splitItems(node, this.raw(node), first && roles.get(first)?.role) : this.flatten(node);
     return items.map((item) => this.value(item, schema, name)).filter((item) => item !== undefined);
   }
 
@@ -137,7 +149,10 @@ export class Reader {
     const issue = z.safeParse(schema, value).error?.issues[0];
     if (!issue) return value;
     const type = schema instanceof z.ZodMiniBoolean ? 'true or false' : 'a plain number, such as 30';
-    this.fail(node, `${quoted(name)} ${issue.code === 'invalid_type' ? `must be ${type}` : issue.message}, but is ${quoted(text)}.`);
+    this.fail(
+      node,
+      `${quoted(name)} ${issue.code === 'invalid_type' ? `must be ${type}` : issue.message}, but is ${quoted(text)}.`,
+    );
     return undefined;
   }
 
@@ -168,7 +183,8 @@ export class Reader {
         this.faults.push(error(key, 'duplicate_key', message));
       } else entries.set(fold(key.text), entry);
     }
-    for (const entry of node.inherited) if (!entries.has(fold(entry.key.text))) entries.set(fold(entry.key.text), entry);
+    for (const entry of node.inherited)
+      if (!entries.has(fold(entry.key.text))) entries.set(fold(entry.key.text), entry);
     return [...entries.values()];
   }
 
@@ -176,7 +192,11 @@ export class Reader {
     const meant = closest(key.text, names) ?? names.find((name) => NEAR_NAMES[name]?.test(foldName(key.text)));
     const message = `Unknown key ${quoted(key.text)}.`;
     if (meant === undefined) {
-      return report(key, 'unknown_key', `${message} Use one of ${names.join(', ')}, or start a key of your own with "x-".`);
+      return report(
+        key,
+        'unknown_key',
+        `${message} Use one of ${names.join(', ')}, or start a key of your own with "x-".`,
+      );
     }
     const quote = /^["']/.exec(this.raw(key))?.[0] ?? '';
     return report(key, 'unknown_key', `${message} Did you mean "${meant}"?`, quote + meant + quote);

@@ -36,14 +36,16 @@ const acceptance = z.union([
 
 const input = z.union([
   text('input'),
-  z.object({
-    path: field(pattern, 'A file, folder or pattern that the task reads.'),
-    sha256: field(
-      z.string().check(z.regex(/^(sha256:)?[0-9a-fA-F]{64}$/, 'must be 64 hexadecimal digits')),
-      'Pins the content that the contract was written against.',
-    ),
-    note: field(text(), 'An input that is not a file.'),
-  }),
+  z
+    .object({
+      path: field(pattern, 'A file, folder or pattern that the task reads.'),
+      sha256: field(
+        z.string().check(z.regex(/^(sha256:)?[0-9a-fA-F]{64}$/, 'must be 64 hexadecimal digits')),
+        'Pins the content that the contract was written against.',
+      ),
+      note: field(text(), 'An input that is not a file.'),
+    })
+    .check(z.refine(({ path, sha256 }) => path !== undefined || sha256 === undefined, { path: ['path'] })),
 ]);
 
 export const contractSchema = z.object({
@@ -51,7 +53,10 @@ export const contractSchema = z.object({
   id: field(text(), "The task's name. Default: the file's name."),
   title: field(text(), 'One line that says what the task is.'),
   owner: field(text(), 'The person or agent who does the task.'),
-  exclusivePaths: field(z.array(pattern), 'Files, folders and patterns that only this task writes. "!" takes paths out.'),
+  exclusivePaths: field(
+    z.array(pattern),
+    'Files, folders and patterns that only this task writes. "!" takes paths out.',
+  ),
   acceptance: field(z.array(acceptance), 'What shows that the task is done: a named check, "run:" or "review:".'),
   stopConditions: field(z.array(text('stop')), 'When the owner stops and asks instead of going on.'),
   inputSnapshot: field(z.array(input), 'What the task reads. Files are hashed at the claim, so that drift shows.'),
