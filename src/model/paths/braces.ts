@@ -1,7 +1,11 @@
-export const MAX_EXPANSIONS = 1024;
+/** How many alternatives a pattern may stand for. A long one gets fewer, which bounds the memory that it takes. */
+export function maxExpansions(pattern: string): number {
+  return Math.min(MAX_EXPANSIONS, Math.floor(MAX_EXPANDED_LENGTH / pattern.length));
+}
 
-/** The alternatives that `{a,b}` and `{1..3}` stand for, or undefined when there are more than `MAX_EXPANSIONS`. */
+/** The alternatives that `{a,b}` and `{1..3}` stand for, or undefined when there are too many. */
 export function expandBraces(pattern: string): string[] | undefined {
+  if (!pattern.includes('{')) return [pattern];
   const expanded: string[] = [];
   const pending = [pattern];
   for (let text = pending.pop(); text !== undefined; text = pending.pop()) {
@@ -10,7 +14,7 @@ export function expandBraces(pattern: string): string[] | undefined {
       expanded.push(text);
       continue;
     }
-    if (expanded.length + pending.length + group.choices.length > MAX_EXPANSIONS) return undefined;
+    if (expanded.length + pending.length + group.choices.length > maxExpansions(pattern)) return undefined;
     for (const choice of group.choices.reverse()) {
       pending.push(text.slice(0, group.open) + choice + text.slice(group.close + 1));
     }
@@ -18,11 +22,14 @@ export function expandBraces(pattern: string): string[] | undefined {
   return expanded;
 }
 
+const MAX_EXPANSIONS = 1024;
+const MAX_EXPANDED_LENGTH = 128 * 1024;
+
 /** The leftmost pair of braces that offers a choice. Any other brace is a plain character, and so is `[,]`. */
 function firstGroup(text: string): { open: number; close: number; choices: string[] } | undefined {
   const unclosed: number[][] = [];
   let first: { open: number; close: number; cuts: number[] } | undefined;
-  for (const { 0: mark, index } of text.matchAll(/\[[,{]\]|[{,}]/g)) {
+  for (const { 0: mark, index } of text.matchAll(/\[,\]|[{,}]/g)) {
     if (mark === '{') unclosed.push([index]);
     if (mark === ',') unclosed.at(-1)?.push(index);
     const cuts = mark === '}' ? unclosed.pop() : undefined;

@@ -1,5 +1,5 @@
 import { expandBraces } from './braces';
-import { comparable, normalizePattern, type PathOptions } from './spelling';
+import { comparable, normalizePattern, toNfc, type PathOptions } from './spelling';
 import { ANY_CHARACTER, ANY_NAME, STAR, codePoint, toSegment } from './steps';
 import type { Character, Segment, Sequence } from './steps';
 
@@ -46,9 +46,15 @@ export function looksLikeName(text: string): boolean {
 
 export function parseSegment(text: string): Segment {
   if (!/[*?[]/.test(text) || (text.startsWith('[') && !/[*?]|\d-\d/.test(text))) return text;
-  return toSegment(text, (text.match(CHARACTER) ?? []).map(parseCharacter));
+  const segment = parsedSegments.get(text) ?? toSegment(text, (text.match(CHARACTER) ?? []).map(parseCharacter));
+  if (parsedSegments.size >= MAX_REMEMBERED_SEGMENTS) parsedSegments.clear();
+  parsedSegments.set(text, segment);
+  return segment;
 }
 
+/** Contracts repeat a few wildcards, such as `*.test.ts`, many times over. */
+const parsedSegments = new Map<string, Segment>();
+const MAX_REMEMBERED_SEGMENTS = 256;
 const compiledExact = new WeakMap<readonly string[], Globs>();
 const compiledFolded = new WeakMap<readonly string[], Globs>();
 
@@ -59,7 +65,8 @@ const CHARACTER = /\[(?:[!^]|(?![!^])).[^\]]*\]|./gsu;
 function alternatives(pattern: string): Glob[] | undefined {
   const expanded = pattern.length > MAX_PATTERN_LENGTH ? undefined : expandBraces(pattern);
   if (!expanded) return undefined;
-  const globs: Glob[] = expanded.filter(Boolean).map((text) => ({ steps: parseSteps(text, parseSegment) }));
+  const globs: Glob[] = expanded.filter(Boolean).map((text) => ({ steps: parseSteps(toNfc(text), parseSegment) }));
+  if (!/[[{]/.test(pattern)) return globs;
   const special = pattern.split('/').filter((text) => /[[{]/.test(text));
   if (expanded[0] !== pattern || special.some((text) => parseSegment(text) !== text)) {
     const steps = parseSteps(pattern, (text) => (special.includes(text) ? text : parseSegment(text)));
@@ -88,7 +95,7 @@ function parseCharacter(text: string): Character | typeof STAR {
   if (text === '*') return STAR;
   if (text === '?') return ANY_CHARACTER;
   if (text === '[' || !text.startsWith('[')) return codePoint(text);
-  if (/^\[[*?[{,.]\]$/.test(text)) return text.charCodeAt(1);
+  if (/^\[[*?[,.]\]$/.test(text)) return text.charCodeAt(1);
   const negated = /^.[!^]/.test(text);
   const members = text.slice(negated ? 2 : 1, -1).matchAll(/(.)(?:-(.))?/gsu);
   return { negated, ranges: Array.from(members, ([, low = '', high = low]) => [codePoint(low), codePoint(high)]) };

@@ -4,7 +4,7 @@ import { matchesName, matchesSequence } from './steps';
 
 /**
  * Whether a list of patterns covers a path. The path is relative to the root, with `/` between its names. One that ends
- * in `/` stands for a folder, which is covered when any file put directly into it would be, exclusions by name aside.
+ * in `/` stands for a folder, which is covered by a pattern that takes files of any name in it.
  */
 export function covers(patterns: readonly string[], path: string, options: PathOptions): boolean {
   if (path !== latest.path || options.ignoreCase !== latest.ignoreCase) {
@@ -12,7 +12,7 @@ export function covers(patterns: readonly string[], path: string, options: PathO
     latest = { path, ignoreCase: options.ignoreCase, text, names: text.split('/') };
   }
   const { text, names } = latest;
-  if (!patterns.some((pattern) => text.startsWith(literalPrefix(pattern, options)) && pattern[0] !== '!')) return false;
+  if (!patterns.some((pattern) => pattern[0] !== '!' && text.startsWith(literalPrefix(pattern, options)))) return false;
   const { included, excluded } = compile(patterns, options);
   const matches = ({ steps }: Glob) => matchesSequence(steps, names, matchesName);
   return included.some(matches) && !excluded.some(matches);

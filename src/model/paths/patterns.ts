@@ -1,11 +1,14 @@
-import { MAX_EXPANSIONS, expandBraces } from './braces';
+import { expandBraces, maxExpansions } from './braces';
 import { MAX_PATTERN_LENGTH, compile, parseSegment, type Glob } from './glob';
-import { MISREAD_START, normalizePattern } from './spelling';
+import { MISREAD_START, normalizePattern, toNfc } from './spelling';
 import { STAR } from './steps';
 
 export { normalizePattern, type PathOptions } from './spelling';
 
 const MAX_WILDCARDS = 64;
+/** In characters, with braces expanded: about 10,000 paths of ordinary length. */
+const MAX_LIST_LENGTH = 1024 * 1024;
+const ALTERNATIVE_OVERHEAD = 50;
 
 /** Why a pattern cannot be used, and how to mend it. */
 export function patternProblem(pattern: string): string | undefined {
@@ -21,7 +24,7 @@ export function patternProblem(pattern: string): string | undefined {
   }
   const expanded = expandBraces(body);
   if (!expanded) {
-    return `${shown} has braces that stand for more than ${MAX_EXPANSIONS} patterns. Use "*", or name the folder.`;
+    return `${shown} has braces that stand for more than ${maxExpansions(body)} patterns. Use "*", or name the folder.`;
   }
   if (expanded.some(leavesRoot)) {
     return `${shown} leaves the repository. Write a path from the repository's root, such as "src/cart/".`;
@@ -35,9 +38,24 @@ export function patternProblem(pattern: string): string | undefined {
   return undefined;
 }
 
+/** Why a list is too large as a whole, and how to mend it. Ask before its patterns are checked or used. */
+export function patternListProblem(patterns: readonly string[]): string | undefined {
+  let length = 0;
+  for (const pattern of patterns) {
+    const expanded = pattern.length > MAX_PATTERN_LENGTH ? undefined : expandBraces(pattern);
+    length += (expanded?.length ?? maxExpansions(pattern)) * (pattern.length + ALTERNATIVE_OVERHEAD);
+    if (length > MAX_LIST_LENGTH) return 'This list stands for too many patterns. Name folders, or use "*" for braces.';
+  }
+  return undefined;
+}
+
 /** A pattern that covers this real path and what lies beneath it, whatever characters it has. */
 export function literalPattern(path: string): string {
-  const pattern = path.normalize('NFC').split('/').map(literalSegment).join('/');
+  const hasBraces = /\{.*\}/s.test(path);
+  const pattern = toNfc(path)
+    .split('/')
+    .map((name) => literalSegment(name, hasBraces))
+    .join('/');
   if (pattern === '') return '**';
   return MISREAD_START.test(pattern) ? `./${pattern}` : pattern;
 }
@@ -65,12 +83,11 @@ function leavesRoot(pattern: string): boolean {
   return /^(?:~|[a-z]:)\//i.test(pattern) || names.some((name) => (depth += name === '..' ? -1 : 1) < 0);
 }
 
-function literalSegment(name: string): string {
-  if (parseSegment(name) === name && !/\\|\{.*(?:,|\.\.)|\{[^}]*$/s.test(name)) return name;
-  const escaped = name
-    .replace(/[*?[]|(?<=.)\{/gs, '[$&]')
-    .replace(/,|\.(?=\.)/g, name.startsWith('{') ? '[$&]' : '$&')
-    .replaceAll('\\', '?');
-  // Brackets escape nothing in a segment that counts as a plain name, but there the name matches its own spelling.
-  return parseSegment(escaped) === escaped ? name : escaped;
+function literalSegment(name: string, hasBraces: boolean): string {
+  const disarm = (text: string, by: string) => (hasBraces ? text.replace(/,|(?<=\{\d+)\.(?=\.)/g, by) : text);
+  if (parseSegment(name) === name && !name.includes('\\') && disarm(name, '') === name) return name;
+  const tame = name.replace(/[*?[]/g, '[$&]').replaceAll('\\', '?');
+  const escaped = disarm(tame, '[$&]');
+  // Brackets escape nothing in a segment that counts as a plain name, so there a wildcard stands in.
+  return parseSegment(escaped) === escaped ? disarm(tame, '?') : escaped;
 }

@@ -38,7 +38,7 @@ export class Search {
     const avoidable = unwanted.filter((segment) => segment !== ANY_NAME);
     for (const name of this.candidates(wildcards, avoidable)) {
       this.spend(STATE_COST + avoidable.length);
-      if (!fits(name)) continue;
+      if (!fits(name) || comparable(name, this.options) !== name) continue;
       yield name;
       if (!avoidable.some((segment) => matchesName(segment, name))) return;
     }

@@ -2,8 +2,8 @@ export interface PathOptions {
   ignoreCase: boolean;
 }
 
-/** The starts that would read as a negation or an absolute path without a `./` before them. */
-export const MISREAD_START = /^(?:!|~\/|[a-z]:\/)/i;
+/** The starts that would read as a negation, an absolute path or a blank without a `./` before them. */
+export const MISREAD_START = /^(?:!|~\/|[a-z]:\/|\s+$)/i;
 
 /** Gives a pattern its one spelling: `/` between segments, no leading `./` or `/`, NFC. The root itself is `**`. */
 export function normalizePattern(text: string): string {
@@ -36,6 +36,6 @@ function isName(segment: string | undefined): boolean {
   return segment !== '' && segment !== '.';
 }
 
-function toNfc(text: string): string {
+export function toNfc(text: string): string {
   return /[^ -~]/.test(text) ? text.normalize('NFC') : text;
 }
