@@ -48,7 +48,7 @@ main(async () => {
 function openOnDesktop(sample) {
   const code = installedDesktop();
   if (!code) throw new Error('there is no `code` command, or no display.');
-  run(code, ['--new-window', `--extensionDevelopmentPath=${path.resolve(ROOT)}`, sample]);
+  run(code, ['--new-window', `--extensionDevelopmentPath=${ROOT}`, sample]);
   console.log(`Opened it in VS Code. Trust the folder when asked, so that its checks can run.\n${THINGS_TO_TRY}`);
 }
 

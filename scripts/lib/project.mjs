@@ -3,7 +3,7 @@ import fs from 'node:fs';
 import path from 'node:path';
 import { fileURLToPath } from 'node:url';
 
-export const ROOT = fileURLToPath(new URL('../..', import.meta.url));
+export const ROOT = path.resolve(fileURLToPath(import.meta.url), '../../..');
 
 const readJson = (file) => JSON.parse(fs.readFileSync(path.join(ROOT, file), 'utf8'));
 export const manifest = readJson('package.json');
@@ -19,7 +19,9 @@ export function installDependencies() {
   console.log('Installing the dependencies with npm.');
   const verb = fs.existsSync(path.join(ROOT, 'node_modules')) ? 'install' : 'ci';
   // No dependency needs its install script, and some would download binaries.
-  run('npm', [verb, '--include=dev', '--ignore-scripts', '--no-audit', '--no-fund', '--loglevel=error']);
+  const flags = ['--include=dev', '--ignore-scripts', '--no-audit', '--no-fund', '--loglevel=error'];
+  // An outer `npm install --global` hands its settings down.
+  run('npm', [verb, ...flags, '--global=false', '--location=project', '--prefix', ROOT]);
 }
 
 export const build = () => run(process.execPath, ['esbuild.js']);
