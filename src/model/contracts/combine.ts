@@ -26,7 +26,13 @@ export function combineContracts(
     const acceptance = terms.acceptance.map((item) => withCommand(item, integration));
     for (const item of acceptance) {
       if (item.kind !== 'check' || item.command !== undefined) continue;
-      problems.push({ file, line, severity: 'warning', code: 'unknown_check', message: describeUnknownCheck(item.name) });
+      problems.push({
+        file,
+        line,
+        severity: 'warning',
+        code: 'unknown_check',
+        message: describeUnknownCheck(item.name),
+      });
     }
     kept.set(name, { ...contract, terms: { ...terms, acceptance } });
   }

@@ -96,7 +96,9 @@ export function changeSplices(source: Source, draft: Draft, change: ContractChan
   const { terms, node } = draft;
   if (change.owner !== undefined && change.owner !== terms.owner) {
     const entry = findEntry(node.entries, 'owner');
-    return entry ? setValue(source, entry, change.owner) : appendEntry(source, node, spell(draft, 'owner'), change.owner);
+    return entry
+      ? setValue(source, entry, change.owner)
+      : appendEntry(source, node, spell(draft, 'owner'), change.owner);
   }
   const extend = (field: string, present: Item[], items: Item[] = []): Splice[] => {
     const known = new Set(present.map((item) => JSON.stringify(item)));
@@ -106,7 +108,8 @@ export function changeSplices(source: Source, draft: Draft, change: ContractChan
     if (!entry) return appendEntry(source, node, spell(draft, field), [...present, ...added]);
     if (entry.value.kind === 'list' && !entry.value.alias) return appendItems(source, entry.value, added);
     const { value } = entry;
-    const written = value.kind === 'text' && field === 'exclusivePaths' && !/[,;，、\s]/.test(value.text) ? [value.text] : present;
+    const written =
+      value.kind === 'text' && field === 'exclusivePaths' && !/[,;，、\s]/.test(value.text) ? [value.text] : present;
     return setValue(source, entry, [...written, ...added]);
   };
   return [
@@ -122,7 +125,9 @@ function spell({ node }: Draft, field: string): string {
   const keys = node.entries.map(({ key }) => key.text).filter((key) => !/^(x-|[$._])/i.test(key));
   const separator = /[_ -]/.exec(keys.join(''))?.[0];
   const key = separator ? field.replace(/[A-Z]/g, (letter) => separator + letter.toLowerCase()) : field;
-  return keys.length > 0 && keys.every((other) => /^[A-Z]/.test(other)) ? key.replace(/\b[a-z]/g, (letter) => letter.toUpperCase()) : key;
+  return keys.length > 0 && keys.every((other) => /^[A-Z]/.test(other))
+    ? key.replace(/\b[a-z]/g, (letter) => letter.toUpperCase())
+    : key;
 }
 
 function acceptanceItem(item: Acceptance): Item {
@@ -132,7 +137,9 @@ function acceptanceItem(item: Acceptance): Item {
 
 /** Leaves out what is empty, and puts lists of short names on one line. */
 function yamlText(fields: Record<string, object | string | number | boolean | undefined>): string {
-  const filled = Object.entries(fields).filter(([, value]) => (typeof value === 'object' ? Object.keys(value).length : value));
+  const filled = Object.entries(fields).filter(([, value]) =>
+    typeof value === 'object' ? Object.keys(value).length : value,
+  );
   if (filled.length === 0) return '';
   const document = new Document(Object.fromEntries(filled), { aliasDuplicateObjects: false });
   for (const key of ['stopConditions', 'dependsOn', 'resources', 'globalChecks']) {

@@ -8,9 +8,11 @@ const ABSOLUTE = /^([a-z]:\/|\/\/|~\/|\$\{?HOME\b|%\w+%|\/(home|Users)\/[^/*]+\/
 
 /** Turns a path as it was typed or pasted into a pattern from the root. */
 export function readPattern(node: TextNode, root: string): string | Fault {
-  const fail = (code: string, advice: string, mended?: string) => error(node, code, `${quoted(node.text)} ${advice}`, mended);
+  const fail = (code: string, advice: string, mended?: string) =>
+    error(node, code, `${quoted(node.text)} ${advice}`, mended);
   const curly = /^[“”„‘’«`](.*)[“”‘’»`]$/.exec(node.text)?.[1];
-  if (curly !== undefined) return fail('curly_quotes', 'has quotes that would be part of the name. Use straight ones.', JSON.stringify(curly));
+  if (curly !== undefined)
+    return fail('curly_quotes', 'has quotes that would be part of the name. Use straight ones.', JSON.stringify(curly));
   if (/\p{Cc}/u.test(node.text)) {
     return fail('invalid_pattern', 'holds a tab or a line break. Write one path to an item, with "/" between folders.');
   }
@@ -20,7 +22,10 @@ export function readPattern(node: TextNode, root: string): string | Fault {
   const fold = (text: string) => (/^([a-z]:|\/\/)/i.test(base) ? text.toLowerCase() : text);
   const inside = base !== '/' && fold(`${path}/`).startsWith(fold(base));
   if (!inside && ABSOLUTE.test(path)) {
-    return fail('path_outside_repository', 'is outside the repository. Write the path from the root, such as "src/cart/".');
+    return fail(
+      'path_outside_repository',
+      'is outside the repository. Write the path from the root, such as "src/cart/".',
+    );
   }
   const pattern = sign + (inside ? path.slice(base.length) || '**' : path);
   const problem = patternProblem(pattern);

@@ -29,7 +29,9 @@ export function readContracts(source: Source, root: string): { drafts: Draft[]; 
     faults.push(...withoutEchoes(own));
     if (node.kind !== 'map') {
       if (own.length > 0 || source.body.start > 0) return;
-      faults.push(error(node, 'not_a_contract', 'A contract is a set of keys, each with a colon and a space: "owner: alice".'));
+      faults.push(
+        error(node, 'not_a_contract', 'A contract is a set of keys, each with a colon and a space: "owner: alice".'),
+      );
       return;
     }
     const reader = new Reader(source, root);
@@ -70,7 +72,9 @@ function isOtherKind(node: MapNode, faults: Fault[]): boolean {
 }
 
 function toTerms(fields: z.infer<typeof contractSchema>, file: string): Terms {
-  const inputs = (fields.inputSnapshot ?? []).map((item): Exclude<typeof item, string> => typeof item === 'string' ? { path: item } : item);
+  const inputs = (fields.inputSnapshot ?? []).map((item): Exclude<typeof item, string> =>
+    typeof item === 'string' ? { path: item } : item,
+  );
   return {
     id: oneLine(fields.id ?? file.replace(/^.*\/|\.[^./]*$/g, '').normalize('NFC')),
     title: oneLine(fields.title),

@@ -8,7 +8,10 @@ import { inlineText } from './syntax/splice';
 import { NO_INTEGRATION, type Integration } from './types';
 
 /** Keeps every value that can be read: one slip must not unprotect all the shared artifacts. */
-export function readIntegration(source: Source, root: string): { integration: Integration; marks: Mark[]; faults: Fault[] } {
+export function readIntegration(
+  source: Source,
+  root: string,
+): { integration: Integration; marks: Mark[]; faults: Fault[] } {
   const maps = source.documents.filter((node) => node.kind === 'map');
   const whole: MapNode = {
     kind: 'map',
@@ -33,7 +36,9 @@ export function readIntegration(source: Source, root: string): { integration: In
   const faults = [...withoutEchoes(source.faults), ...reader.faults];
   for (const node of source.faults.length === 0 ? source.documents : []) {
     if (node.kind !== 'text' && node.kind !== 'list') continue;
-    faults.push(error(node, 'invalid_value', 'This file is a set of keys, each with a colon and a space: "owner: alice".'));
+    faults.push(
+      error(node, 'invalid_value', 'This file is a set of keys, each with a colon and a space: "owner: alice".'),
+    );
   }
   for (const mark of reader.marks.slice(0, 1000)) {
     if (mark.field !== 'globalChecks' || Object.hasOwn(integration.checks, mark.value)) continue;

@@ -45,7 +45,8 @@ function decodeBytes(bytes: Uint8Array): { text: string; encoding: Encoding } {
       return { text: new TextDecoder(encoding, { fatal: true, ignoreBOM: true }).decode(bytes), encoding };
     }
     const view = new DataView(bytes.buffer, bytes.byteOffset, bytes.length);
-    const point = (_: unknown, index: number) => String.fromCodePoint(view.getUint32(index * 4, encoding.endsWith('le')));
+    const point = (_: unknown, index: number) =>
+      String.fromCodePoint(view.getUint32(index * 4, encoding.endsWith('le')));
     return { text: Array.from({ length: Math.ceil(bytes.length / 4) }, point).join(''), encoding };
   } catch {
     const chars = Array.from(bytes, (byte) => WINDOWS_1252[byte - 0x80] ?? String.fromCharCode(byte));

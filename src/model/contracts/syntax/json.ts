@@ -44,7 +44,11 @@ export function parseJson(text: string): Parsed {
     }
     if (damaged.has(span.start)) return { kind: 'broken', ...span };
     if (node.type === 'null') return { kind: 'empty', ...span };
-    return { kind: 'text', text: node.type === 'string' ? String(node.value) : text.slice(span.start, span.end), ...span };
+    return {
+      kind: 'text',
+      text: node.type === 'string' ? String(node.value) : text.slice(span.start, span.end),
+      ...span,
+    };
   }
   return { documents: root && errors.length < LIMITS.problemsPerFile ? [convert(root)] : [], faults };
 }

@@ -33,9 +33,17 @@ export function setValue(source: Source, { key, value }: Entry, next: Item | Ite
 
 /** Adds items to a list, in the style of its last one. */
 export function appendItems(source: Source, list: ListNode, items: Item[]): Splice[] {
-  if (list.flow) return appendInBrackets(source, list, list.items.at(-1), items.map((item) => inline(source, item)));
+  if (list.flow)
+    return appendInBrackets(
+      source,
+      list,
+      list.items.at(-1),
+      items.map((item) => inline(source, item)),
+    );
   const lead = `${indentAt(source.text, list.start)}- `;
-  const lines = items.map((item) => lead + (typeof item === 'string' ? inlineText(item) : inline(source, item).slice(2, -2)));
+  const lines = items.map(
+    (item) => lead + (typeof item === 'string' ? inlineText(item) : inline(source, item).slice(2, -2)),
+  );
   return appendLines(source, list, lines);
 }
 
@@ -46,8 +54,16 @@ export function appendEntry(source: Source, map: MapNode, key: string, value: It
   if (map.flow) return appendInBrackets(source, map, last && { start: last.key.start, end: last.value.end }, [entry]);
   const indent = indentAt(source.text, map.start);
   const block = Array.isArray(value) && value.some((item) => typeof item !== 'string');
-  const lines = block ? stringify({ [key]: value }, { lineWidth: 0 }).trimEnd().split('\n') : [entry];
-  return appendLines(source, map, lines.map((line) => indent + line));
+  const lines = block
+    ? stringify({ [key]: value }, { lineWidth: 0 })
+        .trimEnd()
+        .split('\n')
+    : [entry];
+  return appendLines(
+    source,
+    map,
+    lines.map((line) => indent + line),
+  );
 }
 
 function inline(source: Source, value: Item | Item[]): string {

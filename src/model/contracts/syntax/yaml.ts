@@ -23,7 +23,10 @@ export function parseYaml(text: string): Parsed {
     converter.damage = errors.map(({ pos }) => pos[0]);
     const node = converter.convert(document.contents, document.range[0]);
     if (converter.values > LIMITS.values) {
-      return { documents: [], faults: [error({ start: node.start, end: node.start + 1 }, 'too_many_values', TOO_MANY)] };
+      return {
+        documents: [],
+        faults: [error({ start: node.start, end: node.start + 1 }, 'too_many_values', TOO_MANY)],
+      };
     }
     // Past the last fault that is kept, nothing says which values are sound.
     if (converter.faults.length >= LIMITS.problemsPerFile) break;

@@ -1,0 +1,43 @@
+const SPARE = Array.from('23456789ABCDEFGHIJKLMNOPQRSTUVWXYZ');
+
+/** A different two-letter badge for each owner. It holds only letters and digits, since it goes unescaped into CSS. */
+export function assignBadges(owners: Iterable<string>): Map<string, string> {
+  const badges = new Map<string, string>();
+  const taken = new Set<string>();
+  const sorted = [...new Set(owners)].sort();
+  // Everyone gets a try at their initials before anyone falls back on letters that may be another's initials.
+  for (const choices of [initials, alternatives]) {
+    for (const owner of sorted.filter((name) => !badges.has(name))) {
+      for (const badge of choices(wordsOf(owner))) {
+        if (taken.has(badge)) continue;
+        taken.add(badge);
+        badges.set(owner, badge);
+        break;
+      }
+    }
+  }
+  return badges;
+}
+
+type Words = readonly (readonly string[])[];
+
+function wordsOf(owner: string): Words {
+  const words = owner
+    .normalize('NFC')
+    .replace(/(\p{Ll})(\p{Lu})/gu, '$1 $2')
+    .toUpperCase()
+    .match(/[\p{L}\p{N}]+/gu);
+  return (words ?? ['XX']).map((word) => Array.from(word));
+}
+
+function initials(words: Words): string[] {
+  const [first = '', second = ''] = words[0] ?? [];
+  return [first + (words.length > 1 ? (words.at(-1)?.[0] ?? '') : second)];
+}
+
+function* alternatives(words: Words): Generator<string> {
+  const [first = '', ...rest] = words.flat();
+  const digits = rest.filter((character) => /\p{N}/u.test(character)).reverse();
+  for (const second of [...digits, ...rest, ...SPARE]) yield first + second;
+  for (const one of SPARE) for (const other of SPARE) yield one + other;
+}
