@@ -1,0 +1,70 @@
+// What sessions did lately, in local files that never enter the ledger.
+import fs from 'node:fs';
+import path from 'node:path';
+import type { JournalEntry } from '../model/edits';
+import type { Verdict } from '../model/verdict';
+import { parseStored, readStored, readText, replaceFile, statOf, storedText } from './files';
+import { ensureStateDir, type Location } from './location';
+
+export interface Heartbeat {
+  at: string;
+  agent?: string;
+  /** An agent is in the middle of a turn in which it writes. */
+  busy?: boolean;
+}
+
+export interface Refusal extends JournalEntry {
+  verdict: Verdict;
+  /** The task that holds the path. */
+  holder: string | null;
+}
+
+const MAX_REFUSAL_BYTES = 64 << 10;
+
+export const activityDir = ({ stateDir }: Location): string => path.join(stateDir, 'activity');
+const heartbeatFile = (location: Location, work: string) => path.join(activityDir(location), `${work}.json`);
+const journalFile = (location: Location, work: string) => path.join(activityDir(location), `${work}.jsonl`);
+const refusalsFile = (location: Location) => path.join(activityDir(location), 'refusals.jsonl');
+
+export const readHeartbeat = (location: Location, work: string) =>
+  readStored(heartbeatFile(location, work)) as Heartbeat | undefined;
+
+export function writeHeartbeat(location: Location, work: string, heartbeat: Heartbeat): void {
+  replaceFile(heartbeatFile(location, work), storedText(heartbeat));
+}
+
+export const readJournal = (location: Location, work: string) =>
+  readLines(journalFile(location, work)) as JournalEntry[];
+
+export function appendJournal(location: Location, work: string, entries: readonly JournalEntry[]): void {
+  appendLines(location, journalFile(location, work), entries);
+}
+
+/** The latest refused edits, oldest first. */
+export function readRefusals(location: Location): Refusal[] {
+  const file = refusalsFile(location);
+  return [...readLines(`${file}.old`), ...readLines(file)] as Refusal[];
+}
+
+export function appendRefusals(location: Location, refusals: readonly Refusal[]): void {
+  const file = refusalsFile(location);
+  if ((statOf(file)?.size ?? 0) > MAX_REFUSAL_BYTES) fs.renameSync(file, `${file}.old`);
+  appendLines(location, file, refusals);
+}
+
+export function removeActivity(location: Location, work: string): void {
+  for (const file of [heartbeatFile(location, work), journalFile(location, work)]) fs.rmSync(file, { force: true });
+}
+
+/** Each write starts a new line, so one that a full disk cut short spoils no later one. */
+function appendLines(location: Location, file: string, values: readonly object[]): void {
+  if (!statOf(path.dirname(file))) {
+    ensureStateDir(location);
+    fs.mkdirSync(path.dirname(file), { recursive: true });
+  }
+  fs.appendFileSync(file, `\n${values.map(storedText).join('')}`);
+}
+
+function readLines(file: string): object[] {
+  return (readText(file) ?? '').split('\n').flatMap((line) => (line && parseStored(line, file)) || []);
+}

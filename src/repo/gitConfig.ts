@@ -1,0 +1,29 @@
+import path from 'node:path';
+import { readText } from './files';
+
+export const homeFolder = (): string => process.env.HOME ?? process.env.USERPROFILE ?? '';
+export const xdgGitFolder = (): string =>
+  path.join(process.env.XDG_CONFIG_HOME ?? path.join(homeFolder(), '.config'), 'git');
+
+/** A plain setting from the repository's or the user's git config, read without starting git. Includes are not followed. */
+export function gitSetting(commonDir: string, section: string, key: string): string | undefined {
+  const user = process.env.GIT_CONFIG_GLOBAL ?? path.join(homeFolder(), '.gitconfig');
+  for (const file of [path.join(commonDir, 'config'), user, path.join(xdgGitFolder(), 'config')]) {
+    const value = settingIn(file, section, key);
+    if (value !== undefined) return value;
+  }
+  return undefined;
+}
+
+export function settingIn(file: string, section: string, key: string): string | undefined {
+  let current = '';
+  let value: string | undefined;
+  for (const line of (readText(file) ?? '').split('\n')) {
+    const [, heading, name, text = 'true'] =
+      /^\s*(?:\[([^\]]*)\]|([\w-]+)\s*(?:=\s*("[^"]*"|[^#;]*))?)/.exec(line) ?? [];
+    if (heading !== undefined) current = heading.toLowerCase();
+    else if (current === section && name?.toLowerCase() === key)
+      value = text.trim().replace(/^"|"$/g, '').replaceAll('\\\\', '\\');
+  }
+  return value;
+}

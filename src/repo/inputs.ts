@@ -1,0 +1,34 @@
+import path from 'node:path';
+import type { Input } from '../model/contracts/types';
+import type { FileHash } from '../model/ledger/events';
+import { covers } from '../model/paths/match';
+import { readBytes, statOf } from './files';
+import { gitFields } from './git';
+import { hashFiles, sha256 } from './hashes';
+import type { Location } from './location';
+
+/** The files that these inputs name now, with their hashes. A folder or a pattern stands for the files it covers. */
+export async function hashInputs(location: Location, inputs: readonly Input[]): Promise<FileHash[]> {
+  const patterns = inputs.map((input) => input.path);
+  const files = patterns.filter((pattern) => statOf(path.join(location.root, pattern))?.isFile());
+  const listed = files.length < patterns.length ? await listFiles(location) : [];
+  const covered = listed.filter((file) => covers(patterns, file, location));
+  return hashFiles(location.root, [...new Set([...files, ...covered])].sort());
+}
+
+/** Every file that git tracks or would add. */
+export const listFiles = (location: Location): Promise<string[]> =>
+  gitFields(location, ['ls-files', '-z', '--cached', '--others', '--exclude-standard']);
+
+/** The pinned inputs whose content differs. A checkout's line ends do not count as a difference. */
+export function driftedPins({ root }: Location, inputs: readonly Input[]): string[] {
+  return inputs
+    .filter((input) => {
+      if (input.sha256 === undefined) return false;
+      const content = readBytes(path.join(root, input.path))?.toString('latin1');
+      const forms =
+        content === undefined ? [] : [content, content.replace(/\r\n/g, '\n'), content.replace(/\r?\n/g, '\r\n')];
+      return !forms.some((form) => sha256(Buffer.from(form, 'latin1')) === input.sha256?.toLowerCase());
+    })
+    .map((input) => input.path);
+}
