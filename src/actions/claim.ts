@@ -1,0 +1,131 @@
+import type { Claim } from '../model/claim';
+import type { Terms } from '../model/contracts/types';
+import type { Grant } from '../model/ledger/events';
+import type { LedgerState } from '../model/ledger/state';
+import { alreadyClaimed, alreadyDone, isClaimable, type Preflight, unclassified } from '../model/preflight';
+import { termChanges } from '../model/terms';
+import { readBaseline, removeBaseline, writeBaseline } from '../repo/baselines';
+import { commitPlainFolder, readStatus, type Status } from '../repo/changes';
+import { gitOrNone } from '../repo/git';
+import { hashFiles } from '../repo/hashes';
+import { hashInputs } from '../repo/inputs';
+import { ensureWorktreeId } from '../repo/location';
+import { missingContract, preflightTerms } from './preflight';
+import { record } from './record';
+import type { Context } from './session';
+import { doneOnBranch, settleClaims } from './settle';
+import { contractOf, readSnapshot, type Snapshot } from './snapshot';
+
+/** One answer for all dirty files inside the paths, or the list of those to keep. */
+export type DirtyAnswer = 'keep' | 'avoid' | { keep: readonly string[] };
+
+export interface ClaimOptions {
+  dirty?: DirtyAnswer;
+  takeOver?: boolean;
+  /** Who holds the claim, when it is not the contract's owner. */
+  owner?: string;
+}
+
+export interface ClaimOutcome extends Preflight {
+  claim?: Claim;
+  /** With `dirty_files_unclassified`: the files that need an answer. */
+  dirtyFiles?: string[];
+}
+
+/** Preflight plus one atomic write to the ledger. A refusal is an outcome, not an error. */
+export async function claimTask(asked: Context, task: string, options: ClaimOptions = {}): Promise<ClaimOutcome> {
+  const settled = await settleClaims(asked);
+  const snapshot = settled.length > 0 ? await readSnapshot(asked.snapshot.location, asked.snapshot) : asked.snapshot;
+  const { location } = snapshot;
+  const previous = snapshot.claims.find((claim) => claim.task === task);
+  const contract = contractOf(snapshot, task) ?? (previous && { terms: previous.terms, file: previous.contractFile });
+  if (!contract) return missingContract(snapshot, task);
+  if (snapshot.isDone(task)) return alreadyDone(task);
+  const { terms } = contract;
+
+  const check = ({ claims }: Pick<LedgerState, 'claims'>): Preflight => {
+    const holder = claims.find((claim) => claim.task === task);
+    return holder && !(options.takeOver && holder.id === previous?.id)
+      ? alreadyClaimed(holder)
+      : preflightTerms(snapshot, terms, claims);
+  };
+  let outcome = check(snapshot);
+  if (!isClaimable(outcome)) return outcome;
+
+  if (location.kind === 'plain') await commitPlainFolder(location);
+  const [status, target] = await Promise.all([readStatus(location), previous?.target ?? targetOf(snapshot)]);
+  if (target !== undefined && (await doneOnBranch(location, target))(task)) return alreadyDone(task);
+
+  const worktree = ensureWorktreeId(location);
+  // A takeover in the same worktree goes on from where the work stands.
+  const inherited = previous?.worktree === worktree ? previous : undefined;
+  const dirtyFiles = newlyCovered(snapshot, status, terms, inherited?.terms);
+  if (dirtyFiles.length > 0 && !options.dirty) return { ...unclassified(dirtyFiles), dirtyFiles };
+  const kept = new Set(keptOf(dirtyFiles, options.dirty));
+  const leftOut = inherited
+    ? readBaseline(location, inherited.id)
+    : await hashFiles(
+        location.root,
+        status.dirty.map(({ path }) => path),
+      );
+  const avoided = dirtyFiles.filter((path) => !kept.has(path));
+
+  const id = crypto.randomUUID();
+  const changes = previous ? termChanges(previous.terms, terms) : [];
+  const grant: Grant = {
+    work: previous?.work ?? id,
+    owner: options.owner ?? terms.owner,
+    agent: asked.session.agent,
+    terms,
+    contractFile: contract.file,
+    worktree,
+    branch: status.branch,
+    target,
+    base: inherited?.base ?? status.head,
+    inputs: inherited && changes.length === 0 ? inherited.inputs : await hashInputs(location, terms.inputs),
+    avoided: [...(inherited?.avoided ?? []), ...avoided],
+    leaseMinutes: snapshot.integration.leaseMinutes,
+  };
+
+  // The baseline comes first, so that no granted claim is ever without it.
+  const baseline = [
+    ...leftOut.filter(({ path }) => !dirtyFiles.includes(path)),
+    ...(await hashFiles(location.root, avoided)),
+  ];
+  writeBaseline(location, id, baseline);
+  const state = await record({ ...asked, snapshot }, (latest) => {
+    const isOver = latest.ended.some(
+      (ended) =>
+        ended.task === task &&
+        ended.end.type === 'integrated' &&
+        !snapshot.ledger.ended.some(({ end }) => end.id === ended.end.id),
+    );
+    outcome = isOver ? alreadyDone(task) : check(latest);
+    return isClaimable(outcome)
+      ? { type: 'claimed', claim: id, task, grant, supersedes: previous?.id, changes }
+      : undefined;
+  });
+  const claim = state.claims.find((candidate) => candidate.id === id);
+  if (!claim) removeBaseline(location, id);
+  return { ...outcome, claim };
+}
+
+/** The dirty files that `terms` cover and `before` did not. */
+export function newlyCovered({ ownership }: Snapshot, { dirty }: Status, terms: Terms, before?: Terms): string[] {
+  return dirty
+    .map(({ path }) => path)
+    .filter((path) => ownership.covers(terms.exclusivePaths, path) && !ownership.isShared(path))
+    .filter((path) => !before || !ownership.covers(before.exclusivePaths, path));
+}
+
+export function keptOf(paths: readonly string[], answer: DirtyAnswer | undefined): string[] {
+  return paths.filter((path) => (typeof answer === 'object' ? answer.keep.includes(path) : answer === 'keep'));
+}
+
+/** The branch that a new claim will merge into: the configured one, or else the main worktree's. */
+export async function targetOf({ location, integration }: Snapshot): Promise<string | undefined> {
+  if (location.kind === 'plain') return undefined;
+  if (integration.target !== undefined) return integration.target;
+  const head = await gitOrNone(location, ['--git-dir', location.commonDir, 'symbolic-ref', '--quiet', 'HEAD']);
+  return head?.replace(/^refs\/heads\//, '');
+}

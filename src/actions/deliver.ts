@@ -1,0 +1,204 @@
+import fs from 'node:fs';
+import path from 'node:path';
+import type { Claim } from '../model/claim';
+import { anyFailed, changedFiles, historyOf, uncovered, withoutEvidence } from '../model/delivery/contents';
+import type { DeliveryPackage, Proposal } from '../model/delivery/format';
+import { doneRecordPath } from '../model/done';
+import type { Change } from '../model/edits';
+import { RemitError } from '../model/errors';
+import type { FileHash } from '../model/ledger/events';
+import { some } from '../model/text';
+import { judgeWritten } from '../model/verdict';
+import { readBaseline, writeBaseline } from '../repo/baselines';
+import { fileAt, treeWith } from '../repo/changes';
+import { readBytes } from '../repo/files';
+import { hashFile, hashFiles } from '../repo/hashes';
+import { hashInputs } from '../repo/inputs';
+import { PACKAGE_FILES, sealPackage, startPackage } from '../repo/packages';
+import { diffFiles, findSecrets, writePatch } from '../repo/patch';
+import { contentProposal } from '../repo/proposals';
+import { noteEdits } from './activity';
+import { type DirtyAnswer, keptOf } from './claim';
+import { readEdits, type SessionEdits } from './edits';
+import { proposalsOf } from './propose';
+import { recordOn } from './record';
+import { claimHere, type Context } from './session';
+import { agreedChecks, type Progress, runChecks, runChecksOn } from './verify';
+
+export { PACKAGE_FILES, packageDir } from '../repo/packages';
+
+export interface DeliverOptions extends Progress {
+  summary?: string;
+  uncovered?: readonly string[];
+  /** Run the checks on the package's tree alone. */
+  isolated?: boolean;
+  /** A folder that gets a copy of the package. */
+  out?: string;
+  /** For files that were avoided at the claim and have changed since. */
+  dirty?: DirtyAnswer;
+  /** Unattributed files that the owner declares part of the task. */
+  include?: readonly string[];
+}
+
+export interface Delivered {
+  delivery: DeliveryPackage;
+  /** The folder that holds the package. */
+  dir: string;
+  claim: Claim;
+}
+
+/** Runs the claim's checks on its edits and writes the package, which says so when a check failed. */
+export async function deliver(asked: Context, options: DeliverOptions = {}): Promise<Delivered> {
+  const { snapshot } = asked;
+  const { location, integration } = snapshot;
+  const held = claimHere(asked);
+  const checks = agreedChecks(snapshot, held);
+  const { claim, edits } = await classify(asked, held, options);
+  const context = { snapshot, session: { ...asked.session, claim } };
+
+  const { changes, branchWrites } = await splitEdits(context, claim, edits);
+  const hashAll = () =>
+    Promise.all([
+      hashFiles(
+        location.root,
+        changes.map((change) => change.path),
+      ),
+      hashInputs(location, claim.terms.inputs),
+    ]);
+  const [hashes, inputs] = await hashAll();
+  const tree = await treeWith(location, edits.base, edits.head, changes);
+  const settings = { ...integration, ...options };
+  const results = await (options.isolated
+    ? runChecksOn(location, tree, checks, settings)
+    : runChecks(location, checks, settings));
+  const changed = changedFiles([...hashes, ...inputs], (await hashAll()).flat()).map((file) => file.path);
+  const verification = changed.length > 0 ? results.map((result) => withoutEvidence(result, changed)) : results;
+
+  const now = new Date();
+  const { id, dir } = startPackage(location, now);
+  const patch = path.join(dir, PACKAGE_FILES.patch);
+  const [artifacts] = await Promise.all([
+    artifactsOf(context, edits.base, tree, hashes),
+    writePatch(location, edits.base, tree, patch),
+  ]);
+  const delivery: DeliveryPackage = {
+    kind: 'delivery_package',
+    version: 1,
+    id,
+    createdAt: now.toISOString(),
+    task: claim.task,
+    owner: claim.owner,
+    claim: claim.id,
+    summary: options.summary?.trim() ?? '',
+    terms: claim.terms,
+    contractFile: claim.contractFile,
+    target: claim.target ?? null,
+    base: edits.base,
+    tree,
+    patchSha256: (await hashFile(patch)) ?? '',
+    isolated: options.isolated === true,
+    artifacts,
+    verification,
+    uncovered: uncovered({
+      stated: options.uncovered ?? [],
+      acceptance: claim.terms.acceptance,
+      verification,
+      present: options.isolated
+        ? []
+        : edits.others.map((change) => change.path).filter((file) => !file.startsWith('.remit/')),
+      globalChecks: integration.globalChecks,
+    }),
+    inputs,
+    conflicts: edits.conflicts,
+    drift: changedFiles(claim.inputs, inputs).filter(
+      (file) =>
+        !snapshot.ownership.covers(claim.terms.exclusivePaths, file.path) || snapshot.ownership.isShared(file.path),
+    ),
+    unattributed: edits.unattributed.map(({ path: file, change }) => ({ path: file, change })),
+    sharedWrites: [...proposalsOf(context, claim), ...branchWrites],
+    ...historyOf(claim),
+    secrets: await findSecrets(patch),
+    suggestedReviewers: [
+      ...new Set(artifacts.flatMap((artifact) => snapshot.ownership.standingOwnersOf(artifact.path))),
+    ],
+  };
+
+  const sha256 = await sealPackage(location, delivery);
+  if (options.out !== undefined) fs.cpSync(dir, options.out, { recursive: true });
+  const event = {
+    type: 'delivered',
+    package: id,
+    sha256,
+    tree,
+    failed: anyFailed(verification),
+    summary: delivery.summary,
+  } as const;
+  return { delivery, dir: options.out ?? dir, claim: await recordOn(context, claim, event) };
+}
+
+/** Takes the owner's answers about doubtful files, and gives the edits with none left in doubt. */
+async function classify(
+  context: Context,
+  held: Claim,
+  { include = [], dirty }: DeliverOptions,
+): Promise<{ claim: Claim; edits: SessionEdits }> {
+  const { snapshot, session } = context;
+  const { location } = snapshot;
+  if (include.length > 0) noteEdits({ snapshot, session: { ...session, claim: held } }, include);
+  const edits = await readEdits(snapshot, held);
+  const dirtyFiles = edits.unclassified.map((change) => change.path);
+  if (dirtyFiles.length === 0) return { claim: held, edits };
+  if (!dirty) {
+    throw new RemitError(
+      'refused',
+      'dirty_files_unclassified',
+      `Avoided at the claim, but changed since: ${some(dirtyFiles)}. Pass --dirty keep to deliver all of their changes, or --dirty avoid to leave them out.`,
+      { dirtyFiles },
+    );
+  }
+  const kept = keptOf(dirtyFiles, dirty);
+  const avoided = dirtyFiles.filter((file) => !kept.includes(file));
+  const claim = kept.length > 0 ? await recordOn(context, held, { type: 'classified', kept }) : held;
+  const others = readBaseline(location, claim.id).filter((file) => !dirtyFiles.includes(file.path));
+  writeBaseline(location, claim.id, [...others, ...(await hashFiles(location.root, avoided))]);
+  return { claim, edits: await readEdits(snapshot, claim) };
+}
+
+/** A declared shared write on a task's branch becomes a proposal. The done record is never an artifact. */
+export async function splitEdits(
+  { snapshot, session }: Context,
+  claim: Claim,
+  { own, base, location }: SessionEdits,
+): Promise<{ changes: Change[]; branchWrites: Proposal[] }> {
+  const changes: Change[] = [];
+  const branchWrites: Proposal[] = [];
+  for (const change of own.filter(({ path: file }) => file !== doneRecordPath(claim.task))) {
+    const file = change.path;
+    if (!judgeWritten(file, { ...session, claim }, snapshot).staysOnBranch) changes.push(change);
+    else
+      branchWrites.push(
+        contentProposal(file, await fileAt(location, base, file), readBytes(path.join(location.root, file))),
+      );
+  }
+  return { changes, branchWrites };
+}
+
+async function artifactsOf(
+  { snapshot, session }: Context,
+  base: string,
+  tree: string,
+  hashes: readonly FileHash[],
+): Promise<DeliveryPackage['artifacts']> {
+  const sha256 = new Map(hashes.map((file) => [file.path, file.sha256]));
+  return (await diffFiles(snapshot.location, base, tree)).map((diff) => {
+    // A rename writes both of its names.
+    const [current, former] = [diff.path, diff.from ?? diff.path].map((file) => judgeWritten(file, session, snapshot));
+    const judgement = current?.verdict === 'ok' ? former : current;
+    return {
+      ...diff,
+      sha256: sha256.get(diff.path) ?? null,
+      verdict: judgement?.verdict ?? 'ok',
+      allowed: judgement?.allowed === true,
+    };
+  });
+}

@@ -1,0 +1,31 @@
+import path from 'node:path';
+import { type Claim, recordsOf } from '../model/claim';
+import { doneRecord } from '../model/delivery/doneRecord';
+import { doneRecordPath } from '../model/done';
+import { replaceFile } from '../repo/files';
+import { readPackage } from '../repo/packages';
+import { recordOn } from './record';
+import { claimHere, type Context } from './session';
+import { settleClaims } from './settle';
+import { readSnapshot } from './snapshot';
+
+export interface Finished {
+  claim: Claim;
+  /** The done record, from the root. */
+  record: string;
+  /** False while the record has yet to reach the target. */
+  integrated: boolean;
+}
+
+/** Writes the done record without integrating. The claim ends when the record reaches its target. */
+export async function finishTask(context: Context, summary?: string): Promise<Finished> {
+  const { location } = context.snapshot;
+  const held = claimHere(context);
+  const delivered = recordsOf(held, 'delivered').at(-1);
+  const delivery = delivered && (await readPackage(location, delivered));
+  const claim = await recordOn(context, held, { type: 'finished' });
+  const record = doneRecordPath(claim.task);
+  replaceFile(path.join(location.root, record), doneRecord({ claim, at: new Date().toISOString(), summary, delivery }));
+  const ended = await settleClaims({ ...context, snapshot: await readSnapshot(location, context.snapshot) });
+  return { claim, record, integrated: ended.some(({ id }) => id === claim.id) };
+}

@@ -1,0 +1,19 @@
+import { RemitError } from '../model/errors';
+import { pathFromRoot, realPath } from '../repo/location';
+import type { Location } from './snapshot';
+
+export { realPath };
+
+/** An absolute path as a path from the root; undefined when its real path lies outside the worktree. */
+export const pathIn = (location: Location, file: string): string | undefined => pathFromRoot(location, realPath(file));
+
+export function requirePathIn(location: Location, file: string): string {
+  const inside = pathIn(location, file);
+  if (inside === undefined)
+    throw new RemitError(
+      'input',
+      'path_outside_repository',
+      `${file} is outside ${location.root}. Name a path inside it.`,
+    );
+  return inside;
+}

@@ -1,0 +1,49 @@
+import type { Claim } from '../model/claim';
+import type { Terms } from '../model/contracts/types';
+import { alreadyDone, noContract, type Preflight, preflight } from '../model/preflight';
+import { diskNotes } from '../repo/diskFacts';
+import { driftedPins } from '../repo/inputs';
+import { contractOf, type Snapshot } from './snapshot';
+
+export function preflightTask(snapshot: Snapshot, task: string): Preflight {
+  const terms = contractOf(snapshot, task)?.terms;
+  if (!terms) return missingContract(snapshot, task);
+  return snapshot.isDone(task) ? alreadyDone(task) : preflightTerms(snapshot, terms);
+}
+
+/** A contract that does not load is the likeliest reason why it is missing, so its errors come along. */
+export function missingContract({ rules }: Snapshot, task: string): Preflight {
+  const result = noContract(task);
+  const errors = rules.problems.filter(({ severity }) => severity === 'error').slice(0, 5);
+  return {
+    ...result,
+    messages: [...result.messages, ...errors.map(({ file, line, message }) => `${file}:${line}: ${message}`)],
+  };
+}
+
+const notesBySnapshot = new WeakMap<Snapshot, ReturnType<typeof diskNotes>>();
+
+/** Inside a transaction, pass the claims that it sees. */
+export function preflightTerms(
+  snapshot: Snapshot,
+  terms: Terms,
+  claims: readonly Claim[] = snapshot.claims,
+): Preflight {
+  const { location, ownership, integration } = snapshot;
+  const note = notesBySnapshot.get(snapshot) ?? diskNotes(location);
+  notesBySnapshot.set(snapshot, note);
+  return preflight(terms, {
+    claims,
+    sharedPatterns: ownership.sharedPatterns,
+    integrationOwner: integration.owner,
+    ignoreCase: location.ignoreCase,
+    disk: note([
+      terms.exclusivePaths,
+      terms.requestedSharedWrites,
+      ownership.sharedPatterns,
+      ...claims.map((claim) => claim.terms.exclusivePaths),
+    ]),
+    isDone: (task) => snapshot.isDone(task),
+    driftedPins: driftedPins(location, terms.inputs),
+  });
+}

@@ -1,0 +1,124 @@
+import path from 'node:path';
+import type { Claim } from '../model/claim';
+import { Codeowners, CODEOWNERS_FILES } from '../model/codeowners';
+import type { Contract, Integration, SharedArtifact } from '../model/contracts/types';
+import { doneRecordName } from '../model/done';
+import { type RemitError, toRemitError } from '../model/errors';
+import { EMPTY_LEDGER, type LedgerState } from '../model/ledger/state';
+import { allSharedArtifacts, Ownership } from '../model/ownership';
+import type { Tree } from '../model/verdict';
+import { readRules, readRulesSummary, type Rules } from '../repo/contracts';
+import { readText, statOf } from '../repo/files';
+import { readBarrier } from '../repo/holds';
+import { ignoreRules } from '../repo/ignored';
+import { readLedger } from '../repo/ledger/read';
+import { type Location, readWorktreeId } from '../repo/location';
+import { checkoutOf, doneRecordsIn } from '../repo/worktrees';
+
+export { locate, type Location } from '../repo/location';
+
+/** One worktree at one moment. Taking it starts no process and needs no write access. */
+export interface Snapshot extends Tree {
+  readonly location: Location;
+  /** Whether Remit is in use here: there is a `.remit` folder, or a claim from another worktree. */
+  readonly inUse: boolean;
+  readonly rules: Rules;
+  readonly integration: Integration;
+  readonly sharedArtifacts: readonly SharedArtifact[];
+  readonly ledger: LedgerState;
+  /** Why the ledger could not be read. Contracts still give owners, but no claim is known. */
+  readonly ledgerError?: RemitError;
+  /** The live claims, of every worktree. */
+  readonly claims: readonly Claim[];
+  /** Contracts that are neither claimed nor done. */
+  readonly planned: readonly Contract[];
+  isDone(task: string): boolean;
+}
+
+export async function readSnapshot(location: Location, previous?: Snapshot): Promise<Snapshot> {
+  return assemble(location, await readRules(location, previous?.rules), standingOwnersOf(location));
+}
+
+/** A snapshot without contracts or code owners, which is enough to let a write pass. Undefined when the cache is cold. */
+export function readQuickSnapshot(location: Location): Snapshot | undefined {
+  const rules = readRulesSummary(location);
+  return rules && assemble(location, rules);
+}
+
+export const contractOf = ({ rules }: Snapshot, task: string): Contract | undefined =>
+  rules.contracts.find(({ terms }) => terms.id === task);
+
+function assemble(location: Location, rules: Rules, standingOwners?: (file: string) => readonly string[]): Snapshot {
+  let ledger = EMPTY_LEDGER;
+  let ledgerError: RemitError | undefined;
+  let worktree: string | undefined;
+  try {
+    ledger = readLedger(location.stateDir);
+    worktree = readWorktreeId(location.localDir);
+  } catch (error) {
+    ledgerError = toRemitError(error);
+  }
+
+  const { integration } = rules;
+  const doneOn = doneRecordsByBranch(location);
+  const holds = (records: ReadonlySet<string>, task: string) => records.size > 0 && records.has(doneRecordName(task));
+  const claims = ledger.claims.filter(({ task, target }) => !holds(doneOn(target), task));
+  const claimed = new Set(claims.map(({ task }) => task));
+  const doneHere = new Set(doneRecordsIn(location.root));
+  const isDone = (task: string) =>
+    !claimed.has(task) && (holds(doneHere, task) || holds(doneOn(integration.target), task));
+  const planned = rules.contracts.filter(({ terms }) => !claimed.has(terms.id) && !isDone(terms.id));
+  const sharedArtifacts = allSharedArtifacts(integration, [
+    ...rules.declaredShared.flatMap(({ task, artifacts }) => (isDone(task) ? [] : artifacts)),
+    ...claims.flatMap(({ terms }) => terms.sharedArtifacts),
+  ]);
+  const claimsHere = location.kind === 'linked' ? claims.filter((claim) => claim.worktree === worktree) : [];
+
+  return {
+    location,
+    inUse: claims.length > 0 || statOf(path.join(location.root, '.remit')) !== undefined,
+    rules,
+    integration,
+    sharedArtifacts,
+    ledger,
+    ledgerError,
+    claims,
+    planned,
+    isDone,
+    worktree,
+    worktreeClaim: claimsHere.length === 1 ? claimsHere[0] : undefined,
+    ownership: new Ownership({
+      integration,
+      sharedArtifacts,
+      claims,
+      planned,
+      standingOwners,
+      ignoreCase: location.ignoreCase,
+    }),
+    barrier: readBarrier(location, worktree),
+    isIgnored: ignoreRules(location),
+  };
+}
+
+/** The done records in the checkout of a branch. */
+function doneRecordsByBranch(location: Location): (branch: string | undefined) => ReadonlySet<string> {
+  const cache = new Map<string | undefined, Set<string>>();
+  return (branch) => {
+    let records = cache.get(branch);
+    if (!records) {
+      const checkout = checkoutOf(location, branch);
+      cache.set(branch, (records = new Set(checkout && doneRecordsIn(checkout.root))));
+    }
+    return records;
+  };
+}
+
+function standingOwnersOf({ root }: Location): (file: string) => readonly string[] {
+  let codeowners: Codeowners | undefined;
+  return (file) => {
+    codeowners ??= new Codeowners(
+      CODEOWNERS_FILES.map((name) => readText(path.join(root, name))).find((text) => text !== undefined) ?? '',
+    );
+    return codeowners.ownersOf(file);
+  };
+}
