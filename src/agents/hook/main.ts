@@ -1,0 +1,1 @@
+export const runHook: (agent: string) => Promise<void> = () => Promise.resolve();

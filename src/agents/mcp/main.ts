@@ -1,0 +1,1 @@
+export const runMcp: (directory: string) => Promise<void> = () => Promise.resolve();

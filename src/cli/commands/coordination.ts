@@ -1,0 +1,3 @@
+import type { Cli } from '../cli';
+
+export const addCoordination: (cli: Cli) => void = () => undefined;

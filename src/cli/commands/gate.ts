@@ -1,0 +1,3 @@
+import type { Cli } from '../cli';
+
+export const addGate: (cli: Cli) => void = () => undefined;

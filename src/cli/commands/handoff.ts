@@ -1,0 +1,3 @@
+import type { Cli } from '../cli';
+
+export const addHandoff: (cli: Cli) => void = () => undefined;

@@ -1,0 +1,3 @@
+import type { Cli } from '../cli';
+
+export const addShare: (cli: Cli) => void = () => undefined;
