@@ -34,6 +34,7 @@ const debug = process.argv.includes('--debug');
 rmSync(outdir, { recursive: true, force: true });
 esbuild
   .build({
+    absWorkingDir: __dirname,
     entryPoints: Object.fromEntries(bundles),
     outdir,
     bundle: true,
@@ -44,7 +45,13 @@ esbuild
     external: ['vscode'],
     minify: !debug,
     sourcemap: debug,
+    metafile: true,
     plugins: [lazyBundles],
     logLevel: 'warning',
   })
-  .catch(() => (process.exitCode = 1));
+  .then(async ({ metafile }) => (await import('./scripts/lib/notices.mjs')).writeNotices(metafile, __dirname))
+  .catch((error) => {
+    // esbuild has printed its own errors.
+    if (!error.errors) console.error(error.message);
+    process.exitCode = 1;
+  });

@@ -14,7 +14,7 @@ interface WindowOptions {
   keepOthers?: boolean;
 }
 
-const THEMES = { light: 'Default Light Modern', dark: 'Default Dark Modern' };
+const THEMES = { light: 'Light Modern', dark: 'Dark Modern' };
 
 /** Draws everything in the page, types text as it is given, and leaves out what only costs time. */
 const DRIVABLE = {
@@ -55,11 +55,20 @@ export async function openWindow(target: string, options: WindowOptions = {}) {
     ...settings,
   };
   const driven = await (await startEditor()).open(target, allSettings, screen);
-  const window = new Workbench(driven, target.endsWith('.code-workspace') ? path.dirname(target) : target);
+  const isWorkspaceFile = target.endsWith('.code-workspace');
+  const window = new Workbench(driven, isWorkspaceFile ? path.dirname(target) : target);
   openWindows.add(window);
   driven.page.on('close', () => openWindows.delete(window));
   await window.ready();
+  if (isWorkspaceFile) await waitForFolders(window);
   return window;
+}
+
+/** In a browser the workbench reads a workspace file late, and now and then misses its folders until a reload. */
+async function waitForFolders(window: Workbench) {
+  const row = window.page.locator('.explorer-item').first();
+  await row.waitFor({ timeout: 5000 }).catch(() => window.reload());
+  await row.waitFor();
 }
 
 export const startEditor = () => (driver ??= startDriver());
