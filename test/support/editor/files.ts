@@ -45,9 +45,8 @@ export class Editor extends Part {
     const target = this.window.resolve(file);
     await this.window.quickInput.search(target, path.basename(target));
     await this.group.locator(`.tab.active .tab-label${labelled(target)}`).waitFor();
-    await this.group
-      .locator(`.monaco-editor.focused[data-uri$="/${encodeURIComponent(path.basename(target))}"]`)
-      .waitFor();
+    const shown = () => this.group.locator('.monaco-editor.focused').first().getAttribute('data-uri');
+    await until(async () => decodeURIComponent((await shown()) ?? '').endsWith(`/${path.basename(target)}`), LIMIT);
   }
 
   /** Types at the end of the file. */
