@@ -61,9 +61,8 @@ describe('reading contracts', () => {
       ['# Notes\n', 'a.md'],
       ['---\nA rule\n---\n', 'a.md'],
       ['kind: report\nx: 1'],
-      [''],
       ['# x'],
-      ['', 'a.json'],
+      ['', 'a.md'],
     ]) {
       assert.deepEqual(parse(text, file), { contracts: [], problems: [] });
     }
@@ -79,6 +78,8 @@ describe('reading contracts', () => {
     'UTF-16 with no mark': utf16(clean),
     'big-endian UTF-16': utf16(`\uFEFF${clean}`).swap16(),
     'UTF-32': new Uint8Array(Uint32Array.from(`\uFEFF${clean}`, (char) => char.codePointAt(0)).buffer),
+    'a code fence': `\`\`\`yaml\n${clean}\`\`\`\n`,
+    'terminal colours': clean.replace('Zoë', '"\\e[32mZoë\\e[0m"'),
     'decomposed letters': clean.normalize('NFD'),
     'no-break spaces': clean.replaceAll(' ', '\u00a0'),
     'other key spellings': 'ID: 007\nOwner: Zoë\nExclusive-Paths: [src/a/, 文档/b]\nread_only: Yes',
@@ -158,6 +159,8 @@ describe('reading contracts', () => {
     ['readOnly: maybe', 'invalid_value 1:11', /true or false/],
     ['inputSnapshot: {path: a, sha256: 12}', 'invalid_value 1:34', /64 hexadecimal/],
     ['inputSnapshot: {sha256: ' + 'a'.repeat(64) + '}', 'invalid_value 1:16', /"path"/],
+    [' \n', 'empty_file 1:1', /empty/],
+    [`exclusivePaths:\n${'  - x{1..999}\n'.repeat(100)}`, 'invalid_pattern 2:3', /too many patterns/],
     ['just words', 'not_a_contract 1:1', /set of keys/],
     ['{"id": "a"\n "owner": "b"}', 'syntax 2:2', /comma/, 'a.json'],
     ['---\nowner: a\n', 'syntax 1:1', /never ends/, 'a.md'],
@@ -249,6 +252,13 @@ leaseMinutes: "45"`;
     assert.deepEqual(result.integration.sharedArtifacts, [{ path: 'a' }, { path: 'b' }]);
     assert.equal(result.integration.leaseMinutes, 30);
     assert.deepEqual(parseIntegration('', options), { integration: NO_INTEGRATION, problems: [] });
+  });
+});
+
+describe('integration.yaml as it was pasted', () => {
+  it('keeps its checks under tab indents and no-break spaces', () => {
+    const result = parseIntegration('checks:\n\tunit: npm\u00a0test\nglobalChecks: [unit]', options);
+    assert.deepEqual([result.integration.checks, places(result)], [{ unit: 'npm test' }, ['tab_indent 2:1']]);
   });
 });
 

@@ -1,12 +1,12 @@
 import { Document, isScalar, isSeq } from 'yaml';
 import { RemitError } from '../errors';
+import { acceptanceItem, addItems, setOwner } from './fieldEdits';
 import { isProse } from './items';
 import { readContracts, type Draft } from './readContracts';
-import { findEntry } from './reader';
 import { quoted } from './suggest';
 import { encode } from './syntax/encoding';
 import { readSource, toProblems, type Source } from './syntax/source';
-import { appendEntry, appendItems, applySplices, setValue, type Item, type Splice } from './syntax/splice';
+import { applySplices, type Splice } from './syntax/splice';
 import { NO_INTEGRATION, type Acceptance, type Integration, type Terms } from './types';
 
 export type NewContract = Pick<Terms, 'id' | 'owner' | 'exclusivePaths' | 'acceptance' | 'stopConditions'> &
@@ -91,55 +91,19 @@ export function editContract(
   return encode({ ...original, text: source.text });
 }
 
-/** The splices for a change of one field. */
-export function changeSplices(source: Source, draft: Draft, change: ContractChange): Splice[] {
-  const { terms, node } = draft;
-  if (change.owner !== undefined && change.owner !== terms.owner) {
-    const entry = findEntry(node.entries, 'owner');
-    return entry
-      ? setValue(source, entry, change.owner)
-      : appendEntry(source, node, spell(draft, 'owner'), change.owner);
-  }
-  const extend = (field: string, present: Item[], items: Item[] = []): Splice[] => {
-    const known = new Set(present.map((item) => JSON.stringify(item)));
-    const added = items.filter((item) => known.size < known.add(JSON.stringify(item)).size);
-    if (added.length === 0) return [];
-    const entry = findEntry(node.entries, field);
-    if (!entry) return appendEntry(source, node, spell(draft, field), [...present, ...added]);
-    if (entry.value.kind === 'list' && !entry.value.alias) return appendItems(source, entry.value, added);
-    const { value } = entry;
-    const written =
-      value.kind === 'text' && field === 'exclusivePaths' && !/[,;，、\s]/.test(value.text) ? [value.text] : present;
-    return setValue(source, entry, [...written, ...added]);
-  };
+function changeSplices(source: Source, draft: Draft, change: ContractChange): Splice[] {
   return [
-    ...extend('exclusivePaths', terms.exclusivePaths, change.addExclusivePaths),
-    ...extend('acceptance', terms.acceptance.map(acceptanceItem), change.addAcceptance?.map(acceptanceItem)),
-    ...extend('stopConditions', terms.stopConditions, change.addStopConditions),
-    ...extend('requestedSharedWrites', terms.requestedSharedWrites, change.addRequestedSharedWrites),
+    ...(change.owner === undefined ? [] : setOwner(source, draft, change.owner)),
+    ...addItems(source, draft, 'exclusivePaths', change.addExclusivePaths),
+    ...addItems(source, draft, 'acceptance', change.addAcceptance?.map(acceptanceItem)),
+    ...addItems(source, draft, 'stopConditions', change.addStopConditions),
+    ...addItems(source, draft, 'requestedSharedWrites', change.addRequestedSharedWrites),
   ];
-}
-
-/** Spells a new key as the contract spells its others. */
-function spell({ node }: Draft, field: string): string {
-  const keys = node.entries.map(({ key }) => key.text).filter((key) => !/^(x-|[$._])/i.test(key));
-  const separator = /[_ -]/.exec(keys.join(''))?.[0];
-  const key = separator ? field.replace(/[A-Z]/g, (letter) => separator + letter.toLowerCase()) : field;
-  return keys.length > 0 && keys.every((other) => /^[A-Z]/.test(other))
-    ? key.replace(/\b[a-z]/g, (letter) => letter.toUpperCase())
-    : key;
-}
-
-function acceptanceItem(item: Acceptance): Item {
-  if (item.kind === 'check') return item.name;
-  return item.kind === 'run' ? { run: item.command } : { review: item.text };
 }
 
 /** Leaves out what is empty, and puts lists of short names on one line. */
 function yamlText(fields: Record<string, object | string | number | boolean | undefined>): string {
-  const filled = Object.entries(fields).filter(([, value]) =>
-    typeof value === 'object' ? Object.keys(value).length : value,
-  );
+  const filled = Object.entries(fields).filter(([, value]) => (typeof value === 'object' ? Object.keys(value).length : value));
   if (filled.length === 0) return '';
   const document = new Document(Object.fromEntries(filled), { aliasDuplicateObjects: false });
   for (const key of ['stopConditions', 'dependsOn', 'resources', 'globalChecks']) {

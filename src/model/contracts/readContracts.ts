@@ -22,16 +22,17 @@ export function readContracts(source: Source, root: string): { drafts: Draft[]; 
   const drafts: Draft[] = [];
   const faults = source.faults.filter((fault) => nodes.length === 0 || fault.severity === 'warning');
   const syntaxErrors = source.faults.filter((fault) => fault.severity === 'error').sort((a, b) => a.start - b.start);
+  if (source.text.trim() === '' && !source.markdown) {
+    faults.push(warning({ start: 0, end: 0 }, 'empty_file', 'This file is empty. Write a contract in it, or delete it.'));
+  }
   nodes.forEach((node, index) => {
     const [from, to] = [index === 0 ? 0 : node.start, nodes[index + 1]?.start ?? Infinity];
     const own = syntaxErrors.filter(({ start }) => start >= from && start < to);
     if (node.kind === 'map' && isOtherKind(node, faults)) return;
     faults.push(...withoutEchoes(own));
     if (node.kind !== 'map') {
-      if (own.length > 0 || source.body.start > 0) return;
-      faults.push(
-        error(node, 'not_a_contract', 'A contract is a set of keys, each with a colon and a space: "owner: alice".'),
-      );
+      if (own.length > 0 || source.markdown) return;
+      faults.push(error(node, 'not_a_contract', 'A contract is a set of keys, each with a colon and a space: "owner: alice".'));
       return;
     }
     const reader = new Reader(source, root);
@@ -72,9 +73,7 @@ function isOtherKind(node: MapNode, faults: Fault[]): boolean {
 }
 
 function toTerms(fields: z.infer<typeof contractSchema>, file: string): Terms {
-  const inputs = (fields.inputSnapshot ?? []).map((item): Exclude<typeof item, string> =>
-    typeof item === 'string' ? { path: item } : item,
-  );
+  const inputs = (fields.inputSnapshot ?? []).map((item): Exclude<typeof item, string> => typeof item === 'string' ? { path: item } : item);
   return {
     id: oneLine(fields.id ?? file.replace(/^.*\/|\.[^./]*$/g, '').normalize('NFC')),
     title: oneLine(fields.title),

@@ -16,7 +16,8 @@ export function readIntegration(
   const whole: MapNode = {
     kind: 'map',
     flow: false,
-    ...source.body,
+    start: 0,
+    end: source.text.length,
     entries: maps.flatMap((map) => map.entries),
     inherited: maps.flatMap((map) => map.inherited),
   };

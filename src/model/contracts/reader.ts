@@ -1,6 +1,7 @@
 import * as z from 'zod/mini';
+import { patternListProblem } from '../paths/patterns';
 import { isProse, readPattern, splitItems } from './items';
-import { roles, type Role, type Schema } from './schema';
+import { roleOf, type Role, type Schema } from './schema';
 import { closest, foldName, quoted } from './suggest';
 import type { Source } from './syntax/source';
 import {
@@ -124,9 +125,14 @@ export class Reader {
   }
 
   private list(node: Node, schema: Schema, name: string): unknown[] {
-    const first = schema instanceof z.ZodMiniUnion ? schema.def.options[0] : schema;
-    const items =
-      node.kind === 'text' ? splitItems(node, this.raw(node), first && roles.get(first)?.role) : this.flatten(node);
+    const role = roleOf(schema);
+    const items = node.kind === 'text' ? splitItems(node, this.raw(node), role) : this.flatten(node);
+    const texts = role === 'pattern' || role === 'input' ? items.flatMap(pathText) : [];
+    const problem = patternListProblem(texts);
+    if (problem !== undefined) {
+      this.faults.push(error(node, 'invalid_pattern', problem));
+      return [];
+    }
     return items.map((item) => this.value(item, schema, name)).filter((item) => item !== undefined);
   }
 
@@ -139,9 +145,10 @@ export class Reader {
   }
 
   private scalar(node: TextNode, schema: Schema, name: string): unknown {
-    const text = clean(node.text);
+    const role = roleOf(schema);
+    // A file's name may hold a no-break space, but in a command or a name it came from pasting.
+    const text = clean(role === 'pattern' || role === 'input' ? node.text : node.text.replace(/[\u00a0\u202f]/g, ' '));
     if (text === '') return undefined;
-    const role = roles.get(schema)?.role;
     if (role) return this.item({ ...node, text }, role);
     let value: unknown = text;
     if (schema instanceof z.ZodMiniBoolean) value = z.safeParse(z.stringbool(), text).data;
@@ -225,10 +232,15 @@ export function findEntry(entries: Entry[], name: string): Entry | undefined {
   return entries.find(({ key }) => foldName(key.text) === foldName(name));
 }
 
-/** Drops what cannot be seen: outer spaces, zero-width spaces and marks of direction. */
+function pathText(item: Node): string[] {
+  const node = item.kind === 'map' ? findEntry([...item.entries, ...item.inherited], 'path')?.value : item;
+  return node?.kind === 'text' ? [node.text] : [];
+}
+
+/** Drops what cannot be seen: outer spaces, zero-width spaces, marks of direction and terminal colours. */
 function clean(text: string): string {
   return text
-    .replace(/[\u200b\u200e\u200f\u202a-\u202e\u2060\ufeff]/g, '')
+    .replace(/[\u200b\u200e\u200f\u202a-\u202e\u2060\ufeff]|(?=\p{Cc})\S\[[\d;]*m/gu, '')
     .trim()
     .normalize('NFC');
 }

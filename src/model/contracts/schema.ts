@@ -6,7 +6,12 @@ export type Schema = z.core.$ZodType;
 /** What a piece of text stands for. It decides how the text is read, checked and completed. */
 export type Role = 'pattern' | 'input' | 'task' | 'check' | 'stop' | 'name';
 
-export const roles = z.registry<{ role: Role }>();
+const roles = z.registry<{ role: Role }>();
+
+/** In a union, the first option is the text and the second is its longer form with keys. */
+export function roleOf(schema: Schema): Role | undefined {
+  return roles.get(schema instanceof z.ZodMiniUnion ? (schema.def.options[0] ?? schema) : schema)?.role;
+}
 
 const text = (role?: Role) => (role ? z.string().register(roles, { role }) : z.string());
 const field = <T extends z.ZodMiniType>(schema: T, description: string): z.ZodMiniOptional<T> => {

@@ -8,8 +8,8 @@ import { parseYaml } from './yaml';
 export interface Source extends Decoded, Parsed {
   file: string;
   format: 'yaml' | 'json';
-  /** The part of the text that holds data: all of it, or the front matter of Markdown. */
-  body: Span;
+  /** Only the front matter was read. */
+  markdown: boolean;
 }
 
 const START = { start: 0, end: 0 };
@@ -23,7 +23,7 @@ export function readSource(file: string, content: Uint8Array | string): Source {
   // Each replacement here keeps the length, so that offsets hold for the text as it was saved.
   let text = decoded.text.replace(/\r(?!\n)/g, '\n');
   const body = markdown ? frontMatter(text) : { start: 0, end: text.length };
-  const source: Source = { ...decoded, file, format, body: body ?? START, documents: [], faults: [] };
+  const source: Source = { ...decoded, file, format, markdown, documents: [], faults: [] };
   const refuse = (span: Span, code: string, message: string) => ({ ...source, faults: [error(span, code, message)] });
   if (!body) return source;
   if (content.length > LIMITS.fileBytes) {
@@ -50,7 +50,8 @@ export function readSource(file: string, content: Uint8Array | string): Source {
       faults.push(error({ start, end: start + 7 }, 'merge_conflict', message));
       return blank(conflict);
     })
-    // Text pasted from a web page or a chat has no-break spaces where YAML needs plain ones.
+    // Text pasted from a chat or a web page has a code fence around it, or no-break spaces for plain ones.
+    .replace(/^```\w* *$/gm, blank)
     .replace(/^[ \u00a0\u2007\u202f\u3000]+|(?<=[:,-])[\u00a0\u2007\u202f\u3000]+/gm, blank);
   const parsed = format === 'json' ? parseJson(text) : parseYaml(text);
   return { ...source, documents: parsed.documents, faults: [...faults, ...parsed.faults] };

@@ -66,7 +66,19 @@ export function appendEntry(source: Source, map: MapNode, key: string, value: It
   );
 }
 
-function inline(source: Source, value: Item | Item[]): string {
+/** Takes an item out of a list, with its comma or its line. */
+export function removeItem({ text }: Source, list: ListNode, item: Node): Splice {
+  if (!list.flow) {
+    const { start } = lineAt(text, item.start);
+    return { start: start - (text.endsWith('\r\n', start) ? 2 : 1), end: lineAt(text, contentEnd(text, item)).end, text: '' };
+  }
+  const after = /^\s*,\s*/.exec(text.slice(item.end, list.end))?.[0];
+  const before = after ? '' : (/,\s*$/.exec(text.slice(list.start, item.start))?.[0] ?? '');
+  return { start: item.start - before.length, end: item.end + (after?.length ?? 0), text: '' };
+}
+
+/** A value on one line, in the file's format. */
+export function inline(source: Source, value: Item | Item[]): string {
   if (typeof value === 'string') return source.format === 'json' ? JSON.stringify(value) : inlineText(value);
   if (Array.isArray(value)) return `[${value.map((item) => inline(source, item)).join(', ')}]`;
   const entries = Object.entries(value).map(([key, text]) => `${inline(source, key)}: ${inline(source, text)}`);

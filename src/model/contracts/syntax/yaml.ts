@@ -1,11 +1,25 @@
 import { Composer, isAlias, isMap, isScalar, Lexer, Parser, type CST, type ParsedNode } from 'yaml';
 import { LIMITS } from '../limits';
 import { error, tooDeep, type Entry, type Fault, type MapNode, type Node, type Parsed, type Span } from './tree';
-import { explainYamlError, needsQuotes } from './yamlErrors';
+import { explainYamlError, needsQuotes, tabIndent } from './yamlErrors';
 
 const TOO_MANY = `With its aliases expanded, this file holds more than ${LIMITS.values} values. Split it, or use fewer aliases.`;
 
 export function parseYaml(text: string): Parsed {
+  const parsed = compose(text);
+  if (!parsed.faults.some(({ code }) => code === 'tab_indent')) return parsed;
+  // Read again with spaces, so that the tabs are the only complaint and the values around them survive.
+  const tabs: Fault[] = [];
+  const { documents, faults } = compose(
+    text.replace(/^ *\t[ \t]*/gm, (indent, start: number) => {
+      tabs.push(tabIndent(start, indent));
+      return ' '.repeat(indent.length);
+    }),
+  );
+  return { documents: tabs.length < LIMITS.problemsPerFile ? documents : [], faults: [...tabs.slice(0, LIMITS.problemsPerFile), ...faults] };
+}
+
+function compose(text: string): Parsed {
   const parser = new Parser();
   const tokens: CST.Token[] = [];
   // Feeding the parser by hand stops runaway nesting before the composer recurses into it.

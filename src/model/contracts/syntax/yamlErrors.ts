@@ -12,10 +12,7 @@ export function explainYamlError(text: string, { code, message, pos }: YAMLError
   const source = text.slice(line.start, line.end);
   const here = { start: pos[0], end: Math.min(pos[1], line.end) };
   const indent = /^\s*/.exec(source)?.[0] ?? '';
-  if (indent.includes('\t')) {
-    const span = { start: line.start, end: line.start + indent.length };
-    return error(span, 'tab_indent', 'YAML does not allow tabs in an indent. Use spaces.', indent.replace(/\t/g, '  '));
-  }
+  if (indent.includes('\t')) return tabIndent(line.start, indent);
   if (code === 'BAD_DQ_ESCAPE') return backslashInQuotes(here);
   const tight = /^(\s*(?:- +)?[\p{L}_][\p{L}_-]*)([:：](?=[^\s/\\])|：| *= *)/u.exec(source);
   if (tight) {
@@ -53,6 +50,11 @@ export function needsQuotes(text: string, offset: number): Fault {
   const alias = /^\*[\w-]+$/.test(value) ? ' If it is an alias, its anchor must stand above it.' : '';
   const message = `YAML gives ${quoted(mark)} a meaning of its own, so ${quoted(value)} needs quotes around it.${alias}`;
   return error(span, 'needs_quotes', message, JSON.stringify(value));
+}
+
+export function tabIndent(start: number, indent: string): Fault {
+  const message = 'YAML does not allow tabs in an indent. Use spaces.';
+  return error({ start, end: start + indent.length }, 'tab_indent', message, indent.replaceAll('\t', '  '));
 }
 
 export function backslashInQuotes(span: Span): Fault {

@@ -1,0 +1,91 @@
+import { addItems } from '../contracts/fieldEdits';
+import { LIMITS } from '../contracts/limits';
+import type { Draft } from '../contracts/readContracts';
+import { findEntry, type Mark } from '../contracts/reader';
+import { quoted } from '../contracts/suggest';
+import type { Source } from '../contracts/syntax/source';
+import { inline, removeItem } from '../contracts/syntax/splice';
+import { findOverlap, liesWithin } from '../paths/overlap';
+import type { AuthoringContext } from './context';
+import { fileTree } from './fileTree';
+import { finding, replaceWith, type Finding, type QuickFix } from './finding';
+import type { Neighbours } from './neighbours';
+
+/** More than this on one contract says nothing new, and each costs a search. */
+const MAX_OVERLAPS = 10;
+
+/** A task often makes the files that it owns, so no match is only a hint, unless it is an input or looks like a slip. */
+export function lintMatches(source: Source, marks: Mark[], context: AuthoringContext): Finding[] {
+  const tree = fileTree(context.files);
+  const paths = marks.filter(({ role, field }) => (role === 'pattern' || role === 'input') && field !== 'requestedSharedWrites');
+  return paths.slice(0, LIMITS.problemsPerFile).flatMap((mark) => {
+    const pattern = mark.value.replace(/^!/, '');
+    if (tree.hasMatch(pattern, context)) return [];
+    const message = `${quoted(pattern)} matches no file.`;
+    const deep = `**/${pattern}`;
+    const meant = tree.respell(pattern, context) ?? (/^\*\.[^/]+$/.test(pattern) && tree.hasMatch(deep, context) ? deep : undefined);
+    if (meant !== undefined) {
+      const fixes = [replaceWith(mark, inline(source, mark.value.startsWith('!') ? `!${meant}` : meant))];
+      return finding(mark, 'warning', 'matches_nothing', `${message} Did you mean ${quoted(meant)}?`, { fixes });
+    }
+    return mark.field === 'inputSnapshot'
+      ? finding(mark, 'warning', 'matches_nothing', `${message} Correct the path, or write "note:" before prose.`)
+      : finding(mark, 'hint', 'matches_nothing', `${message} That is fine if it is yet to be made.`);
+  });
+}
+
+export function lintShared(source: Source, draft: Draft, { shared }: Neighbours, context: AuthoringContext): Finding[] {
+  const isShared = ({ value }: Mark) => liesWithin([value], shared, context);
+  const exclusive = included(draft, 'exclusivePaths').filter(isShared).map((mark) => {
+    const message = `${quoted(mark.value)} is a shared artifact, so it cannot be exclusive. Move it to requestedSharedWrites.`;
+    const fixes = move(source, draft, mark, 'requestedSharedWrites');
+    return finding(mark, 'error', 'shared_artifact_cannot_be_exclusive', message, { fixes });
+  });
+  const undeclared = included(draft, 'requestedSharedWrites').filter((mark) => !isShared(mark)).map((mark) => {
+    const message = `${quoted(mark.value)} is not a shared artifact. Declare it as one, or move it to exclusivePaths.`;
+    const declare = { title: 'Declare it as a shared artifact', edits: addItems(source, draft, 'sharedArtifacts', [mark.value]) };
+    const fixes = [declare, ...move(source, draft, mark, 'exclusivePaths')];
+    return finding(mark, 'error', 'shared_artifact_not_declared', message, { fixes });
+  });
+  return [...exclusive, ...undeclared];
+}
+
+/** Two tasks of which one waits for the other are never claimed together, so they may share paths. */
+export function lintOverlaps(source: Source, draft: Draft, neighbours: Neighbours, context: AuthoringContext): Finding[] {
+  const { id, exclusivePaths } = draft.terms;
+  const options = { ignoreCase: context.ignoreCase, disk: context.disk, except: neighbours.shared };
+  const exclusions = exclusivePaths.filter((pattern) => pattern.startsWith('!'));
+  const findings: Finding[] = [];
+  for (const mark of included(draft, 'exclusivePaths')) {
+    const mine = [mark.value, ...exclusions];
+    for (const other of neighbours.open.near(mine)) {
+      if (findings.length === MAX_OVERLAPS) return findings;
+      const { terms, file, line } = other;
+      const overlap = terms.id === id ? undefined : findOverlap(mine, terms.exclusivePaths, options);
+      if (!overlap || neighbours.chain(draft, other) || neighbours.chain(other, draft)) continue;
+      const who = terms.owner ? `${terms.id} (${terms.owner})` : terms.id;
+      const where = overlap.undecided ? `may overlap ${who}: the patterns are too complex to decide` : `overlaps ${who} at ${overlap.witness}`;
+      const message = `${quoted(mark.value)} ${where}. Only one of the two can be claimed at a time.`;
+      const theirs = terms.exclusivePaths.filter((pattern) => !pattern.startsWith('!') && findOverlap(mine, [pattern], options));
+      const carved = liesWithin(mine, theirs, context) ? [] : theirs.map((pattern) => `!${pattern}`);
+      const fixes = [
+        { title: `Leave out the paths of ${terms.id}`, edits: addItems(source, draft, 'exclusivePaths', carved) },
+        { title: `Wait for ${terms.id}`, edits: addItems(source, draft, 'dependsOn', [terms.id]) },
+      ];
+      const related = [{ file, line, message: `The contract of ${terms.id}` }];
+      findings.push(finding(mark, 'warning', 'overlap', message, { related, fixes }));
+    }
+  }
+  return findings;
+}
+
+function included({ marks }: Draft, field: string): Mark[] {
+  return marks.filter((mark) => mark.field === field && !mark.value.startsWith('!')).slice(0, LIMITS.problemsPerFile);
+}
+
+function move(source: Source, draft: Draft, mark: Mark, to: 'exclusivePaths' | 'requestedSharedWrites'): QuickFix[] {
+  const list = findEntry(draft.node.entries, mark.field)?.value;
+  const item = list?.kind === 'list' ? list.items.find(({ start }) => start === mark.start) : undefined;
+  if (list?.kind !== 'list' || list.alias || !item) return [];
+  return [{ title: `Move it to ${to}`, edits: [removeItem(source, list, item), ...addItems(source, draft, to, [mark.value])] }];
+}
