@@ -104,6 +104,10 @@ describe('reading contracts', () => {
     assert.deepEqual(places(result), ['not_utf8 1:10']);
   });
 
+  it('warns that a contract cannot take paths out of the shared artifacts', () => {
+    assert.deepEqual(places(parse('sharedArtifacts: [docs/, "!docs/a.md"]')), ['ignored_exclusion 1:26']);
+  });
+
   it('reads an absolute Windows path in any case', () => {
     const { contracts } = parseContracts('a.yaml', 'exclusivePaths: c:\\work\\Shop\\src\\', { root: 'C:\\Work\\shop' });
     assert.deepEqual(contracts[0].terms.exclusivePaths, ['src/']);

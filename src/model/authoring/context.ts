@@ -1,4 +1,5 @@
-import { INTEGRATION_FILE, type Contract, type Integration } from '../contracts/types';
+import type { Contract, Integration } from '../contracts/types';
+import { allSharedArtifacts } from '../ownership';
 import type { DiskFacts } from '../paths/overlap';
 
 /** What the rest of the workspace holds, as it was last saved. */
@@ -16,6 +17,8 @@ export interface AuthoringContext {
 
 /** The patterns of all shared artifacts. */
 export function sharedPatterns(integration: Integration, contracts: readonly Contract[]): string[] {
-  const artifacts = [integration, ...contracts.map(({ terms }) => terms)].flatMap((source) => source.sharedArtifacts);
-  return [...new Set([INTEGRATION_FILE, ...artifacts.map(({ path }) => path)])];
+  return allSharedArtifacts(
+    integration,
+    contracts.flatMap(({ terms }) => terms.sharedArtifacts),
+  ).map(({ path }) => path);
 }

@@ -4,7 +4,7 @@ import { contractSchema } from './schema';
 import { closest, foldName, quoted } from './suggest';
 import { locator, type Source } from './syntax/source';
 import { error, warning, type Fault, type MapNode, type Node } from './syntax/tree';
-import type { Acceptance, Contract, SharedArtifact, Terms } from './types';
+import { INTEGRATION_FILE, type Acceptance, type Contract, type SharedArtifact, type Terms } from './types';
 
 /** A contract with the places of its values, for the features that point into its file. */
 export interface Draft extends Contract {
@@ -23,7 +23,9 @@ export function readContracts(source: Source, root: string): { drafts: Draft[]; 
   const faults = source.faults.filter((fault) => nodes.length === 0 || fault.severity === 'warning');
   const syntaxErrors = source.faults.filter((fault) => fault.severity === 'error').sort((a, b) => a.start - b.start);
   if (source.text.trim() === '' && !source.markdown) {
-    faults.push(warning({ start: 0, end: 0 }, 'empty_file', 'This file is empty. Write a contract in it, or delete it.'));
+    faults.push(
+      warning({ start: 0, end: 0 }, 'empty_file', 'This file is empty. Write a contract in it, or delete it.'),
+    );
   }
   nodes.forEach((node, index) => {
     const [from, to] = [index === 0 ? 0 : node.start, nodes[index + 1]?.start ?? Infinity];
@@ -32,11 +34,18 @@ export function readContracts(source: Source, root: string): { drafts: Draft[]; 
     faults.push(...withoutEchoes(own));
     if (node.kind !== 'map') {
       if (own.length > 0 || source.markdown) return;
-      faults.push(error(node, 'not_a_contract', 'A contract is a set of keys, each with a colon and a space: "owner: alice".'));
+      faults.push(
+        error(node, 'not_a_contract', 'A contract is a set of keys, each with a colon and a space: "owner: alice".'),
+      );
       return;
     }
     const reader = new Reader(source, root);
     const terms = toTerms(reader.read(node, contractSchema), source.file);
+    for (const mark of reader.marks) {
+      if (mark.field !== 'sharedArtifacts' || !mark.value.startsWith('!')) continue;
+      const message = `Only ${INTEGRATION_FILE} can take paths out of the shared artifacts. Move this there.`;
+      reader.faults.push(warning(mark, 'ignored_exclusion', message));
+    }
     if (own.length === 0) for (const fault of reader.faults) faults.push(fault);
     const sound = own.length === 0 && reader.faults.every(({ severity }) => severity !== 'error');
     drafts.push({ terms, file: source.file, line: locate(node.start).line, node, marks: reader.marks, sound });
@@ -73,11 +82,13 @@ function isOtherKind(node: MapNode, faults: Fault[]): boolean {
 }
 
 function toTerms(fields: z.infer<typeof contractSchema>, file: string): Terms {
-  const inputs = (fields.inputSnapshot ?? []).map((item): Exclude<typeof item, string> => typeof item === 'string' ? { path: item } : item);
+  const inputs = (fields.inputSnapshot ?? []).map((item): Exclude<typeof item, string> =>
+    typeof item === 'string' ? { path: item } : item,
+  );
   return {
-    id: oneLine(fields.id ?? file.replace(/^.*\/|\.[^./]*$/g, '').normalize('NFC')),
-    title: oneLine(fields.title),
-    owner: oneLine(fields.owner),
+    id: singleSpaced(fields.id ?? file.replace(/^.*\/|\.[^./]*$/g, '').normalize('NFC')),
+    title: singleSpaced(fields.title),
+    owner: singleSpaced(fields.owner),
     exclusivePaths: distinct(fields.exclusivePaths),
     acceptance: (fields.acceptance ?? []).flatMap((item): Acceptance[] => {
       const { check, run, review }: Exclude<typeof item, string> = typeof item === 'string' ? { check: item } : item;
@@ -94,13 +105,13 @@ function toTerms(fields: z.infer<typeof contractSchema>, file: string): Terms {
     inputNotes: inputs.flatMap(({ note }) => note ?? []),
     requestedSharedWrites: distinct(fields.requestedSharedWrites),
     sharedArtifacts: toSharedArtifacts(fields.sharedArtifacts),
-    dependsOn: distinct(fields.dependsOn?.map(oneLine)),
+    dependsOn: distinct(fields.dependsOn?.map(singleSpaced)),
     resources: distinct(fields.resources),
     readOnly: fields.readOnly ?? false,
   };
 }
 
-export function oneLine(text = ''): string {
+export function singleSpaced(text = ''): string {
   return text.replace(/[\s\p{Cc}]+/gu, ' ').trim();
 }
 

@@ -1,4 +1,4 @@
-import { oneLine, toSharedArtifacts, withoutEchoes } from './readContracts';
+import { singleSpaced, toSharedArtifacts, withoutEchoes } from './readContracts';
 import { Reader, type Mark } from './reader';
 import { integrationSchema } from './schema';
 import { closest, quoted } from './suggest';
@@ -29,7 +29,7 @@ export function readIntegration(
   const integration: Integration = {
     ...structuredClone(NO_INTEGRATION),
     ...fields,
-    owner: oneLine(fields.owner),
+    owner: singleSpaced(fields.owner),
     sharedArtifacts: toSharedArtifacts(fields.sharedArtifacts),
     counters: Object.fromEntries(counters),
   };

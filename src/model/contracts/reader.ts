@@ -169,7 +169,10 @@ export class Reader {
     const raw = this.raw(node);
     let value: string | Fault = isPath ? readPattern(node, this.root) : node.text;
     if (isPath && /^".*\\[^\\/"uUx]/.test(raw.replaceAll('\\\\', ''))) value = backslashInQuotes(node);
-    else if (/^[-•]/.test(raw) || (role !== 'check' && role !== 'stop' && !/^["'|>]/.test(raw) && !oneLine(raw))) {
+    else if (
+      /^[-•]/.test(raw) ||
+      (role !== 'check' && role !== 'stop' && !/^["'|>]/.test(raw) && /[\r\n]/.test(raw.trim()))
+    ) {
       value = error(node, 'syntax', 'Put each item on a line of its own, after a dash and a space.');
     }
     if (typeof value !== 'string') {
@@ -243,8 +246,4 @@ function clean(text: string): string {
     .replace(/[\u200b\u200e\u200f\u202a-\u202e\u2060\ufeff]|(?=\p{Cc})\S\[[\d;]*m/gu, '')
     .trim()
     .normalize('NFC');
-}
-
-function oneLine(text: string): boolean {
-  return !/[\r\n]/.test(text.trim());
 }

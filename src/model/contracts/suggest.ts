@@ -1,3 +1,5 @@
+import { oneLine } from '../text';
+
 /** The candidate that `word` is most likely a slip for, if any is close. */
 export function closest(word: string, candidates: Iterable<string>): string | undefined {
   if (word.length > 64) return undefined;
@@ -23,7 +25,7 @@ export function foldName(name: string): string {
 
 /** Other people's text inside a message: on one line, short, and without control characters. */
 export function quoted(text: string): string {
-  return `"${(text.length > 80 ? `${text.slice(0, 79)}…` : text).replace(/\p{Cc}+/gu, ' ')}"`;
+  return `"${oneLine(text.length > 80 ? `${text.slice(0, 79)}…` : text)}"`;
 }
 
 /** Edit distance, in which swapping two neighbours is one slip. */
