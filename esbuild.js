@@ -7,6 +7,7 @@ const bundles = Object.entries({
   cli: 'src/cli.ts',
   commands: 'src/cli/main.ts',
   hook: 'src/agents/hook/main.ts',
+  drift: 'src/actions/driftWatch.ts',
   mcp: 'src/agents/mcp/main.ts',
   parser: 'src/model/contracts/parse.ts',
 })
