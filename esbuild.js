@@ -10,6 +10,7 @@ const bundles = Object.entries({
   drift: 'src/actions/driftWatch.ts',
   mcp: 'src/agents/mcp/main.ts',
   parser: 'src/model/contracts/parse.ts',
+  warden: 'src/repo/warden.ts',
 })
   .map(([name, file]) => [name, path.join(__dirname, file)])
   .filter(([, file]) => existsSync(file));
