@@ -17,6 +17,7 @@ export const claude = {
   }),
 
   shell: (command) => ({ name: 'Bash', input: { command } }),
+  read: (file_path) => ({ name: 'Read', input: { file_path } }),
   write: (file_path, content) => ({ name: 'Write', input: { file_path, content } }),
   mcp: (tool, input) => ({ name: `mcp__remit__${tool}`, input }),
   subagent: (prompt) => ({

@@ -1,8 +1,21 @@
 import type { Claim } from '../model/claim';
 import type { JournalEntry } from '../model/edits';
+import { resolveSession } from '../model/session';
 import type { Judgement } from '../model/verdict';
-import { appendJournal, appendRefusals, readHeartbeat, writeHeartbeat } from '../repo/activity';
+import {
+  appendJournal,
+  appendRefusals,
+  readHeartbeat,
+  readRefusals,
+  type Refusal,
+  writeHeartbeat,
+} from '../repo/activity';
+import { readBinding } from '../repo/bindings';
+import { readMarks } from '../repo/marks';
 import type { Context } from './session';
+import type { Snapshot } from './snapshot';
+
+export type { Refusal };
 
 type Sighting = Pick<JournalEntry, 'uncertain' | 'undone'>;
 
@@ -34,16 +47,48 @@ export function noteRefusals(context: Context, refused: readonly Judgement[]): v
   appendRefusals(context.snapshot.location, refusals);
 }
 
-/** `busy` marks the start or the end of an agent's writing; without it the mark stays as it is. */
-export function renewLease(context: Context, busy?: boolean): void {
+/** Notes a command that would have taken the work of `holder`. */
+export function noteRefusedCommand(context: Context, command: string, holder: Claim): void {
+  appendRefusals(context.snapshot.location, [
+    { ...entryFor(context, '.'), command, verdict: 'foreign', holder: holder.task },
+  ]);
+}
+
+/** The latest refusals of every worktree, newest first. Of those that repeat one another, only the last is given. */
+export function recentRefusals({ location }: Snapshot): Refusal[] {
+  const seen = new Set<string>();
+  return readRefusals(location)
+    .reverse()
+    .filter(({ task, agent, path, command }) => {
+      const key = JSON.stringify([task, agent, path, command]);
+      return !seen.has(key) && seen.add(key);
+    });
+}
+
+export function renewLease(context: Context): void {
   const claim = workingClaim(context);
   if (!claim) return;
   const { location } = context.snapshot;
-  const before = readHeartbeat(location, claim.work);
-  writeHeartbeat(location, claim.work, {
-    at: new Date().toISOString(),
-    agent: context.session.agent ?? before?.agent,
-    busy: busy ?? before?.busy,
+  const agent = context.session.agent ?? readHeartbeat(location, claim.work)?.agent;
+  writeHeartbeat(location, claim.work, { at: new Date().toISOString(), agent });
+}
+
+export interface BusyWriter {
+  agent?: string;
+  /** None for an agent without a claim. */
+  claim?: Claim;
+  /** When its hook last ran. */
+  at: string;
+}
+
+/** The agents that have edited in this worktree and not yet ended their turn. A claim that is not active is at rest. */
+export function busyWriters(snapshot: Snapshot): BusyWriter[] {
+  const { location } = snapshot;
+  return readMarks(location).flatMap(({ kind, id, hints, at }) => {
+    const binding = readBinding(location, id) ?? hints.binding;
+    const { claim, supersededBy, agent } = resolveSession({ ...hints, binding }, snapshot);
+    const isAtRest = kind !== 'busy' || supersededBy !== undefined || (claim !== undefined && claim.state !== 'active');
+    return isAtRest ? [] : [{ agent, claim, at: new Date(at).toISOString() }];
   });
 }
 

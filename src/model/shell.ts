@@ -42,7 +42,7 @@ function readList(reader: Reader, outer: readonly string[], depth: number, close
     words = [];
   };
 
-  while (take(reader, /(?:[ \t\r]|\\\r?\n|#.*)*/y) !== undefined && reader.at < text.length) {
+  while (take(reader, /(?:[ \t\r]+|\\\r?\n|#.*)*/y) !== undefined && reader.at < text.length) {
     if (text[reader.at] === closer) {
       reader.at++;
       break;

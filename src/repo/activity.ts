@@ -9,14 +9,14 @@ import { ensureStateDir, type Location } from './location';
 export interface Heartbeat {
   at: string;
   agent?: string;
-  /** An agent is in the middle of a turn in which it writes. */
-  busy?: boolean;
 }
 
 export interface Refusal extends JournalEntry {
   verdict: Verdict;
   /** The task that holds the path. */
   holder: string | null;
+  /** Set where a git command was refused, and not an edit. `path` is then the root. */
+  command?: string;
 }
 
 const MAX_REFUSAL_BYTES = 64 << 10;

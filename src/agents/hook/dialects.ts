@@ -9,6 +9,8 @@ export interface Dialect {
   readonly shellTools: RegExp;
   /** An edit tool that searches the project for a relative path which does not exist as given. */
   readonly searchingTool?: string;
+  /** Whether a pass before a tool call can carry context. */
+  readonly takesContextBefore: boolean;
   /** What to print. `eventName` is the agent's own name for the event. */
   reply(answer: AgentAnswer, eventName: string | undefined): object | undefined;
 }
@@ -30,6 +32,7 @@ function nestedReply({ refusal, context, warning }: AgentAnswer, hookEventName: 
 
 const claude: Dialect = {
   name: 'claude',
+  takesContextBefore: true,
   editTools: /^(?:Write|Edit|MultiEdit|NotebookEdit)$/,
   shellTools: /^(?:Bash|PowerShell)$/,
   reply: nestedReply,
@@ -38,6 +41,7 @@ const claude: Dialect = {
 /** Codex lets a call through when the reply has a key that it does not know. */
 const codex: Dialect = {
   name: 'codex',
+  takesContextBefore: true,
   editTools: /^apply_patch$/,
   shellTools: /^Bash$/,
   reply: nestedReply,
@@ -45,6 +49,7 @@ const codex: Dialect = {
 
 const gemini: Dialect = {
   name: 'gemini',
+  takesContextBefore: false,
   editTools: /^(?:write_file|replace)$/,
   shellTools: /^run_shell_command$/,
   searchingTool: 'replace',
@@ -55,6 +60,7 @@ const gemini: Dialect = {
 /** Cursor takes silence for a broken hook. */
 const cursor: Dialect = {
   name: 'cursor',
+  takesContextBefore: false,
   editTools: /^(?:Write|Edit|MultiEdit|Delete|StrReplace|ApplyPatch|EditNotebook)$/,
   shellTools: /^Shell$/,
   reply: ({ refusal, context, warning }) =>
@@ -66,6 +72,7 @@ const cursor: Dialect = {
 /** The command line reads the flat keys and VS Code the nested ones, where the model sees only the context. */
 const copilot: Dialect = {
   name: 'copilot',
+  takesContextBefore: true,
   editTools:
     /^(?:Write|Edit|create|edit|editFiles|str_replace_editor|apply_patch|create_file|edit_notebook_file|insert_edit_into_file|(?:multi_)?replace_string_in_file)$/,
   shellTools: /^(?:Bash|bash|powershell|run_in_terminal)$/,

@@ -14,9 +14,11 @@ export function readEvent(dialect: Dialect, payload: Payload): AgentEvent | unde
   const aboutTool = moment === 'before' || moment === 'after';
   const call = aboutTool ? readCall(dialect, payload, cwd) : { files: [] };
   if (!call) return undefined;
-  const [session] = texts(payload, 'conversation_id', 'session_id', 'sessionId');
+  // Conversations that have no id cannot be told apart, and count as one.
+  const [session = dialect.name] = texts(payload, 'conversation_id', 'session_id', 'sessionId');
   const [subagent] = texts(payload, 'agent_id');
-  return { agent: dialect.name, session, subagent, cwd, moment, call };
+  const takesContext = moment === 'before' ? dialect.takesContextBefore : moment !== 'rest';
+  return { agent: dialect.name, id: { session, subagent }, cwd, moment, call, takesContext };
 }
 
 /** The Copilot CLI leaves the name out where the hook was registered in camel case. */
@@ -35,6 +37,7 @@ const MOMENTS = [
 
 /** Each agent spells the tools of an MCP server in its own way. */
 const CLAIMING_TOOL = /^(?:MCP:|.*remit[-_/]+)(?:claim|resume)(?:_task)?$/i;
+const CLAIMING_COMMANDS = ['claim', 'resume', 'accept'];
 
 function readCall(dialect: Dialect, payload: Payload, cwd: string): ToolCall | undefined {
   const [tool = ''] = texts(payload, 'tool_name', 'toolName');
@@ -60,13 +63,15 @@ const PATH_KEYS = ['file_path', 'filePath', 'path', 'notebook_path', 'target_not
 function readShellCall(payload: Payload, input: Payload | undefined, agentCwd: string): ToolCall {
   const [line = ''] = texts(input, 'command');
   const cwd = resolve(agentCwd, texts(input, 'dir_path', 'workdir', 'working_directory', 'cwd')[0] ?? '.');
-  const patched = patchedFiles(line);
-  const patcher = patched.length > 0 && shellCommands(line).find(({ program }) => /^apply_?patch$/.test(program));
+  const commands = shellCommands(line);
+  const patcher = commands.find(({ program }) => /^apply_?patch$/.test(program));
   return {
-    files: patcher ? patched.map((file) => path.resolve(cwd, ...patcher.directories, file)) : [],
-    shell: { line, cwd },
+    files: patcher ? patchedFiles(line).map((file) => path.resolve(cwd, ...patcher.directories, file)) : [],
+    shell: { line, cwd, commands },
     // A log or a page that merely shows a claim's id must not bind whoever reads it.
-    claimId: /(?:^|\s)(?:claim|resume|accept)\b/.test(line) ? claimIdIn(payload) : undefined,
+    claimId: commands.some(({ args }) => args.some((arg) => CLAIMING_COMMANDS.includes(arg)))
+      ? claimIdIn(payload)
+      : undefined,
   };
 }
 

@@ -1,0 +1,73 @@
+import path from 'node:path';
+import type { AgentEvent } from '../model/agentEvents';
+import { toRemitError } from '../model/errors';
+import { hintsFromEnvironment, type SessionHints } from '../model/session';
+import { oneLine } from '../model/text';
+import { readBinding, writeBinding } from '../repo/bindings';
+import { statOf } from '../repo/files';
+import { type Context, contextOf } from './session';
+import { type Location, readQuickSnapshot, readSnapshot } from './snapshot';
+
+/** An agent in one worktree, for the length of one hook call. */
+export class AgentSession {
+  hints: SessionHints;
+  /** Why something could not be recorded, if it could not. */
+  warning: string | undefined;
+  private opened: Context | undefined;
+
+  /** Gives nothing where Remit is not in use, so that a hook leaves no trace there. */
+  static at(location: Location, event: AgentEvent, env: NodeJS.ProcessEnv): AgentSession | undefined {
+    const inUse = statOf(path.join(location.root, '.remit')) ?? statOf(location.stateDir);
+    return inUse && new AgentSession(location, event, env);
+  }
+
+  private constructor(
+    readonly location: Location,
+    readonly event: AgentEvent,
+    env: NodeJS.ProcessEnv,
+  ) {
+    const inherited = hintsFromEnvironment(env);
+    this.hints = { ...inherited, agent: event.agent, binding: readBinding(location, event.id) ?? inherited.binding };
+  }
+
+  /** Reads no contract unless the cache is cold. */
+  async context(): Promise<Context> {
+    this.opened ??= contextOf(readQuickSnapshot(this.location) ?? (await readSnapshot(this.location)), this.hints);
+    return this.opened;
+  }
+
+  async contextWithContracts(): Promise<Context> {
+    this.opened = contextOf(await readSnapshot(this.location), this.hints);
+    return this.opened;
+  }
+
+  /** Saves reading again what a verdict has just read. */
+  reuse(context: Context): void {
+    this.opened = context;
+  }
+
+  /** Binds the agent to a live claim of this repository, and tells whether that is news. */
+  async bind(claim: string): Promise<boolean> {
+    const { snapshot } = await this.context();
+    if (!snapshot.claims.some(({ id }) => id === claim)) return false;
+    const isNews = this.hints.binding !== claim;
+    this.note(() => writeBinding(this.location, this.event.id, claim));
+    this.hints = { ...this.hints, binding: claim };
+    this.opened = contextOf(snapshot, this.hints);
+    return isNews;
+  }
+
+  /** For a write to Remit's own state. Verdicts need none, so a full or read-only disk costs only a warning. */
+  note<T>(write: () => T): T | undefined {
+    try {
+      return write();
+    } catch (error) {
+      this.warn(error);
+      return undefined;
+    }
+  }
+
+  warn(error: unknown): void {
+    this.warning ??= oneLine(`Remit could not keep track of this call: ${toRemitError(error).message}`);
+  }
+}
