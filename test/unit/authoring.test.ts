@@ -14,7 +14,12 @@ const OTHERS = `- {id: cart, title: The cart, owner: bob, exclusivePaths: [src/c
 const context = {
   root: '/shop',
   contracts: parseContracts('others.yaml', OTHERS, { root: '/shop' }).contracts,
-  integration: { ...NO_INTEGRATION, owner: 'lead', checks: { unit: 'npm test' }, sharedArtifacts: [{ path: 'docs/progress.md' }] },
+  integration: {
+    ...NO_INTEGRATION,
+    owner: 'lead',
+    checks: { unit: 'npm test' },
+    sharedArtifacts: [{ path: 'docs/progress.md' }],
+  },
   files: ['src/cart/cart.js', 'src/search/a.js', 'src/[id].js', 'lib/x.js', 'docs/progress.md', 'docs/ch-1.md'],
   ignoreCase: false,
   disk: new Map(),
@@ -31,8 +36,21 @@ describe('linting a contract', () => {
   });
 
   for (const [text, severity, code, place, ...fixed] of [
-    ['exclusivePaths: [src/]', 'warning', 'overlap', 'src/', 'exclusivePaths: [src/, "!src/cart/"]', 'exclusivePaths: [src/]\ndependsOn: [cart]'],
-    ['exclusivePaths: [src/cart/cart.js]', 'warning', 'overlap', 'src/cart/cart.js', 'exclusivePaths: [src/cart/cart.js]\ndependsOn: [cart]'],
+    [
+      'exclusivePaths: [src/]',
+      'warning',
+      'overlap',
+      'src/',
+      'exclusivePaths: [src/, "!src/cart/"]',
+      'exclusivePaths: [src/]\ndependsOn: [cart]',
+    ],
+    [
+      'exclusivePaths: [src/cart/cart.js]',
+      'warning',
+      'overlap',
+      'src/cart/cart.js',
+      'exclusivePaths: [src/cart/cart.js]\ndependsOn: [cart]',
+    ],
     ['exclusivePaths: [scr/serach/]', 'warning', 'matches_nothing', 'scr/serach/', 'exclusivePaths: [src/search/]'],
     ['inputSnapshot: ["*.md"]', 'warning', 'matches_nothing', '"*.md"', 'inputSnapshot: ["**/*.md"]'],
     ['exclusivePaths: [docs/ch-2.md]', 'hint', 'matches_nothing', 'docs/ch-2.md'],
@@ -41,8 +59,23 @@ describe('linting a contract', () => {
     ['dependsOn: [mine]', 'error', 'dependency_cycle', 'mine'],
     ['id: cart', 'error', 'duplicate_id', 'id'],
     ['onwer: a', 'warning', 'unknown_key', 'onwer', 'owner: a'],
-    ['acceptance:\n- uint', 'warning', 'unknown_check', 'uint', 'acceptance:\n- unit', 'acceptance:\n- run: uint', 'acceptance:\n- review: uint'],
-    ['acceptance: make it', 'warning', 'unknown_check', 'make it', 'acceptance: { run: make it }', 'acceptance: { review: make it }'],
+    [
+      'acceptance:\n- uint',
+      'warning',
+      'unknown_check',
+      'uint',
+      'acceptance:\n- unit',
+      'acceptance:\n- run: uint',
+      'acceptance:\n- review: uint',
+    ],
+    [
+      'acceptance: make it',
+      'warning',
+      'unknown_check',
+      'make it',
+      'acceptance: { run: make it }',
+      'acceptance: { review: make it }',
+    ],
     [
       'exclusivePaths:\r\n  - lib/\r\n  - docs/progress.md\r\n',
       'error',
@@ -61,8 +94,14 @@ describe('linting a contract', () => {
   ]) {
     it(`finds ${code} in ${JSON.stringify(text)}`, () => {
       const found = remarks(text);
-      assert.deepEqual(found.map((item) => [item.severity, item.code, text.slice(item.start, item.end)]), [[severity, code, place]]);
-      assert.deepEqual(found[0].fixes.map(({ edits }) => applySplices(text, edits)), fixed);
+      assert.deepEqual(
+        found.map((item) => [item.severity, item.code, text.slice(item.start, item.end)]),
+        [[severity, code, place]],
+      );
+      assert.deepEqual(
+        found[0].fixes.map(({ edits }) => applySplices(text, edits)),
+        fixed,
+      );
       for (const result of fixed) assert.deepEqual(remarks(result), []);
     });
   }
@@ -74,6 +113,14 @@ describe('linting a contract', () => {
     assert.match(cycle.message, /mine → later → mine/);
   });
 
+  it('folds case where git does', () => {
+    const matches = (ignoreCase) =>
+      lintFile('a.yaml', 'inputSnapshot: SRC/Search/', { ...context, ignoreCase }).every(
+        ({ code }) => code !== 'matches_nothing',
+      );
+    assert.deepEqual([matches(true), matches(false)], [true, false]);
+  });
+
   it('believes the text over the saved file', () => {
     assert.deepEqual(remarks('id: cart\nexclusivePaths: src/cart/', 'others.yaml'), []);
   });
@@ -81,13 +128,28 @@ describe('linting a contract', () => {
   it('hints at missing fields, and fills them in', () => {
     const text = '{"owner": "a", "exclusivePaths": "lib/"}';
     const hints = lint(text, 'mine.json');
-    assert.deepEqual(hints.map(({ severity, code }) => `${severity} ${code}`), ['hint acceptance_contract_missing', 'hint stop_condition_missing']);
-    assert.deepEqual(lint(applySplices(text, hints.flatMap(({ fixes }) => fixes[0].edits)), 'mine.json'), []);
+    assert.deepEqual(
+      hints.map(({ severity, code }) => `${severity} ${code}`),
+      ['hint acceptance_contract_missing', 'hint stop_condition_missing'],
+    );
+    assert.deepEqual(
+      lint(
+        applySplices(
+          text,
+          hints.flatMap(({ fixes }) => fixes[0].edits),
+        ),
+        'mine.json',
+      ),
+      [],
+    );
   });
 
   it('lints integration.yaml', () => {
     const found = lint('sharedArtifacts: [docs/progres.md]\nglobalChecks: [x]', INTEGRATION_FILE);
-    assert.deepEqual(found.map(({ code }) => code), ['matches_nothing', 'unknown_check']);
+    assert.deepEqual(
+      found.map(({ code }) => code),
+      ['matches_nothing', 'unknown_check'],
+    );
   });
 });
 
@@ -132,7 +194,8 @@ describe('completion', () => {
   });
 
   it('is silent in comments, prose and commands', () => {
-    for (const marked of ['id: a # ow|', 'title: a |', 'acceptance:\n- run: |']) assert.deepEqual(offers(marked), {}, marked);
+    for (const marked of ['id: a # ow|', 'title: a |', 'acceptance:\n- run: |'])
+      assert.deepEqual(offers(marked), {}, marked);
     assert.deepEqual(offers('---\nid: a\n---\now|', 'a.md'), {});
   });
 
@@ -149,12 +212,18 @@ describe('authoring on half-typed text', () => {
     const whole = `${OTHERS}\n- id: z\n  exclusivePaths:\n    - src/\n    - docs/progress.md\n  acceptance: [x]\n`;
     const typed = fc.string({ unit: fc.constantFrom(...'\n "\'[]{},:#*!-a'), maxLength: 3 });
     fc.assert(
-      fc.property(fc.nat(whole.length), fc.nat(40), typed, fc.constantFrom('a.yaml', 'a.json', INTEGRATION_FILE), (at, cut, put, file) => {
-        const text = whole.slice(0, at) + put + whole.slice(at + cut);
-        const { start, end } = complete(file, text, at, context);
-        assert.ok(start <= at && at <= end);
-        for (const found of lintFile(file, text, context)) assert.ok(found.start >= 0 && found.start <= found.end);
-      }),
+      fc.property(
+        fc.nat(whole.length),
+        fc.nat(40),
+        typed,
+        fc.constantFrom('a.yaml', 'a.json', INTEGRATION_FILE),
+        (at, cut, put, file) => {
+          const text = whole.slice(0, at) + put + whole.slice(at + cut);
+          const { start, end } = complete(file, text, at, context);
+          assert.ok(start <= at && at <= end);
+          for (const found of lintFile(file, text, context)) assert.ok(found.start >= 0 && found.start <= found.end);
+        },
+      ),
       { seed: 1, numRuns: Number(process.env.REMIT_FUZZ_RUNS ?? 500) },
     );
   });
@@ -163,7 +232,10 @@ describe('authoring on half-typed text', () => {
 describe('the JSON Schemas', () => {
   it('are up to date: "npm run schemas" writes them', () => {
     for (const [name, schema] of Object.entries(jsonSchemas())) {
-      assert.deepEqual(JSON.parse(readFileSync(`${SCHEMA_FOLDER}/${name}`, 'utf8')), JSON.parse(JSON.stringify(schema)));
+      assert.deepEqual(
+        JSON.parse(readFileSync(`${SCHEMA_FOLDER}/${name}`, 'utf8')),
+        JSON.parse(JSON.stringify(schema)),
+      );
     }
   });
 });

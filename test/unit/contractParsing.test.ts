@@ -139,6 +139,10 @@ describe('reading contracts', () => {
     ['owner:alice\nexclusivePaths: a', 'syntax 1:6', ['a']],
     ['exclusivePaths: [“a”]', 'curly_quotes 1:18', ['a']],
     ['exclusivePath: a', 'unknown_key 1:1', ['a']],
+    ['exclusivePaths:\n  - &a/b', 'needs_quotes 2:5', ['&a/b']],
+    ['exclusivePaths:\n  * a', 'list_bullet 2:3', ['a']],
+    ['exclusivePaths: a\nacceptance:\n  - run:make it', 'syntax 3:5', ['a']],
+    ['exclusivePaths: a\nstopConditions:\n  - drift: stop # c\n', 'needs_quotes 3:5', ['a']],
     ['paths: a', 'unknown_key 1:1', ['a']],
     ['exclusivePaths: a\nacceptance:\n  - rnu: npm test', 'unknown_key 3:5', ['a']],
     ['kind: task_contarct\nexclusivePaths: a', 'unknown_kind 1:7', ['a']],
@@ -165,6 +169,11 @@ describe('reading contracts', () => {
     ['inputSnapshot: {sha256: ' + 'a'.repeat(64) + '}', 'invalid_value 1:16', /"path"/],
     [' \n', 'empty_file 1:1', /empty/],
     [`exclusivePaths:\n${'  - x{1..999}\n'.repeat(100)}`, 'invalid_pattern 2:3', /too many patterns/],
+    [`[${'1,'.repeat(LIMITS.tokens)}]`, 'file_too_large 1:200001', /words and marks/, 'a.json'],
+    [`[${'1,'.repeat(LIMITS.tokens)}]`, 'file_too_large 1:200000', /words and marks/],
+    ['exclusivePaths:\n  - a,\n  - b', 'several_paths 2:5', /one path to an item/],
+    ['exclusivePaths: [a/ b/]', 'several_paths 1:18', /one path to an item/],
+    ['acceptance:\n  - run: "a" && b', 'syntax 2:14', /closing quote/],
     ['just words', 'not_a_contract 1:1', /set of keys/],
     ['{"id": "a"\n "owner": "b"}', 'syntax 2:2', /comma/, 'a.json'],
     ['---\nowner: a\n', 'syntax 1:1', /never ends/, 'a.md'],
@@ -173,7 +182,7 @@ describe('reading contracts', () => {
     ['['.repeat(100_000), 'too_deep 1:34', /nested/],
     [
       Array.from({ length: 20 }, (_, n) => `x-${n}: &a${n} [${Array(9).fill(n ? `*a${n - 1}` : 'a')}]`).join('\n'),
-      'too_many_values 1:1',
+      'too_many_aliases 1:1',
       /aliases/,
     ],
   ]) {
@@ -183,6 +192,11 @@ describe('reading contracts', () => {
       assert.match(result.problems[0].message, words);
     });
   }
+
+  it('stops at a file whose braces stand for too many patterns', () => {
+    const result = parse('- exclusivePaths: x{1..1000}\n'.repeat(200));
+    assert.deepEqual([result.contracts.length, places(result)], [101, ['file_not_read 102:3']]);
+  });
 
   it('keeps the neighbours of a bad contract', () => {
     for (const bad of ['exclusivePaths: [*.ts]', 'title: a: b', 'owner: [a, b]', 'exclusivePaths: [a']) {
@@ -255,7 +269,7 @@ leaseMinutes: "45"`;
     assert.deepEqual(places(result), ['needs_quotes 3:5', 'invalid_value 5:15', 'unknown_check 7:16']);
     assert.deepEqual(result.integration.sharedArtifacts, [{ path: 'a' }, { path: 'b' }]);
     assert.equal(result.integration.leaseMinutes, 30);
-    assert.deepEqual(parseIntegration('', options), { integration: NO_INTEGRATION, problems: [] });
+    assert.deepEqual(parseIntegration('# Nothing yet.', options), { integration: NO_INTEGRATION, problems: [] });
   });
 });
 

@@ -1,6 +1,6 @@
 import { closest } from '../contracts/suggest';
 import { covers } from '../paths/match';
-import type { PathOptions } from '../paths/patterns';
+import { comparable, type PathOptions } from '../paths/spelling';
 
 const trees = new WeakMap<readonly string[], FileTree>();
 
@@ -25,11 +25,16 @@ class FileTree {
 
   hasMatch(pattern: string, options: PathOptions): boolean {
     const patterns = [pattern];
-    const named = /^[^*?[{]*\//.exec(pattern)?.[0] ?? '';
-    if (!this.folders.has(named) && !options.ignoreCase) return false;
-    const search = (folder: string): boolean =>
-      this.list(folder).some((name) => (name.endsWith('/') ? search(folder + name) : covers(patterns, folder + name, options)));
-    return search(this.folders.has(named) ? named : '');
+    const names = comparable(/^[^*?[{]*\//.exec(pattern.replace(/^\.\//, ''))?.[0] ?? '', options)
+      .split('/')
+      .slice(0, -1);
+    const search = (folder: string, depth: number): boolean =>
+      this.list(folder).some((name) => {
+        if (depth < names.length)
+          return comparable(name, options) === `${names[depth] ?? ''}/` && search(folder + name, depth + 1);
+        return name.endsWith('/') ? search(folder + name, depth + 1) : covers(patterns, folder + name, options);
+      });
+    return search('', 0);
   }
 
   /** The pattern with each misspelt name put right, if that makes it match. */
@@ -41,7 +46,12 @@ class FileTree {
       const present = this.list(folder).map((entry) => entry.replace(/\/$/, ''));
       // Numbered names are the next of a series far more often than slips.
       const digits = name.replace(/\D/g, '');
-      const meant = present.includes(name) ? name : closest(name, present.filter((other) => other.replace(/\D/g, '') === digits));
+      const meant = present.includes(name)
+        ? name
+        : closest(
+            name,
+            present.filter((other) => other.replace(/\D/g, '') === digits),
+          );
       if (meant === undefined) return undefined;
       names[index] = meant;
       folder += `${meant}/`;

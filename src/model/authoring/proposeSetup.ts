@@ -15,7 +15,8 @@ export interface SetupProposal {
 const SHARED_PAGE =
   /^((docs?|\.github|memory-bank)\/)?(change(log|s)|history|news|release.?notes|(claude-)?progress|status|roadmap|todo|backlog|glossary|current.?state|active.?context)(\.(md|mdx|rst|txt|adoc))?$/i;
 /** Folders whose lock files belong to samples or to other projects. */
-const NOT_THE_PROJECT = /(^|\/)(node_modules|vendor|third.?party|examples?|samples?|templates?|(__)?(fixtures?|tests?)(__)?|testdata)\//i;
+const NOT_THE_PROJECT =
+  /(^|\/)(node_modules|vendor|third.?party|examples?|samples?|templates?|[^/]*fixture[^/]*|(__)?tests?(__)?|testdata)\//i;
 const MAX_LOCK_FILES = 20;
 
 const AGENT_SIGNS: [Agent, RegExp][] = [
@@ -30,7 +31,10 @@ const AGENT_SIGNS: [Agent, RegExp][] = [
  * Proposes an integration.yaml from a repository's files. `read` is asked for a few manifests at the root. Commands
  * come from a fixed table: no text from the repository enters one, except a folder name of plain characters.
  */
-export function proposeSetup(files: readonly string[], read: (file: string) => Uint8Array | string | undefined): SetupProposal {
+export function proposeSetup(
+  files: readonly string[],
+  read: (file: string) => Uint8Array | string | undefined,
+): SetupProposal {
   const present = new Set(files);
   const toolchains = findToolchains({
     files,
@@ -71,7 +75,7 @@ function lockFiles(files: string[], berry: boolean): SharedArtifact[] {
     if (command === undefined) return [];
     const path = literalPattern(file);
     if (folder === '') return { path, regenerate: command };
-    return /^\w[\w./-]*$/.test(folder) ? { path, regenerate: `cd ${folder} && ${command}` } : { path };
+    return /^[\w.][\w./-]*$/.test(folder) ? { path, regenerate: `cd ${folder} && ${command}` } : { path };
   });
   return locks.sort((a, b) => a.path.split('/').length - b.path.split('/').length).slice(0, MAX_LOCK_FILES);
 }
@@ -79,8 +83,10 @@ function lockFiles(files: string[], berry: boolean): SharedArtifact[] {
 /** Numbered decision records are where two tasks pick the same next number. */
 function decisionCounter(files: string[]): Record<string, Counter> {
   for (const file of files) {
-    const [, folder, prefix = '', digits] = /^((?:.*\/)?(?:adrs?|decisions))\/(adr[-_]?)?(\d{1,5})[-_][^\d]/i.exec(file) ?? [];
-    if (folder && digits) return { ADR: { format: `${prefix}{n:${digits.length}}`, scan: [`${literalPattern(folder)}/`] } };
+    const [, folder, prefix = '', digits] =
+      /^((?:.*\/)?(?:adrs?|decisions))\/(adr[-_]?)?(\d{1,5})[-_][^\d]/i.exec(file) ?? [];
+    if (folder && digits)
+      return { ADR: { format: `${prefix}{n:${digits.length}}`, scan: [`${literalPattern(folder)}/`] } };
   }
   return {};
 }

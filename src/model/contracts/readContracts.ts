@@ -1,4 +1,6 @@
 import type * as z from 'zod/mini';
+import { expandBraces } from '../paths/braces';
+import { LIMITS } from './limits';
 import { findEntry, Reader, type Mark } from './reader';
 import { contractSchema } from './schema';
 import { closest, foldName, quoted } from './suggest';
@@ -22,22 +24,27 @@ export function readContracts(source: Source, root: string): { drafts: Draft[]; 
   const drafts: Draft[] = [];
   const faults = source.faults.filter((fault) => nodes.length === 0 || fault.severity === 'warning');
   const syntaxErrors = source.faults.filter((fault) => fault.severity === 'error').sort((a, b) => a.start - b.start);
-  if (source.text.trim() === '' && !source.markdown) {
-    faults.push(
-      warning({ start: 0, end: 0 }, 'empty_file', 'This file is empty. Write a contract in it, or delete it.'),
-    );
-  }
-  nodes.forEach((node, index) => {
+  let patterns = 0;
+  let broken = 0;
+  for (const [index, node] of nodes.entries()) {
+    if (patterns > LIMITS.patternsPerFile || broken === LIMITS.problemsPerFile) {
+      const cause =
+        patterns > LIMITS.patternsPerFile
+          ? `more than ${LIMITS.patternsPerFile} patterns. Use fewer braces`
+          : 'too many errors. Mend them';
+      faults.unshift(error(node, 'file_not_read', `Remit stopped reading here, after ${cause}, or split the file.`));
+      break;
+    }
     const [from, to] = [index === 0 ? 0 : node.start, nodes[index + 1]?.start ?? Infinity];
     const own = syntaxErrors.filter(({ start }) => start >= from && start < to);
-    if (node.kind === 'map' && isOtherKind(node, faults)) return;
+    if (node.kind === 'map' && isOtherKind(node, faults)) continue;
     faults.push(...withoutEchoes(own));
     if (node.kind !== 'map') {
-      if (own.length > 0 || source.markdown) return;
+      if (own.length > 0 || source.markdown) continue;
       faults.push(
         error(node, 'not_a_contract', 'A contract is a set of keys, each with a colon and a space: "owner: alice".'),
       );
-      return;
+      continue;
     }
     const reader = new Reader(source, root);
     const terms = toTerms(reader.read(node, contractSchema), source.file);
@@ -49,7 +56,10 @@ export function readContracts(source: Source, root: string): { drafts: Draft[]; 
     if (own.length === 0) for (const fault of reader.faults) faults.push(fault);
     const sound = own.length === 0 && reader.faults.every(({ severity }) => severity !== 'error');
     drafts.push({ terms, file: source.file, line: locate(node.start).line, node, marks: reader.marks, sound });
-  });
+    if (!sound) broken++;
+    for (const { role, value } of reader.marks)
+      if (role === 'pattern' || role === 'input') patterns += expandBraces(value)?.length ?? 0;
+  }
   return { drafts, faults };
 }
 

@@ -14,7 +14,7 @@ import {
   type Span,
   type TextNode,
 } from './syntax/tree';
-import { backslashInQuotes } from './syntax/yamlErrors';
+import { backslashInQuotes, needsQuotes } from './syntax/yamlErrors';
 
 /** Where a value that was read is written. `field` is the top-level key above it. */
 export interface Mark extends Span {
@@ -25,7 +25,7 @@ export interface Mark extends Span {
 
 /** Names that people reach for. They are only suggested: a guess must not decide who owns a file. */
 const NEAR_NAMES: Record<string, RegExp> = {
-  id: /^(task|taskid|slug)$/,
+  id: /^(taskid|slug)$/,
   title: /^(name|summary|description|goal)$/,
   owner: /^(owners|assignee|agent|author|integrator|integrationowner)$/,
   exclusivePaths: /^(paths?|files|scope|owns|exclusive|exclusivefiles|ownedpaths)$/,
@@ -76,6 +76,8 @@ export class Reader {
     } else if (this.source.format === 'yaml' && /^(\[[^,\n]*\]|\{[^:\n]*\})$/.test(this.raw(node))) {
       const message = `YAML takes the brackets of ${quoted(this.raw(node))} for its own. Put quotes around it, or remove them.`;
       this.faults.push(error(node, 'needs_quotes', message, JSON.stringify(this.raw(node))));
+    } else if (node.kind === 'map' && !node.flow && !node.alias && !/[\r\n]/.test(this.raw(node).trim())) {
+      this.faults.push(needsQuotes(this.source.text, node.start, this.raw(node).split(/\s#/, 1)[0]?.trimEnd().length));
     } else {
       this.fail(node, `${quoted(name)} needs one value here, not ${node.kind === 'list' ? 'a list' : 'keys'}.`);
     }
@@ -174,6 +176,15 @@ export class Reader {
       (role !== 'check' && role !== 'stop' && !/^["'|>]/.test(raw) && /[\r\n]/.test(raw.trim()))
     ) {
       value = error(node, 'syntax', 'Put each item on a line of its own, after a dash and a space.');
+    } else if (isPath && !/^["']/.test(raw) && /[,;]$|[,;/]\s/.test(node.text.replace(/\{.*\}/, '*'))) {
+      const advice = 'Write one path to an item, or put quotes around it if that is its name.';
+      value = error(
+        node,
+        'several_paths',
+        `${quoted(node.text)} holds a separator, so it would match nothing. ${advice}`,
+      );
+    } else if (role === 'check' && /^(run|review):\S/.test(raw)) {
+      value = error(node, 'syntax', 'A key needs a space after its colon.', raw.replace(':', ': '));
     }
     if (typeof value !== 'string') {
       this.faults.push(value);

@@ -1,6 +1,6 @@
 import { createScanner, parseTree, printParseErrorCode, type Node as JsonNode, type ParseError } from 'jsonc-parser';
 import { LIMITS } from '../limits';
-import { error, tooDeep, type Node, type Parsed } from './tree';
+import { error, pastLimit, type Node, type Parsed } from './tree';
 import { backslashInQuotes } from './yamlErrors';
 
 const ADVICE: Partial<Record<ReturnType<typeof printParseErrorCode>, string>> = {
@@ -19,8 +19,8 @@ const ADVICE: Partial<Record<ReturnType<typeof printParseErrorCode>, string>> = 
 
 /** Reads JSON with comments and trailing commas. */
 export function parseJson(text: string): Parsed {
-  const runaway = findRunawayNesting(text);
-  if (runaway !== undefined) return tooDeep(runaway);
+  const refusal = checkLimits(text);
+  if (refusal) return refusal;
   const errors: ParseError[] = [];
   const root = parseTree(text, errors, { allowTrailingComma: true, allowEmptyContent: true });
   const faults = errors.slice(0, LIMITS.problemsPerFile).map(({ error: code, offset, length }) => {
@@ -53,16 +53,17 @@ export function parseJson(text: string): Parsed {
   return { documents: root && errors.length < LIMITS.problemsPerFile ? [convert(root)] : [], faults };
 }
 
-function findRunawayNesting(text: string): number | undefined {
+function checkLimits(text: string): Parsed | undefined {
   const scanner = createScanner(text, true);
   const open: string[] = [];
-  while (scanner.getPosition() < text.length) {
+  for (let tokens = 1; scanner.getPosition() < text.length; tokens++) {
     scanner.scan();
     const start = scanner.getTokenOffset();
     const char = text.charAt(start);
     if (char === '[' || char === '{') open.push(char === '[' ? ']' : '}');
     else if (char === open.at(-1)) open.pop();
-    if (open.length > LIMITS.nesting) return start;
+    if (open.length > LIMITS.nesting) return pastLimit('too_deep', start);
+    if (tokens > LIMITS.tokens) return pastLimit('file_too_large', start);
   }
   return undefined;
 }

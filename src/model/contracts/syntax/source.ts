@@ -39,6 +39,7 @@ export function readSource(file: string, content: Uint8Array | string): Source {
   }
 
   const faults: Fault[] = [];
+  if (text.trim() === '') faults.push(warning(START, 'empty_file', 'This file is empty. Fill it in, or delete it.'));
   if (decoded.encoding === 'windows-1252') {
     const start = Math.max(0, text.search(/\P{ASCII}/u));
     const message = 'This file is not UTF-8, so it was read as Windows-1252. Save it as UTF-8.';

@@ -57,9 +57,14 @@ export function warning(span: Span, code: string, message: string, replacement?:
   return { ...error(span, code, message, replacement), severity: 'warning' };
 }
 
-export function tooDeep(start: number): Parsed {
-  const message = `Values are nested more than ${LIMITS.nesting} deep. A contract needs three levels at most.`;
-  return { documents: [], faults: [error({ start, end: start + 1 }, 'too_deep', message)] };
+const PAST_LIMIT = {
+  too_deep: `Values are nested more than ${LIMITS.nesting} deep. A contract needs three levels at most.`,
+  file_too_large: `This file has more than ${LIMITS.tokens} words and marks, the most that Remit reads. Split it.`,
+  too_many_aliases: 'With its aliases expanded, this file is larger than 2 MiB. Split it, or use fewer aliases.',
+};
+
+export function pastLimit(code: keyof typeof PAST_LIMIT, start: number): Parsed {
+  return { documents: [], faults: [error({ start, end: start + 1 }, code, PAST_LIMIT[code])] };
 }
 
 /** The line that holds `offset`, without its line end. */

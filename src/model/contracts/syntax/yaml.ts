@@ -1,9 +1,10 @@
-import { Composer, isAlias, isMap, isScalar, Lexer, Parser, type CST, type ParsedNode } from 'yaml';
+import { Composer, CST, isAlias, isMap, isScalar, Lexer, Parser, type ParsedNode } from 'yaml';
 import { LIMITS } from '../limits';
-import { error, tooDeep, type Entry, type Fault, type MapNode, type Node, type Parsed, type Span } from './tree';
+import { pastLimit, type Entry, type Fault, type MapNode, type Node, type Parsed, type Span } from './tree';
 import { explainYamlError, needsQuotes, tabIndent } from './yamlErrors';
 
-const TOO_MANY = `With its aliases expanded, this file holds more than ${LIMITS.values} values. Split it, or use fewer aliases.`;
+/** What a value counts for besides its text, so that empty ones add up too. */
+const VALUE_LENGTH = 8;
 
 export function parseYaml(text: string): Parsed {
   const parsed = compose(text);
@@ -16,16 +17,21 @@ export function parseYaml(text: string): Parsed {
       return ' '.repeat(indent.length);
     }),
   );
-  return { documents: tabs.length < LIMITS.problemsPerFile ? documents : [], faults: [...tabs.slice(0, LIMITS.problemsPerFile), ...faults] };
+  return {
+    documents: tabs.length < LIMITS.problemsPerFile ? documents : [],
+    faults: [...tabs.slice(0, LIMITS.problemsPerFile), ...faults],
+  };
 }
 
 function compose(text: string): Parsed {
   const parser = new Parser();
   const tokens: CST.Token[] = [];
-  // Feeding the parser by hand stops runaway nesting before the composer recurses into it.
+  let count = 0;
+  // Feeding the parser by hand stops a runaway file before the composer spends time and stack on it.
   for (const lexeme of new Lexer().lex(text)) {
     tokens.push(...parser.next(lexeme));
-    if (parser.stack.length > LIMITS.nesting + 2) return tooDeep(parser.offset - 1);
+    if (parser.stack.length > LIMITS.nesting + 2) return pastLimit('too_deep', parser.offset - 1);
+    if (lexeme !== CST.SCALAR && ++count > LIMITS.tokens) return pastLimit('file_too_large', parser.offset - 1);
   }
   tokens.push(...parser.end());
 
@@ -36,12 +42,7 @@ function compose(text: string): Parsed {
     converter.faults.push(...errors.map((cause) => explainYamlError(text, cause)));
     converter.damage = errors.map(({ pos }) => pos[0]);
     const node = converter.convert(document.contents, document.range[0]);
-    if (converter.values > LIMITS.values) {
-      return {
-        documents: [],
-        faults: [error({ start: node.start, end: node.start + 1 }, 'too_many_values', TOO_MANY)],
-      };
-    }
+    if (converter.length > LIMITS.expandedLength) return pastLimit('too_many_aliases', node.start);
     // Past the last fault that is kept, nothing says which values are sound.
     if (converter.faults.length >= LIMITS.problemsPerFile) break;
     documents.push(node);
@@ -53,16 +54,18 @@ class Converter {
   readonly faults: Fault[] = [];
   /** Offsets of the current document's syntax errors. */
   damage: number[] = [];
-  values = 0;
-  private readonly anchors = new Map<string, { node: Node; values: number }>();
+  /** The length of all that was converted, with aliases expanded. */
+  length = 0;
+  private readonly anchors = new Map<string, { node: Node; length: number }>();
 
   constructor(private readonly text: string) {}
 
   convert(source: ParsedNode | null, offset: number): Node {
-    if (!source || this.values > LIMITS.values) return { kind: 'empty', start: offset, end: offset };
-    const before = this.values++;
+    if (!source || this.length > LIMITS.expandedLength) return { kind: 'empty', start: offset, end: offset };
+    const before = this.length;
+    this.length += VALUE_LENGTH + (isScalar(source) ? source.source.length : 0);
     const node = this.build(source, { start: source.range[0], end: source.range[1] });
-    if (source.anchor) this.anchors.set(source.anchor, { node, values: this.values - before });
+    if (source.anchor) this.anchors.set(source.anchor, { node, length: this.length - before });
     return node;
   }
 
@@ -70,7 +73,7 @@ class Converter {
     if (isAlias(source)) {
       const anchor = this.anchors.get(source.source);
       if (!anchor) return this.broken(span, span.start);
-      this.values += anchor.values;
+      this.length += anchor.length;
       return { ...anchor.node, ...span, alias: true };
     }
     // In this file a tag is an unquoted exclusion such as `!src/gen`, and dropping it would widen the contract.
@@ -78,6 +81,8 @@ class Converter {
     if (isScalar(source)) {
       if (this.damage.some((at) => at >= span.start && at <= span.end)) return { kind: 'broken', ...span };
       const empty = source.type === 'PLAIN' && /^(|~|null|Null|NULL)$/.test(source.source);
+      if (source.anchor && source.source === '' && empty)
+        return this.broken(span, this.text.lastIndexOf('&', span.start));
       return empty ? { kind: 'empty', ...span } : { kind: 'text', text: source.source, ...span };
     }
     const flow = source.flow === true;
@@ -88,7 +93,7 @@ class Converter {
     for (const pair of source.items) {
       const key = this.convert(pair.key, span.start);
       const value = this.convert(pair.value, key.end);
-      if (key.kind === 'text' && key.text === '<<') map.inherited = map.inherited.concat(mergedEntries(value));
+      if (key.kind === 'text' && key.text === '<<') for (const entry of mergedEntries(value)) map.inherited.push(entry);
       else if (key.kind === 'text') map.entries.push({ key, value });
       else if (key.kind !== 'broken' && value.kind !== 'empty') this.broken(key, key.start);
     }

@@ -32,6 +32,10 @@ export function explainYamlError(text: string, { code, message, pos }: YAMLError
   }
   const value = valueAt(text, pos[0]);
   const typed = text.slice(value.start, value.end);
+  if (/^(["']).*\1.*[^\s,]$/.test(typed) && code === 'UNEXPECTED_TOKEN') {
+    const advice = 'Put quotes of the other kind around the whole value.';
+    return error(here, 'syntax', `YAML ends a value at its closing quote, but more follows. ${advice}`);
+  }
   const whole = /^(\[.*\]|\{.*\})$/.test(typed);
   if (pos[0] >= value.start && !whole && !/^["']/.test(typed) && (SPECIAL.test(typed) || /[[{]/.test(typed))) {
     return needsQuotes(text, pos[0]);
@@ -43,9 +47,17 @@ export function explainYamlError(text: string, { code, message, pos }: YAMLError
   return error(here, 'syntax', `This is not valid YAML (${cause}). ${advice}`);
 }
 
-export function needsQuotes(text: string, offset: number): Fault {
-  const span = valueAt(text, offset);
+export function needsQuotes(text: string, offset: number, length?: number): Fault {
+  const span = length === undefined ? valueAt(text, offset) : { start: offset, end: offset + length };
   const value = text.slice(span.start, span.end);
+  if (value.startsWith('* ')) {
+    return error(
+      { start: span.start, end: span.start + 1 },
+      'list_bullet',
+      'A list item starts with a dash, not a star.',
+      '-',
+    );
+  }
   const mark = (SPECIAL.exec(value) ?? /[[{]/.exec(value))?.[0] ?? value.charAt(0);
   const alias = /^\*[\w-]+$/.test(value) ? ' If it is an alias, its anchor must stand above it.' : '';
   const message = `YAML gives ${quoted(mark)} a meaning of its own, so ${quoted(value)} needs quotes around it.${alias}`;
