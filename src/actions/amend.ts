@@ -6,6 +6,7 @@ import { readJournal } from '../repo/activity';
 import { readBaseline, writeBaseline } from '../repo/baselines';
 import { readStatus } from '../repo/changes';
 import { hashFiles } from '../repo/hashes';
+import { copyInputs } from '../repo/inputCopies';
 import { hashInputs } from '../repo/inputs';
 import { type ClaimOutcome, type DirtyAnswer, keptOf, newlyCovered } from './claim';
 import { changeContract } from './contracts';
@@ -63,7 +64,9 @@ export async function amendClaim(context: Context, dirty?: DirtyAnswer): Promise
     ...baseline.filter(({ path }) => !dirtyFiles.includes(path)),
     ...(await hashFiles(location.root, avoided)),
   ]);
-  return { ...outcome, claim: stillHeld(state, claim) };
+  const amended = stillHeld(state, claim);
+  copyInputs(location, amended);
+  return { ...outcome, claim: amended };
 }
 
 /** Adds patterns to the claim's contract and amends the claim. The file stays as it is when preflight says no. */

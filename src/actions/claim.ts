@@ -8,6 +8,7 @@ import { readBaseline, removeBaseline, writeBaseline } from '../repo/baselines';
 import { commitPlainFolder, readStatus, type Status } from '../repo/changes';
 import { gitOrNone } from '../repo/git';
 import { hashFiles } from '../repo/hashes';
+import { copyInputs } from '../repo/inputCopies';
 import { hashInputs } from '../repo/inputs';
 import { ensureWorktreeId } from '../repo/location';
 import { missingContract, preflightTerms } from './preflight';
@@ -24,6 +25,18 @@ export interface ClaimOptions {
   takeOver?: boolean;
   /** Who holds the claim, when it is not the contract's owner. */
   owner?: string;
+  succession?: Succession;
+}
+
+/** What a takeover by consent inherits, in place of the contract's terms and a fresh start. */
+export interface Succession {
+  terms: Terms;
+  /** The files that hold the work so far. They are part of the task, with no need to ask. */
+  carried: readonly string[];
+  /** Where that work began, when the worktree's HEAD already holds some of it. */
+  base?: string;
+  /** Throws unless the holder still consents. It is asked inside the transaction. */
+  confirm(holder: Claim | undefined): void;
 }
 
 export interface ClaimOutcome extends Preflight {
@@ -41,10 +54,12 @@ export async function claimTask(asked: Context, task: string, options: ClaimOpti
   const contract = contractOf(snapshot, task) ?? (previous && { terms: previous.terms, file: previous.contractFile });
   if (!contract) return missingContract(snapshot, task);
   if (snapshot.isDone(task)) return alreadyDone(task);
-  const { terms } = contract;
+  const { succession } = options;
+  const { terms } = succession ?? contract;
 
   const check = ({ claims }: Pick<LedgerState, 'claims'>): Preflight => {
     const holder = claims.find((claim) => claim.task === task);
+    succession?.confirm(holder);
     return holder && !(options.takeOver && holder.id === previous?.id)
       ? alreadyClaimed(holder)
       : preflightTerms(snapshot, terms, claims);
@@ -59,14 +74,15 @@ export async function claimTask(asked: Context, task: string, options: ClaimOpti
   const worktree = ensureWorktreeId(location);
   // A takeover in the same worktree goes on from where the work stands.
   const inherited = previous?.worktree === worktree ? previous : undefined;
-  const dirtyFiles = newlyCovered(snapshot, status, terms, inherited?.terms);
+  const carried = new Set(succession?.carried);
+  const dirtyFiles = newlyCovered(snapshot, status, terms, inherited?.terms).filter((path) => !carried.has(path));
   if (dirtyFiles.length > 0 && !options.dirty) return { ...unclassified(dirtyFiles), dirtyFiles };
   const kept = new Set(keptOf(dirtyFiles, options.dirty));
   const leftOut = inherited
     ? readBaseline(location, inherited.id)
     : await hashFiles(
         location.root,
-        status.dirty.map(({ path }) => path),
+        status.dirty.map(({ path }) => path).filter((path) => !carried.has(path)),
       );
   const avoided = dirtyFiles.filter((path) => !kept.has(path));
 
@@ -81,8 +97,11 @@ export async function claimTask(asked: Context, task: string, options: ClaimOpti
     worktree,
     branch: status.branch,
     target,
-    base: inherited?.base ?? status.head,
-    inputs: inherited && changes.length === 0 ? inherited.inputs : await hashInputs(location, terms.inputs),
+    base: inherited?.base ?? succession?.base ?? status.head,
+    inputs:
+      previous && (succession || (inherited && changes.length === 0))
+        ? previous.inputs
+        : await hashInputs(location, terms.inputs),
     avoided: [...(inherited?.avoided ?? []), ...avoided],
     leaseMinutes: snapshot.integration.leaseMinutes,
   };
@@ -106,7 +125,8 @@ export async function claimTask(asked: Context, task: string, options: ClaimOpti
       : undefined;
   });
   const claim = state.claims.find((candidate) => candidate.id === id);
-  if (!claim) removeBaseline(location, id);
+  if (claim) copyInputs(location, claim);
+  else removeBaseline(location, id);
   return { ...outcome, claim };
 }
 

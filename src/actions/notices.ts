@@ -1,6 +1,9 @@
-import { recordsOf } from '../model/claim';
+import { type Claim, recordsOf } from '../model/claim';
+import { toRemitError } from '../model/errors';
 import { oneLine } from '../model/text';
+import { readWatch } from '../repo/inputWatch';
 import type { Context } from './session';
+import type { Snapshot } from './snapshot';
 
 /** Something that a claim's owner must hear. `key` is the same for as long as it is the same news. */
 export interface Notice {
@@ -8,18 +11,35 @@ export interface Notice {
   text: string;
 }
 
-/** What is new for this session's claim. Hooks ask on every call, so it starts no process and loads nothing heavy. */
-export function noticesFor({ session: { claim } }: Context): Promise<Notice[]> {
-  const returned =
-    claim?.state === 'active' && claim.reason !== undefined ? recordsOf(claim, 'returned').at(-1) : undefined;
-  return Promise.resolve(
-    returned
-      ? [
-          {
-            key: returned.id,
-            text: oneLine(`${returned.by} returned the delivery of ${returned.task}: ${returned.reason}`),
-          },
-        ]
-      : [],
+/** What is new for this session's claim. Hooks ask on every call, so git starts only when an input may have moved. */
+export async function noticesFor({ snapshot, session: { claim, supersededBy } }: Context): Promise<Notice[]> {
+  if (!claim || supersededBy) return [];
+  return [returnNotice(claim), rejectionNotice(claim), await driftNotice(snapshot, claim)].filter((notice) => !!notice);
+}
+
+function returnNotice(claim: Claim): Notice | undefined {
+  const event =
+    claim.state === 'active' && claim.reason !== undefined ? recordsOf(claim, 'returned').at(-1) : undefined;
+  return (
+    event && { key: event.id, text: oneLine(`${event.by} returned the delivery of ${event.task}: ${event.reason}`) }
   );
+}
+
+function rejectionNotice(claim: Claim): Notice | undefined {
+  const event = claim.records.at(-1);
+  if (event?.type !== 'handoff_rejected' || event.claim !== claim.id) return undefined;
+  return { key: event.id, text: oneLine(`${event.by} rejected the handoff of ${event.task}: ${event.reason}`) };
+}
+
+async function driftNotice(snapshot: Snapshot, claim: Claim): Promise<Notice | undefined> {
+  if (claim.terms.inputs.length === 0 || claim.worktree !== snapshot.worktree) return undefined;
+  try {
+    const watch =
+      readWatch(snapshot.location, claim) ?? (await (await import('./driftWatch')).watchDrift(snapshot, claim));
+    return watch.notice;
+  } catch (error) {
+    // A hook must still give its verdict.
+    const { code, message } = toRemitError(error);
+    return { key: `drift-${code}`, text: oneLine(`Remit could not look at the inputs of ${claim.task}: ${message}`) };
+  }
 }

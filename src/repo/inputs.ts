@@ -4,7 +4,7 @@ import type { FileHash } from '../model/ledger/events';
 import { covers } from '../model/paths/match';
 import { readBytes, statOf } from './files';
 import { gitFields } from './git';
-import { hashFiles, sha256 } from './hashes';
+import { hashFile, sha256 } from './hashes';
 import type { Location } from './location';
 
 /** The files that these inputs name now, with their hashes. A folder or a pattern stands for the files it covers. */
@@ -13,7 +13,27 @@ export async function hashInputs(location: Location, inputs: readonly Input[]): 
   const files = patterns.filter((pattern) => statOf(path.join(location.root, pattern))?.isFile());
   const listed = files.length < patterns.length ? await listFiles(location) : [];
   const covered = listed.filter((file) => covers(patterns, file, location));
-  return hashFiles(location.root, [...new Set([...files, ...covered])].sort());
+  const hashes: FileHash[] = [];
+  for (const file of [...new Set([...files, ...covered])].sort()) {
+    const content = readInput(location, file);
+    const hash = content ? inputHash(content) : await hashFile(path.join(location.root, file));
+    hashes.push({ path: file, sha256: hash });
+  }
+  return hashes;
+}
+
+const LARGEST_TEXT = 8 << 20;
+
+/** An input's content; undefined when it is absent, or too large to be text. */
+export function readInput({ root }: Location, file: string): Buffer | undefined {
+  const stats = statOf(path.join(root, file));
+  return stats?.isFile() && stats.size <= LARGEST_TEXT ? readBytes(path.join(root, file)) : undefined;
+}
+
+/** Text is hashed with LF line ends, so that every checkout of it has one hash. */
+export function inputHash(content: Buffer): string {
+  if (content.length > LARGEST_TEXT || !content.includes('\r\n') || content.includes(0)) return sha256(content);
+  return sha256(Buffer.from(content.toString('latin1').replaceAll('\r\n', '\n'), 'latin1'));
 }
 
 /** Every file that git tracks or would add. */

@@ -1,3 +1,4 @@
 import type { Cli } from '../cli';
+import { addDrift } from './drift';
 
-export const addHandoff: (cli: Cli) => void = () => undefined;
+export const addHandoff: (cli: Cli) => void = addDrift;
