@@ -2,16 +2,21 @@ import path from 'node:path';
 import { RemitError } from '../../model/errors';
 import { SIGNATURE } from '../../model/install/commands';
 import { ASIDE_SUFFIX, HOOK_MANAGERS, isShellScript, scriptEdit } from '../../model/install/commitHook';
+import { statOf } from '../../repo/files';
+import { git } from '../../repo/git';
 import { fileInWorktree, planAddition, planRemoval, shownPath, type FileChange } from '../../repo/install/changes';
-import { canHoldNoFiles, existsOrIsLink, isInside, isRunnableFile, peek } from '../../repo/install/files';
-import { hooksFolder, worktreeRoots, type Site } from '../../repo/install/site';
+import { existsOrIsLink, isInside, isRunnableFile, peek } from '../../repo/install/files';
+import { locate, type Location } from '../../repo/location';
+import { worktreesOf } from '../../repo/worktrees';
+import { requireGit } from '../check/staged';
 
-export async function planCommitHook(site: Site, strict: boolean): Promise<{ changes: FileChange[]; notes: string[] }> {
-  if (site.commonDir === undefined) {
-    throw new RemitError('input', 'not_a_repository', 'A commit hook needs a git repository. Run "git init" first.');
-  }
-  const { script, husky, settings, runner } = await findHooks(site.root);
-  if (canHoldNoFiles(path.dirname(script))) {
+export async function planCommitHook(
+  location: Location,
+  strict: boolean,
+): Promise<{ changes: FileChange[]; notes: string[] }> {
+  requireGit(location);
+  const { script, husky, settings, runner } = await findHooks(location);
+  if (statOf(path.dirname(script))?.isDirectory() === false) {
     const message = `core.hooksPath turns git's hooks off here. Run "git config --unset core.hooksPath" first.`;
     throw new RemitError('input', 'hooks_disabled', message);
   }
@@ -19,7 +24,7 @@ export async function planCommitHook(site: Site, strict: boolean): Promise<{ cha
 
   // A manager that is set up but not active gets the entry too, since activating it replaces the script.
   const changes = settings.flatMap(({ manager, file }) =>
-    planAddition(site, fileInWorktree(site, file), manager.edit(file, strict)),
+    planAddition(location, fileInWorktree(location, file), manager.edit(file, strict)),
   );
   if (runner?.manager.name === 'pre-commit' && changes.length > 0) {
     notes.push(`Stage ${runner.file}: pre-commit refuses to run while it has unstaged changes.`);
@@ -29,45 +34,47 @@ export async function planCommitHook(site: Site, strict: boolean): Promise<{ cha
     const editable = !existsOrIsLink(script) || husky || (isRunnableFile(script) && text !== '' && isShellScript(text));
     const aside = script + ASIDE_SUFFIX;
     if (!editable && existsOrIsLink(aside)) {
-      const message = `${shownPath(site, aside)} is in the way of keeping your hook. Remove or rename it.`;
+      const message = `${shownPath(location, aside)} is in the way of keeping your hook. Remove or rename it.`;
       throw new RemitError('input', 'hook_in_the_way', message);
     }
-    if (husky) fileInWorktree(site, path.relative(site.root, script));
+    if (husky) fileInWorktree(location, path.relative(location.root, script));
     const edit = scriptEdit({ strict, runsAside: !editable || existsOrIsLink(aside) });
-    changes.push(...planAddition(site, script, edit, { executable: true, moveAside: editable ? undefined : aside }));
-    if (!editable) notes.push(`Your own hook goes on running as ${shownPath(site, aside)}.`);
+    changes.push(
+      ...planAddition(location, script, edit, { executable: true, moveAside: editable ? undefined : aside }),
+    );
+    if (!editable) notes.push(`Your own hook goes on running as ${shownPath(location, aside)}.`);
     const generator = HOOK_MANAGERS.find(({ generated }) => generated.test(text))?.name;
     if (generator)
       notes.push(`Remit found no YAML settings of ${generator}. Install again after it rewrites the hook.`);
   }
 
   const folder = path.dirname(script);
-  if (!isInside(site.root, folder) && !isInside(site.commonDir, folder)) {
+  if (!isInside(location.root, folder) && !isInside(location.commonDir, folder)) {
     notes.push(`Every repository whose core.hooksPath is ${folder} runs this hook. It passes where Remit is not used.`);
   }
-  for (const root of await worktreeRoots(site.root)) {
-    const other = await findHooks(root);
-    if ((other.script === script && (!runner || root === site.root)) || other.installed) continue;
+  for (const { root } of [...worktreesOf(location)].filter(({ present }) => present)) {
+    const other = await findHooks(locate(root));
+    if ((other.script === script && (!runner || root === location.root)) || other.installed) continue;
     const remedy = husky ? 'it has this change and husky is set up there' : 'it has this change';
     notes.push(`The hook will not run in ${root} until ${remedy}: each worktree has its own copy of the file.`);
   }
   return { changes, notes };
 }
 
-export async function planCommitHookRemoval(site: Site): Promise<FileChange[]> {
-  if (site.commonDir === undefined) return [];
-  const { script, settings } = await findHooks(site.root);
+export async function planCommitHookRemoval(location: Location): Promise<FileChange[]> {
+  if (location.kind === 'plain') return [];
+  const { script, settings } = await findHooks(location);
   // A manager that came later has renamed the script, or has pointed git at another folder.
-  const scripts = [script, path.join(site.commonDir, 'hooks', 'pre-commit')].flatMap((file) =>
+  const scripts = [script, path.join(location.commonDir, 'hooks', 'pre-commit')].flatMap((file) =>
     ['', '.legacy', '.old'].map((suffix) => ({ file: file + suffix, aside: file + ASIDE_SUFFIX })),
   );
   const edit = scriptEdit({ strict: false, runsAside: false });
   return [
     ...settings.flatMap(({ manager, file }) =>
-      planRemoval(site, fileInWorktree(site, file), manager.edit(file, false)),
+      planRemoval(location, fileInWorktree(location, file), manager.edit(file, false)),
     ),
     ...[...new Map(scripts.map(({ file, aside }) => [file, aside]))].flatMap(([file, aside]) =>
-      planRemoval(site, file, edit).map((change) => {
+      planRemoval(location, file, edit).map((change) => {
         if (!existsOrIsLink(aside)) return change;
         if (change.after === undefined) return { ...change, moveBack: aside };
         const message = `${change.path} was edited and also runs your ${path.basename(aside)}. Merge the two by hand.`;
@@ -77,12 +84,13 @@ export async function planCommitHookRemoval(site: Site): Promise<FileChange[]> {
   ];
 }
 
-export const hasCommitHook = async (site: Site): Promise<boolean> =>
-  site.commonDir !== undefined && (await findHooks(site.root)).installed;
+export const hasCommitHook = async (location: Location): Promise<boolean> =>
+  location.kind !== 'plain' && (await findHooks(location)).installed;
 
-/** What runs before a commit in the worktree at `root`. */
-async function findHooks(root: string) {
-  const folder = await hooksFolder(root);
+/** What runs before a commit in this worktree. */
+async function findHooks(location: Location) {
+  const { root } = location;
+  const folder = path.resolve(root, await git(location, ['rev-parse', '--git-path', 'hooks']));
   // Husky generates the folder `_`, whose hooks run the scripts beside it.
   const husky = path.basename(folder) === '_' && path.basename(path.dirname(folder)) === '.husky';
   const script = path.join(husky ? path.dirname(folder) : folder, 'pre-commit');

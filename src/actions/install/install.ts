@@ -1,4 +1,5 @@
 import path from 'node:path';
+import type { Change } from '../../model/edits';
 import { AGENT_SETUPS } from '../../model/install/agents';
 import {
   AGENTS,
@@ -9,8 +10,8 @@ import {
   type Target,
 } from '../../model/install/commands';
 import { applyChanges, fileInWorktree, planAddition, planRemoval, type FileChange } from '../../repo/install/changes';
-import { peek, replaceFile } from '../../repo/install/files';
-import { findSite, type Site } from '../../repo/install/site';
+import { peek, writeSettings } from '../../repo/install/files';
+import { type Location, requireTrust } from '../../repo/location';
 import { hasCommitHook, planCommitHook, planCommitHookRemoval } from './commitHook';
 
 export interface InstallOptions {
@@ -27,29 +28,30 @@ export interface InstallPlan {
   changes: FileChange[];
   /** What the person should know or do next, a sentence or two each. */
   notes: string[];
-  site: Site;
+  location: Location;
   /** The script for the clone's launcher, which is Remit's own file and not among `changes`. */
   launcher?: string;
 }
 
 export async function planInstall(
-  directory: string,
+  location: Location,
   target: Target,
   options: InstallOptions = {},
 ): Promise<InstallPlan> {
-  const site = await findSite(directory);
   const { changes, notes } =
-    target === 'git' ? await planCommitHook(site, options.strict ?? false) : planAgent(site, target);
-  if (site.commonDir === undefined) {
+    target === 'git' ? await planCommitHook(location, options.strict ?? false) : planAgent(location, target);
+  if (location.kind === 'plain') {
     notes.push('This folder has no git repository, so the hooks find Remit only where "remit" is on the PATH.');
   }
   const launcher = launcherScript(options.launcher ?? [process.execPath, path.join(__dirname, 'cli.js')]);
-  return { target, changes, notes, site, launcher };
+  return { target, changes, notes, location, launcher };
 }
 
-function planAgent(site: Site, agent: Agent) {
+function planAgent(location: Location, agent: Agent) {
   const { files, nextStep } = AGENT_SETUPS[agent];
-  const changes = Object.entries(files).flatMap(([file, edit]) => planAddition(site, fileInWorktree(site, file), edit));
+  const changes = Object.entries(files).flatMap(([file, edit]) =>
+    planAddition(location, fileInWorktree(location, file), edit),
+  );
   const notes = [
     nextStep,
     `Commit these settings to bring them to other worktrees and to teammates. In another clone they do nothing until "remit" is on the PATH or "remit install ${agent}" has run there.`,
@@ -57,33 +59,40 @@ function planAgent(site: Site, agent: Agent) {
   return { changes, notes: changes.length > 0 ? notes : [] };
 }
 
-export async function planUninstall(directory: string, target: Target): Promise<InstallPlan> {
-  const site = await findSite(directory);
-  if (target === 'git') return { target, changes: await planCommitHookRemoval(site), notes: [], site };
+export async function planUninstall(location: Location, target: Target): Promise<InstallPlan> {
+  if (target === 'git') return { target, changes: await planCommitHookRemoval(location), notes: [], location };
 
   const notes: string[] = [];
   const changes = Object.entries(AGENT_SETUPS[target].files).flatMap(([file, edit]) => {
-    const user = AGENTS.find((other) => other !== target && file in AGENT_SETUPS[other].files && hasHooks(site, other));
+    const user = AGENTS.find(
+      (other) => other !== target && file in AGENT_SETUPS[other].files && hasHooks(location, other),
+    );
     if (user) notes.push(`${file} stays, because ${AGENT_SETUPS[user].name} uses it too.`);
-    return user ? [] : planRemoval(site, fileInWorktree(site, file), edit);
+    return user ? [] : planRemoval(location, fileInWorktree(location, file), edit);
   });
-  return { target, changes, notes: changes.length > 0 ? notes : [], site };
+  return { target, changes, notes: changes.length > 0 ? notes : [], location };
 }
 
-export function applyPlan({ site, changes, launcher }: InstallPlan): void {
-  applyChanges(site, changes);
+export function applyPlan({ location, changes, launcher }: InstallPlan): void {
+  requireTrust(location);
+  applyChanges(location, changes);
   // An uninstall leaves the launcher: other targets and other worktrees may still use it.
-  if (launcher && site.commonDir) replaceFile(path.join(site.commonDir, LAUNCHER_FILE), launcher, 0o777);
+  if (launcher && location.kind !== 'plain')
+    writeSettings(path.join(location.commonDir, LAUNCHER_FILE), launcher, 0o755);
 }
 
 /** The targets whose hooks run in this worktree. */
-export async function installedTargets(directory: string): Promise<Target[]> {
-  const site = await findSite(directory);
-  const agents = AGENTS.filter((agent) => hasHooks(site, agent));
-  return (await hasCommitHook(site)) ? [...agents, 'git'] : agents;
+export async function installedTargets(location: Location): Promise<Target[]> {
+  const agents = AGENTS.filter((agent) => hasHooks(location, agent));
+  return (await hasCommitHook(location)) ? [...agents, 'git'] : agents;
 }
 
-const hasHooks = (site: Site, agent: Agent): boolean =>
+const hasHooks = (location: Location, agent: Agent): boolean =>
   Object.keys(AGENT_SETUPS[agent].files)
-    .map((file) => peek(path.join(site.root, file)))
+    .map((file) => peek(path.join(location.root, file)))
     .some((text) => text.includes(SIGNATURE) && text.includes(`remit hook ${agent}`));
+
+export type { FileChange };
+
+export const kindOfChange = ({ before, after, moveAside, moveBack }: FileChange): Change['change'] =>
+  moveAside || moveBack ? 'modified' : before === undefined ? 'added' : after === undefined ? 'deleted' : 'modified';

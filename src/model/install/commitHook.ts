@@ -3,8 +3,8 @@ import { commitCommand, SIGNATURE } from './commands';
 import { insertLines, keepingBom, type Edit } from './edit';
 import { addYaml, parseYaml, removeYaml, type YamlPath } from './yaml';
 
-/** Where a hook that Remit cannot add a line to is kept, and goes on running. */
-export const ASIDE_SUFFIX = '.before-remit';
+/** Where a hook that Remit cannot add a line to is kept, and goes on running. Node would take a dot for an extension. */
+export const ASIDE_SUFFIX = '-before-remit';
 
 const SHEBANG = '#!/bin/sh';
 const COMMENT = '# Remit checks whose files these are. "remit uninstall git" takes this out.';

@@ -1,7 +1,8 @@
-import { randomUUID } from 'node:crypto';
 import fs from 'node:fs';
 import path from 'node:path';
 import { errorCode, RemitError } from '../../model/errors';
+import { ifPresent, replaceFile, statOf } from '../files';
+import { realPath } from '../location';
 
 /** The file's text with its byte order mark, or nothing when it does not exist. */
 export function readSettings(file: string): string | undefined {
@@ -31,14 +32,8 @@ export function peek(file: string): string {
   }
 }
 
-/** Where a write to `file` would land. The file need not exist. */
-export function realLocation(file: string): string {
-  if (fs.existsSync(file)) return fs.realpathSync.native(file);
-  return path.join(realLocation(path.dirname(file)), path.basename(file));
-}
-
 export function isInside(folder: string, file: string): boolean {
-  const relative = path.relative(realLocation(folder), realLocation(file));
+  const relative = path.relative(realPath(folder), realPath(file));
   return relative.split(path.sep)[0] !== '..' && !path.isAbsolute(relative);
 }
 
@@ -46,21 +41,6 @@ export function isInside(folder: string, file: string): boolean {
 export function missingFolders(file: string): number {
   const folder = path.dirname(file);
   return fs.existsSync(folder) ? 0 : 1 + missingFolders(folder);
-}
-
-/** Replaces the file in one step, so that a running agent never reads half of it. Keeps a link and the file's mode. */
-export function replaceFile(file: string, text: string, modeIfNew = 0o666): void {
-  const target = realLocation(file);
-  const mode = fs.statSync(target, { throwIfNoEntry: false })?.mode;
-  const temporary = `${target}.${randomUUID()}.tmp`;
-  fs.mkdirSync(path.dirname(target), { recursive: true });
-  try {
-    fs.writeFileSync(temporary, text, { mode: mode ?? modeIfNew });
-    if (mode !== undefined) fs.chmodSync(temporary, mode);
-    fs.renameSync(temporary, target);
-  } finally {
-    fs.rmSync(temporary, { force: true });
-  }
 }
 
 /** Removes the file, and up to `folders` folders above it while they are empty. */
@@ -72,14 +52,20 @@ export function removeFile(file: string, folders: number): void {
   }
 }
 
-export const existsOrIsLink = (file: string): boolean =>
-  !canHoldNoFiles(path.dirname(file)) && fs.lstatSync(file, { throwIfNoEntry: false }) !== undefined;
+const entryAt = (file: string) => ifPresent(() => fs.lstatSync(file));
 
-/** True of `/dev/null`, which is how people turn git's hooks off. */
-export const canHoldNoFiles = (folder: string): boolean => fs.existsSync(folder) && !fs.statSync(folder).isDirectory();
+export const existsOrIsLink = (file: string): boolean => entryAt(file) !== undefined;
 
 /** Whether git would run the file itself, and not something it links to. */
 export function isRunnableFile(file: string): boolean {
-  const stats = fs.lstatSync(file, { throwIfNoEntry: false });
+  const stats = entryAt(file);
   return stats?.isFile() === true && (process.platform === 'win32' || (stats.mode & 0o100) !== 0);
+}
+
+/** Keeps a link, and the mode of a file that is there. */
+export function writeSettings(file: string, text: string, modeIfNew?: number): void {
+  const target = realPath(file);
+  const mode = statOf(target)?.mode ?? modeIfNew;
+  replaceFile(target, text);
+  if (mode !== undefined) fs.chmodSync(target, mode);
 }

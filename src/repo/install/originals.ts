@@ -1,11 +1,9 @@
 import { createHash } from 'node:crypto';
+import fs from 'node:fs';
 import path from 'node:path';
-import { z } from 'zod';
-import { RemitError } from '../../model/errors';
-import { peek, removeFile, replaceFile } from './files';
-import type { Site } from './site';
-
-const VERSION = 1;
+import * as z from 'zod';
+import { readStored, replaceFile, storedText } from '../files';
+import { ensureStateDir, type Location } from '../location';
 
 const schema = z.object({
   /** Absent when the file did not exist. */
@@ -18,27 +16,23 @@ const schema = z.object({
 export type Original = z.infer<typeof schema>;
 
 /** A damaged record counts as none: Remit's entries can be taken out without it. */
-export function readOriginal(site: Site, file: string): Original | undefined {
-  let stored: unknown;
-  try {
-    stored = JSON.parse(peek(recordFile(site, file)));
-  } catch {
-    return undefined;
-  }
-  if ((z.object({ version: z.number() }).safeParse(stored).data?.version ?? VERSION) > VERSION) {
-    throw new RemitError('environment', 'newer_format', `A newer Remit installed ${file}. Update Remit.`);
-  }
-  return schema.safeParse(stored).data;
+export const readOriginal = (location: Location, file: string): Original | undefined =>
+  schema.safeParse(readStored(recordFile(location, file))).data;
+
+export function saveOriginal(location: Location, file: string, original: Original): void {
+  const record = recordFile(location, file);
+  ensureStateDir(location);
+  // Settings may hold tokens, so only their owner may read the copies.
+  fs.mkdirSync(path.dirname(record), { recursive: true, mode: 0o700 });
+  replaceFile(record, storedText(original));
 }
 
-/** Settings may hold tokens, so only their owner may read the copy. */
-export function saveOriginal(site: Site, file: string, original: Original): void {
-  replaceFile(recordFile(site, file), JSON.stringify({ version: VERSION, ...original }), 0o600);
+export function forgetOriginal(location: Location, file: string): void {
+  fs.rmSync(recordFile(location, file), { force: true });
 }
 
-export function forgetOriginal(site: Site, file: string): void {
-  if (peek(recordFile(site, file))) removeFile(recordFile(site, file), 1);
+/** Named by the path from the state folder, which stays the same when the repository is moved. */
+function recordFile({ stateDir }: Location, file: string): string {
+  const hash = createHash('sha256').update(path.relative(stateDir, file)).digest('hex');
+  return path.join(stateDir, 'installed', `${hash.slice(0, 16)}.json`);
 }
-
-const recordFile = (site: Site, file: string): string =>
-  path.join(site.stateDir, 'installed', `${createHash('sha256').update(file).digest('hex').slice(0, 16)}.json`);

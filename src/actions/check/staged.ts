@@ -1,0 +1,39 @@
+import { RemitError } from '../../model/errors';
+import type { Session, SessionHints } from '../../model/session';
+import { type Judgement, judgeWritten, passes } from '../../model/verdict';
+import { stagedPaths } from '../../repo/check/staged';
+import { contextOf } from '../session';
+import { type Location, readSnapshot } from '../snapshot';
+
+export interface StagedCheck {
+  session: Session;
+  files: Judgement[];
+  refused: Judgement[];
+}
+
+/**
+ * Judges the next commit. A claim at rest may still commit its work. `candidates` are the sessions that the committer
+ * may be, since some agents' subagents share one shell: the one that the commit suits best answers for it.
+ */
+export async function checkStaged(
+  location: Location,
+  candidates: readonly [SessionHints, ...SessionHints[]],
+  indexFile?: string,
+): Promise<StagedCheck> {
+  requireGit(location);
+  const [snapshot, paths] = await Promise.all([readSnapshot(location), stagedPaths(location, indexFile)]);
+  const checks = candidates.map((hints): StagedCheck => {
+    const { session } = contextOf(snapshot, hints);
+    const files = paths.map((path) => judgeWritten(path.normalize('NFC'), session, snapshot));
+    return { session, files, refused: files.filter((file) => !passes(file) && !file.allowed) };
+  });
+  const withTask = checks.filter(({ session }) => session.task !== undefined);
+  return (withTask.length > 0 ? withTask : checks).reduce((best, check) =>
+    check.refused.length < best.refused.length ? check : best,
+  );
+}
+
+export function requireGit({ kind, root }: Location): void {
+  if (kind === 'plain')
+    throw new RemitError('input', 'not_a_repository', `${root} is not in a git repository. Run "git init" first.`);
+}

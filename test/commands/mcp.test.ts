@@ -1,0 +1,152 @@
+import assert from 'node:assert/strict';
+import fs from 'node:fs';
+import path from 'node:path';
+import { Client } from '@modelcontextprotocol/client';
+import { StdioClientTransport } from '@modelcontextprotocol/client/stdio';
+import { isAlive } from '../../src/repo/files';
+import { bookshop, CLI, contract, repository, until } from '../support/repos';
+import { PATH_WITHOUT_REMIT, runWithoutRemit } from '../support/shell';
+
+describe('remit mcp', () => {
+  const clients = [];
+  afterEach(() => Promise.all(clients.splice(0).map((client) => client.close())));
+
+  async function connect(repo, { command = process.execPath, args = [CLI, 'mcp'] } = {}) {
+    const client = new Client({ name: 'claude-code', version: '1' });
+    clients.push(client);
+    const env = { ...process.env, PATH: PATH_WITHOUT_REMIT };
+    await client.connect(new StdioClientTransport({ command, args, env, cwd: repo.root }));
+    async function call(name, input = {}) {
+      const { structuredContent, content, isError } = await client.callTool({ name, arguments: input });
+      return { ...structuredContent, text: content[0].text, isError };
+    }
+    return { client, call };
+  }
+
+  it('takes a task through claim, refusal and delivery, started as install registers it', async () => {
+    const repo = bookshop({ '.remit/tasks/rival.json': contract({ exclusivePaths: ['src/cart/*.js'] }) });
+    repo.remit('install claude');
+    const { call } = await connect(repo.commit(), JSON.parse(repo.read('.mcp.json')).mcpServers.remit);
+    const task = 'cart-model';
+
+    const claimed = await call('claim', { task });
+    assert.deepEqual([claimed.isError, claimed.claim.agent], [false, 'claude']);
+    assert.match(claimed.text, new RegExp(`^Claim id: ${claimed.claim.id}$`, 'm'));
+
+    const rival = await call('claim', { task: 'rival' });
+    assert.deepEqual([rival.isError, rival.reasons], [true, ['exclusive_path_already_claimed']]);
+    assert.match(rival.text, /cart-model/);
+    const { files } = await call('who', { task, paths: ['src/cart/a.js', 'src/search/search.js', 'docs/progress.md'] });
+    assert.deepEqual(
+      files.map(({ verdict }) => verdict),
+      ['ok', 'foreign', 'shared'],
+    );
+
+    const progress = repo.read('docs/progress.md');
+    await call('propose', { task, path: 'docs/progress.md', content: `${progress}- cart\n` });
+    await call('decide', { task, choice: 'Round down', rejected: ['Round up'] });
+    assert.equal(repo.read('docs/progress.md'), progress);
+
+    const cart = repo.read('src/cart/cart.js');
+    repo.write({ 'src/cart/cart.js': `${cart}throw new Error('broken cart');` });
+    const failed = await call('deliver', { task });
+    assert.deepEqual([failed.isError, failed.claim.state], [true, 'active']);
+    assert.match(failed.text, /broken cart/);
+
+    repo.write({ 'src/cart/cart.js': `${cart}// Rounds down.\n` });
+    const delivered = await call('deliver', { task, summary: 'Rounds down' });
+    assert.deepEqual([delivered.isError, delivered.claim.state], [false, 'delivered']);
+    const delivery = JSON.parse(fs.readFileSync(path.join(delivered.package, 'delivery.json'), 'utf8'));
+    assert.deepEqual(
+      [delivery.artifacts, delivery.sharedWrites].map((list) => list.map((item) => item.path)),
+      [['src/cart/cart.js'], ['docs/progress.md']],
+    );
+    assert.equal(delivery.decisions[0].choice, 'Round down');
+  });
+
+  it('writes, amends, stops, resumes and releases a new task', async () => {
+    const repo = repository();
+    const { call } = await connect(repo);
+    const task = 'gifts';
+    const { file } = await call('new_task', { task, exclusivePaths: ['src/gifts/'], run: ['node -e 0'] });
+    const { claim } = await call('claim', { task });
+    repo.write({ [file]: repo.read(file).replace('src/gifts/', 'lib/') });
+    assert.deepEqual((await call('amend', { task })).claim.exclusivePaths, ['lib/']);
+    assert.equal((await call('stop', { task, reason: 'input-drift: euros' })).claim.stopCondition, 'input-drift');
+    assert.match((await call('resume', { task })).text, new RegExp(`Claim id: ${claim.id}`));
+    await call('release', { task });
+    const status = await call('status');
+    assert.deepEqual([status.claims, status.tasks.map((open) => open.task)], [[], [task]]);
+  });
+
+  it('refuses an agent whose claim was taken over', async () => {
+    const repo = bookshop();
+    const { call } = await connect(repo);
+    await call('claim', { task: 'search' });
+    repo.remit('claim search --take-over --owner bob');
+    for (const tool of ['release', 'resume', 'deliver']) {
+      assert.equal((await call(tool, { task: 'search' })).error.code, 'claim_taken_over');
+    }
+  });
+
+  it('works in another worktree of its repository, and in no other repository', async () => {
+    const repo = bookshop();
+    const tree = repo.worktree('search');
+    const { call } = await connect(repo);
+    assert.equal((await call('claim', { task: 'search', directory: tree.root })).claim.worktree, tree.root);
+    tree.write({ 'src/search/new.js': '' });
+    assert.equal((await call('deliver', { task: 'search' })).artifacts[0].path, 'src/search/new.js');
+    assert.equal((await call('status', { directory: bookshop().root })).error.code, 'path_outside_repository');
+  });
+
+  it('answers bad arguments with their cause, and asks every tool that writes for its task', async () => {
+    const { call, client } = await connect(bookshop());
+    assert.match((await call('stop', { task: 'search' })).text, /reason/);
+    assert.match((await call('claim', { task: 'search', takeOver: true })).text, /takeOver/);
+    assert.equal((await call('deliver', { task: 'search' })).error.code, 'task_not_claimed');
+    const { tools } = await client.listTools();
+    for (const name of ['new_task', 'claim', 'resume', 'amend', 'propose', 'decide', 'deliver', 'stop', 'release']) {
+      const { inputSchema, annotations } = tools.find((tool) => tool.name === name);
+      assert.ok(inputSchema.required.includes('task') && !annotations.readOnlyHint, name);
+    }
+  });
+
+  it('ends a running check when its client goes away', async () => {
+    const run = `node -e "fs.writeFileSync('pid', String(process.pid)); setInterval(() => {}, 1000)"`;
+    const repo = repository({ '.remit/tasks/slow.json': contract({ exclusivePaths: ['a/'], acceptance: [{ run }] }) });
+    const { call, client } = await connect(repo);
+    await call('claim', { task: 'slow' });
+    const delivering = assert.rejects(call('deliver', { task: 'slow' }));
+    const pid = await until(() => Number(repo.read('pid')));
+    await client.close();
+    await delivering;
+    await until(() => !isAlive(pid));
+  });
+
+  it('is named by write commands where .git is read-only, while read commands work', function () {
+    const repo = bookshop();
+    repo.remit('claim search');
+    const mount = 'mount --bind .git .git && mount -o remount,bind,ro .git && exec "$@"';
+    const sandboxed = (...command) => runWithoutRemit(repo, ['unshare', '-rm', 'sh', '-c', mount, 'sh', ...command]);
+    if (sandboxed('true').code !== 0) {
+      console.warn('      Skipped: this system cannot make a read-only mount in a private namespace.');
+      this.skip();
+    }
+    const remit = (args) => sandboxed(process.execPath, CLI, ...args.split(' '));
+    for (const args of [
+      'status',
+      'who docs/api.md',
+      'check notes.txt',
+      'check --staged',
+      'preflight cart-model',
+      'log',
+    ]) {
+      assert.equal(remit(args).code, 0, args);
+    }
+    for (const args of ['claim cart-model', 'resume', 'propose docs/progress.md --note x', 'release']) {
+      const { code, stderr } = remit(args);
+      assert.match(stderr, new RegExp(`use the "${args.split(' ')[0]}" tool`));
+      assert.equal(code, 3);
+    }
+  });
+});
