@@ -25,9 +25,9 @@ async function main(): Promise<void> {
     'docs/api.md': '# API\n',
     'src/m0/index.ts': '',
   });
-  for (let i = 1; i < CLAIMS; i++) await claimTask(await openContext(repo.root, {}), `task-${i}`);
   const agent = agentIn(repo);
   agent.remit('claim task-0');
+  for (let i = 1; i < CLAIMS; i++) await claimTask(await openContext(repo.root, {}), `task-${i}`);
 
   const edit = (moment: string, file: string) => agent.payload(moment, agent.editCall(file));
   const shell = (moment: string, line: string) => agent.payload(moment, agent.shellCall(line));
