@@ -5,8 +5,9 @@ import { type Acceptance, type Contract, DEFAULT_STOP_CONDITIONS, TASKS_FOLDER }
 import { RemitError } from '../model/errors';
 import { literalPattern, patternProblem } from '../model/paths/patterns';
 import { slug } from '../model/slug';
-import { createOnce, replaceFile, statOf } from '../repo/files';
+import { createOnce, readText, replaceFile } from '../repo/files';
 import { realPath } from '../repo/location';
+import { isFolder } from './paths';
 import { personName } from './session';
 import { contractOf, type Snapshot } from './snapshot';
 
@@ -75,10 +76,18 @@ export function completeContract(snapshot: Snapshot, contract: Contract, accepta
 /** The pattern for a file or folder of the worktree, which is given from the root. */
 export function patternFor({ location }: Snapshot, file: string): string {
   if (file === '') return '**';
-  return literalPattern(file) + (statOf(path.join(location.root, file))?.isDirectory() ? '/' : '');
+  return literalPattern(file) + (isFolder(location, file) ? '/' : '');
 }
 
-export const REVIEW_BY_A_PERSON: Acceptance = { kind: 'review', text: 'Someone else has read the change' };
+/** What a task could be asked to pass: the integration's checks, or else the repository's own test command. */
+export function suggestedAcceptance({ integration, location }: Snapshot): Acceptance[] {
+  const named = Object.entries(integration.checks).map(([name, command]) => ({ kind: 'check' as const, name, command }));
+  if (named.length > 0) return [...named, REVIEW_BY_A_PERSON];
+  const hasTests = /"test"\s*:/.test(readText(path.join(location.root, 'package.json')) ?? '');
+  return [...(hasTests ? [{ kind: 'run' as const, command: 'npm test' }] : []), REVIEW_BY_A_PERSON];
+}
+
+const REVIEW_BY_A_PERSON: Acceptance = { kind: 'review', text: 'Someone else has read the change' };
 
 function defaultAcceptance({ integration }: Snapshot): Acceptance[] {
   const names = integration.globalChecks.filter((name) => Object.hasOwn(integration.checks, name));

@@ -19,6 +19,7 @@ import { diffFiles, findSecrets, writePatch } from '../repo/patch';
 import { contentProposal } from '../repo/proposals';
 import { noteEdits } from './activity';
 import { type DirtyAnswer, keptOf } from './claim';
+import { readDrift } from './drift';
 import { readEdits, type SessionEdits } from './edits';
 import { proposalsOf } from './propose';
 import { recordOn } from './record';
@@ -95,6 +96,7 @@ export async function deliver(asked: Context, options: DeliverOptions = {}): Pro
     target: claim.target ?? null,
     base: edits.base,
     tree,
+    head: edits.head,
     patchSha256: (await hashFile(patch)) ?? '',
     isolated: options.isolated === true,
     artifacts,
@@ -110,10 +112,7 @@ export async function deliver(asked: Context, options: DeliverOptions = {}): Pro
     }),
     inputs,
     conflicts: edits.conflicts,
-    drift: changedFiles(claim.inputs, inputs).filter(
-      (file) =>
-        !snapshot.ownership.covers(claim.terms.exclusivePaths, file.path) || snapshot.ownership.isShared(file.path),
-    ),
+    drift: (await readDrift(snapshot, claim)).map(({ path: file, before, after }) => ({ path: file, before, after })),
     unattributed: edits.unattributed.map(({ path: file, change }) => ({ path: file, change })),
     sharedWrites: [...proposalsOf(context, claim), ...branchWrites],
     ...historyOf(claim),

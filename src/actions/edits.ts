@@ -5,6 +5,7 @@ import { readBaseline } from '../repo/baselines';
 import { changesSince, readStatus, type Status } from '../repo/changes';
 import { runGit } from '../repo/git';
 import { hashFiles } from '../repo/hashes';
+import { requireTrust } from '../repo/location';
 import { worktreesOf } from '../repo/worktrees';
 import { locate, type Location, type Snapshot } from './snapshot';
 
@@ -78,4 +79,11 @@ function accountedFor(snapshot: Snapshot, neighbours: readonly Claim[]): (change
     if (writes.get(path)?.some(({ uncertain }) => !uncertain)) return true;
     return !dirty && done.some(({ terms }) => snapshot.ownership.covers(terms.exclusivePaths, path));
   };
+}
+
+/** Whether a claim of these paths would have to classify any file. */
+export async function hasDirtyFiles({ location, ownership }: Snapshot, patterns: readonly string[]): Promise<boolean> {
+  requireTrust(location);
+  if (location.kind === 'plain') return false;
+  return (await readStatus(location)).dirty.some(({ path }) => ownership.covers(patterns, path) && !ownership.isShared(path));
 }

@@ -1,8 +1,8 @@
+import path from 'node:path';
 import { RemitError } from '../model/errors';
+import { statOf } from '../repo/files';
 import { pathFromRoot, realPath } from '../repo/location';
 import type { Location } from './snapshot';
-
-export { realPath };
 
 /** An absolute path as a path from the root; undefined when its real path lies outside the worktree. */
 export const pathIn = (location: Location, file: string): string | undefined => pathFromRoot(location, realPath(file));
@@ -17,3 +17,6 @@ export function requirePathIn(location: Location, file: string): string {
     );
   return inside;
 }
+
+/** `file` is from the root. */
+export const isFolder = ({ root }: Location, file: string): boolean => statOf(path.join(root, file))?.isDirectory() === true;

@@ -1,5 +1,5 @@
 import type { Claim } from '../model/claim';
-import type { Terms } from '../model/contracts/types';
+import { NO_TERMS, type Terms } from '../model/contracts/types';
 import { alreadyDone, noContract, type Preflight, preflight } from '../model/preflight';
 import { diskNotes } from '../repo/diskFacts';
 import { driftedPins } from '../repo/inputs';
@@ -19,6 +19,12 @@ export function missingContract({ rules }: Snapshot, task: string): Preflight {
     ...result,
     messages: [...result.messages, ...errors.map(({ file, line, message }) => `${file}:${line}: ${message}`)],
   };
+}
+
+/** What would keep a new task from claiming these paths, in plain words. */
+export function obstaclesTo(snapshot: Snapshot, exclusivePaths: string[]): string[] {
+  const { reasons, messages } = preflightTerms(snapshot, { ...NO_TERMS, exclusivePaths });
+  return messages.filter((_, index) => !reasons[index]?.endsWith('_missing'));
 }
 
 const notesBySnapshot = new WeakMap<Snapshot, ReturnType<typeof diskNotes>>();

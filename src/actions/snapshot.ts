@@ -32,11 +32,14 @@ export interface Snapshot extends Tree {
   readonly claims: readonly Claim[];
   /** Contracts that are neither claimed nor done. */
   readonly planned: readonly Contract[];
+  /** Changes whenever the CODEOWNERS file does. */
+  readonly codeownersVersion?: string;
   isDone(task: string): boolean;
 }
 
 export async function readSnapshot(location: Location, previous?: Snapshot): Promise<Snapshot> {
-  return assemble(location, await readRules(location, previous?.rules), standingOwnersOf(location));
+  const { version, ownersOf } = codeownersAt(location);
+  return { ...assemble(location, await readRules(location, previous?.rules), ownersOf), codeownersVersion: version };
 }
 
 /** A snapshot without contracts or code owners, which is enough to let a write pass. Undefined when the cache is cold. */
@@ -113,12 +116,12 @@ function doneRecordsByBranch(location: Location): (branch: string | undefined) =
   };
 }
 
-function standingOwnersOf({ root }: Location): (file: string) => readonly string[] {
+/** The file is parsed when it is first asked. */
+function codeownersAt({ root }: Location): { version: string; ownersOf: (file: string) => readonly string[] } {
+  const file = CODEOWNERS_FILES.map((name) => path.join(root, name)).find((candidate) => statOf(candidate)?.isFile());
   let codeowners: Codeowners | undefined;
-  return (file) => {
-    codeowners ??= new Codeowners(
-      CODEOWNERS_FILES.map((name) => readText(path.join(root, name))).find((text) => text !== undefined) ?? '',
-    );
-    return codeowners.ownersOf(file);
+  return {
+    version: file === undefined ? '' : `${file} ${statOf(file)?.ctimeMs ?? ''}`,
+    ownersOf: (name) => (file === undefined ? [] : (codeowners ??= new Codeowners(readText(file) ?? '')).ownersOf(name)),
   };
 }

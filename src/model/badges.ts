@@ -1,9 +1,11 @@
 const SPARE = Array.from('23456789ABCDEFGHIJKLMNOPQRSTUVWXYZ');
 
-/** A different two-letter badge for each owner. It holds only letters and digits, since it goes unescaped into CSS. */
-export function assignBadges(owners: Iterable<string>): Map<string, string> {
-  const badges = new Map<string, string>();
-  const taken = new Set<string>();
+/**
+ * Adds a two-letter badge for each owner to `badges`, different from all others. It holds only letters and digits, since
+ * it goes unescaped into CSS.
+ */
+export function assignBadges(owners: Iterable<string>, badges = new Map<string, string>()): Map<string, string> {
+  const taken = new Set(badges.values());
   const sorted = [...new Set(owners)].sort();
   // Everyone gets a try at their initials before anyone falls back on letters that may be another's initials.
   for (const choices of [initials, alternatives]) {

@@ -23,6 +23,8 @@ export interface Claim extends Grant {
   since: string;
   /** The last activity that the ledger knows of. A local heartbeat may be later. */
   renewedAt: string;
+  /** Added to the lease of a claim from another machine, whose clock differs and whose renewals arrive late. */
+  graceMinutes?: number;
   /** The ids that this claim replaced by takeover or handoff. */
   supersedes: readonly string[];
   /** What packages and the gate must know of its history, oldest first. A takeover inherits them. */
@@ -65,6 +67,6 @@ export interface Lease {
 
 export function leaseOf(claim: Claim, heartbeat: string | undefined, now: number): Lease {
   const lastActivity = heartbeat !== undefined && heartbeat > claim.renewedAt ? heartbeat : claim.renewedAt;
-  const expires = Date.parse(lastActivity) + claim.leaseMinutes * 60_000;
+  const expires = Date.parse(lastActivity) + (claim.leaseMinutes + (claim.graceMinutes ?? 0)) * 60_000;
   return { lastActivity, expires: new Date(expires).toISOString(), stale: claim.state === 'active' && now > expires };
 }

@@ -29,7 +29,9 @@ export function errorCode(error: unknown): string | undefined {
 export function toRemitError(error: unknown): RemitError {
   if (isRemitError(error)) return error;
   const cause = error instanceof Error ? error.message : String(error);
-  switch (errorCode(error)) {
+  // Node reports a recursive mkdir on a read-only disk as ENOENT.
+  const isReadOnly = errorCode(error) === 'ENOENT' && (error as { syscall?: string }).syscall === 'mkdir';
+  switch (isReadOnly ? 'EROFS' : errorCode(error)) {
     case 'EROFS':
     case 'EPERM':
     case 'EACCES':

@@ -43,6 +43,11 @@ export function resolveSession(hints: SessionHints, { claims, worktreeClaim, int
   return { task, claim, supersededBy, integrator, agent };
 }
 
+/** The claim under which a session writes in this worktree. */
+export function workingClaim({ claim, supersededBy }: Session, { worktree }: { worktree?: string }): Claim | undefined {
+  return !supersededBy && claim?.worktree === worktree ? claim : undefined;
+}
+
 export function hintsFromEnvironment(env: Record<string, string | undefined>): SessionHints {
   const given = (name: string) => (env[name] === '' ? undefined : env[name]);
   return { envTask: given('REMIT_TASK'), binding: given('REMIT_CLAIM'), integrator: env.REMIT_INTEGRATOR === '1' };

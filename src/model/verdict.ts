@@ -10,6 +10,8 @@ export interface Barrier {
   command: string;
   /** The task of the session that runs it, if it has one. */
   task?: string;
+  /** Present while it still waits: the tasks that may finish a half-written change first. */
+  finishing?: readonly string[];
 }
 
 export interface Judgement {
@@ -67,7 +69,8 @@ export function judgeWritten(path: string, session: Session, tree: Tree): Judgem
 export const passes = ({ verdict, staysOnBranch }: Judgement): boolean => verdict === 'ok' || staysOnBranch === true;
 
 function suspensionOf({ claim, supersededBy, task }: Session, { barrier }: Tree): Judgement['suspension'] {
-  if (barrier && (barrier.task === undefined || barrier.task !== task)) return { barrier };
+  const isExempt = task !== undefined && (barrier?.task === task || barrier?.finishing?.includes(task));
+  if (barrier && !isExempt) return { barrier };
   if (supersededBy) return { supersededBy };
   return claim && claim.state !== 'active' ? { resting: claim } : undefined;
 }

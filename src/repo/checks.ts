@@ -61,7 +61,7 @@ export async function versionsOf(location: Location, tools: readonly string[]): 
 }
 
 /** A package travels, and this machine's folders mean nothing elsewhere. */
-function withoutLocalPaths({ root }: Location, output: string): string {
+export function withoutLocalPaths({ root }: Location, output: string): string {
   const home = homeFolder();
   const relative = output.replaceAll(root, '.');
   return home.length > 1 ? relative.replaceAll(home, '~') : relative;

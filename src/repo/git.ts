@@ -6,6 +6,8 @@ export interface GitOptions {
   input?: string | Uint8Array;
   env?: Record<string, string | undefined>;
   signal?: AbortSignal;
+  /** Lets git finish, and so drop its locks, when Remit's process group is killed. */
+  detached?: boolean;
 }
 
 export interface GitResult {
@@ -77,7 +79,7 @@ export function runGit(location: Location, args: readonly string[], options: Git
     ...options.env,
   };
   return new Promise((resolve, reject) => {
-    const child = spawn('git', args, { cwd: location.root, env, signal: options.signal, windowsHide: true });
+    const child = spawn('git', args, { cwd: location.root, env, signal: options.signal, windowsHide: true, detached: options.detached === true && process.platform !== 'win32' });
     const stdout: Buffer[] = [];
     let stderr = '';
     child.stdout.on('data', (chunk: Buffer) => stdout.push(chunk));

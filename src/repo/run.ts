@@ -77,7 +77,7 @@ export function runCommand(
   });
 }
 
-function killTree({ pid }: ChildProcess): void {
+export function killTree({ pid }: ChildProcess): void {
   if (pid === undefined) return;
   if (process.platform === 'win32') {
     spawn('taskkill', ['/pid', String(pid), '/t', '/f'], { stdio: 'ignore', windowsHide: true }).on(

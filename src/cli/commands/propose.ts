@@ -28,10 +28,11 @@ export function addPropose(cli: Cli): void {
       const file = requirePathIn(context.snapshot.location, cli.resolve(argument));
       if (withdraw) {
         const withdrawn = withdrawProposals(context, file);
-        return cli.report({
+        cli.report({
           json: { withdrawn },
           text: oneLine(`Withdrew ${count(withdrawn.length, 'proposal')} for ${file}.`),
         });
+return;
       }
       const proposal = await (note !== undefined
         ? proposeNote(context, file, note)

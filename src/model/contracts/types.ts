@@ -39,6 +39,10 @@ export interface Terms {
   readOnly: boolean;
 }
 
+export const NO_TERMS: Terms = {
+  id: '', title: '', owner: '', exclusivePaths: [], acceptance: [], stopConditions: [], inputs: [], inputNotes: [], requestedSharedWrites: [], sharedArtifacts: [], dependsOn: [], resources: [], readOnly: false,
+};
+
 export interface Contract {
   terms: Terms;
   /** From the root, with forward slashes. */

@@ -67,6 +67,8 @@ export const deliveryPackage = z.object({
   base: objectId,
   /** `base` plus the artifacts. */
   tree: objectId,
+  /** The worktree's HEAD at delivery, on top of which the artifacts were written. */
+  head: objectId,
   patchSha256: sha256,
   /** The checks ran on `tree` alone. */
   isolated: z.boolean(),
