@@ -1,0 +1,100 @@
+import * as vscode from 'vscode';
+import { isFolder } from '../actions/paths';
+import type { Snapshot } from '../actions/snapshot';
+import { assignBadges } from '../model/badges';
+import type { Holder } from '../model/ownership';
+import { workingClaim } from '../model/session';
+import { oneLine } from '../model/text';
+import { describeHolder } from '../model/verdictText';
+import type { Repository } from './repository';
+import { isOn, onDidChangeSettings } from './settings';
+import type { Workspace, WorkspaceFile } from './workspace';
+
+const OWN_MARK = '★';
+const SHARED_MARK = '◆';
+const NO_OWNER = '?';
+
+/** Badges carry no colour, which would hide git's. */
+export function registerBadges(workspace: Workspace): vscode.Disposable {
+  const changed = new vscode.EventEmitter<undefined>();
+  let drawn = '';
+  const provider: vscode.FileDecorationProvider = {
+    onDidChangeFileDecorations: changed.event,
+    provideFileDecoration(uri) {
+      const file = workspace.inUse.length > 0 && isOn('badges.enabled') ? workspace.find(uri) : undefined;
+      return file?.repository.snapshot.inUse && file.path ? decorationOf(file) : undefined;
+    },
+  };
+  return vscode.Disposable.from(
+    changed,
+    vscode.window.registerFileDecorationProvider(provider),
+    workspace.onDidChange(() => {
+      const now = workspace.all.map(ownersKey).join();
+      if (now !== drawn) changed.fire(undefined);
+      drawn = now;
+    }),
+    onDidChangeSettings(() => changed.fire(undefined)),
+  );
+}
+
+/** All that badges depend on. A heartbeat changes none of it, and so redraws nothing. */
+function ownersKey({ root, snapshot, session }: Repository): string {
+  const { inUse, claims, planned, ownership, codeownersVersion } = snapshot;
+  return JSON.stringify([
+    [
+      root,
+      inUse,
+      codeownersVersion,
+      workingClaim(session, snapshot)?.id,
+      snapshot.integration.owner,
+      ownership.sharedPatterns,
+    ],
+    claims.map(({ task, owner, state, terms }) => [task, owner, state, terms.exclusivePaths]),
+    planned.map(({ terms }) => [terms.id, terms.owner, terms.exclusivePaths]),
+  ]);
+}
+
+function decorationOf(file: WorkspaceFile): vscode.FileDecoration | undefined {
+  const holder = holderOf(file);
+  const { snapshot, session } = file.repository;
+  const tooltip = oneLine(describeHolder(holder));
+  switch (holder.kind) {
+    case 'unowned':
+      return undefined;
+    case 'shared':
+      return { badge: SHARED_MARK, tooltip };
+    case 'codeowners':
+      return {
+        badge: isOn('badges.codeowners') ? badgeOf(snapshot, holder.owner.replace(/^@(.*\/)?/, '')) : undefined,
+        tooltip,
+      };
+    case 'claimed':
+      if (holder.claim === workingClaim(session, snapshot)) return { badge: OWN_MARK, tooltip: `Yours. ${tooltip}` };
+      return { badge: badgeOf(snapshot, holder.owner), tooltip };
+    case 'planned':
+      return { badge: holder.owner === null ? NO_OWNER : badgeOf(snapshot, holder.owner), tooltip };
+  }
+}
+
+/** The editor does not say whether a row is a folder, so the disk is asked where that changes the answer. */
+function holderOf({ repository: { snapshot }, path }: WorkspaceFile): Holder {
+  const [asFile, asFolder] = [snapshot.ownership.holderOf(path), snapshot.ownership.holderOf(`${path}/`)];
+  return (asFile.kind !== asFolder.kind || asFile.task !== asFolder.task) && isFolder(snapshot.location, path)
+    ? asFolder
+    : asFile;
+}
+
+const badgesBySnapshot = new WeakMap<Snapshot, Map<string, string>>();
+
+/** The badge of an owner. Done tasks' owners keep theirs reserved, so that nobody's letters change as work ends. */
+export function badgeOf(snapshot: Snapshot, owner: string): string {
+  let badges = badgesBySnapshot.get(snapshot);
+  if (!badges) {
+    const owners = [
+      ...snapshot.rules.contracts.map(({ terms }) => terms.owner),
+      ...snapshot.claims.map((claim) => claim.owner),
+    ];
+    badgesBySnapshot.set(snapshot, (badges = assignBadges(owners.filter(Boolean))));
+  }
+  return badges.get(owner) ?? assignBadges([owner], badges).get(owner) ?? NO_OWNER;
+}

@@ -1,0 +1,187 @@
+import path from 'node:path';
+import * as vscode from 'vscode';
+import type { SessionEdits } from '../../actions/edits';
+import { proposalsOf } from '../../actions/propose';
+import { contractOf } from '../../actions/snapshot';
+import { type ClaimView, claimViewer } from '../../actions/status';
+import type { Claim } from '../../model/claim';
+import type { Change } from '../../model/edits';
+import { workingClaim } from '../../model/session';
+import { describeChange, termChanges } from '../../model/terms';
+import { ago, count, duration, some } from '../../model/text';
+import { badgeOf } from '../badges';
+import type { Repository } from '../repository';
+import { diffCommand } from '../revisions';
+import { errorRow, firstRows, type Row, WARNING } from '../tree';
+
+export const claimKey = (task: string): string => `claim ${task}`;
+
+/** With more claims than this, only the session's own starts unfolded. */
+const MOST_UNFOLDED = 4;
+
+const STATE_LOOKS: Record<string, Pick<Row, 'icon' | 'color'>> = {
+  active: { icon: 'circle-large-filled', color: 'charts.green' },
+  stale: { icon: 'history', color: 'list.warningForeground' },
+  paused: { icon: 'debug-pause' },
+  stopped: { icon: 'stop-circle', color: 'list.errorForeground' },
+  delivered: { icon: 'package', color: 'charts.blue' },
+};
+
+/** A row for each live claim, the session's own first. */
+export function claimRows(repository: Repository): Row[] {
+  const { snapshot, session } = repository;
+  const own = workingClaim(session, snapshot);
+  const viewOf = claimViewer(snapshot);
+  const claims = [...snapshot.claims].sort(
+    (a, b) => Number(b === own) - Number(a === own) || a.task.localeCompare(b.task),
+  );
+  if (claims.length === 0 && !snapshot.ledgerError) {
+    const command = { command: 'remit.startSession', title: 'Start Session', arguments: [{ repository }] };
+    return [
+      {
+        key: 'none',
+        label: 'No claims yet',
+        description: 'click to start a session',
+        icon: 'circle-large-outline',
+        command,
+      },
+    ];
+  }
+  return claims.map((claim) => {
+    const view = viewOf(claim);
+    const state = view.stale ? 'stale' : claim.state;
+    return {
+      key: claimKey(claim.task),
+      label: claim.task,
+      description: `${claim.owner} · ${state}`,
+      tooltip: [
+        view.title,
+        `Held by ${claim.owner} (${badgeOf(snapshot, claim.owner)}), claimed ${ago(claim.since, Date.now())}`,
+        claim === own && "This window's session",
+      ],
+      ...STATE_LOOKS[state],
+      ...(claim === own && state === 'active' && { icon: 'star-full' }),
+      context: ['claim', claim.state, claim === own ? 'own' : 'other', view.where],
+      repository,
+      task: claim.task,
+      expanded: claim === own || claims.length <= MOST_UNFOLDED,
+      children: async () => [
+        ...alertRows(repository, claim),
+        ...factRows(view),
+        ...(await editRows(repository, claim)),
+      ],
+    };
+  });
+}
+
+function alertRows(repository: Repository, claim: Claim): Row[] {
+  const { task, state, reason } = claim;
+  const rows: Row[] = [];
+  if (reason !== undefined)
+    rows.push({ key: 'reason', label: state === 'stopped' ? 'Stopped' : 'Returned', description: reason, ...WARNING });
+  const terms =
+    claim.worktree === repository.snapshot.worktree ? contractOf(repository.snapshot, task)?.terms : undefined;
+  const changes = terms ? termChanges(claim.terms, terms) : [];
+  if (changes.length > 0) {
+    rows.push({
+      key: 'amend',
+      label: 'Contract changed',
+      description: 'click to amend the claim',
+      tooltip: ['The claim keeps its old terms until it is amended.', ...changes.map(describeChange)],
+      ...WARNING,
+      command: { command: 'remit.amendClaim', title: 'Amend Claim', arguments: [{ repository, task }] },
+    });
+  }
+  return rows;
+}
+
+function factRows({
+  state,
+  stale,
+  expires,
+  lastActivity,
+  agent,
+  where,
+  worktree,
+  branch,
+  exclusivePaths,
+  resources,
+}: ClaimView): Row[] {
+  const now = Date.now();
+  const lease = stale
+    ? `Lease lapsed ${ago(expires, now)}`
+    : state === 'active'
+      ? `Lease: ${duration(Date.parse(expires) - now)} left`
+      : 'At rest';
+  const place = {
+    here: 'This worktree',
+    other_worktree: path.basename(worktree ?? ''),
+    other_machine: 'Another machine',
+    gone: 'Its worktree is gone',
+  }[where];
+  return [
+    {
+      key: 'lease',
+      label: lease,
+      description: `${agent ?? 'last'} active ${ago(lastActivity, now)}`,
+      icon: agent ? 'hubot' : 'watch',
+    },
+    {
+      key: 'worktree',
+      label: place,
+      description: branch ?? undefined,
+      tooltip: [worktree ?? place, branch],
+      icon: 'git-branch',
+      ...(where === 'gone' && WARNING),
+    },
+    {
+      key: 'paths',
+      label: some(exclusivePaths) || 'Read-only',
+      tooltip: ['Exclusive paths', ...exclusivePaths],
+      icon: 'folder',
+    },
+    ...(resources.length > 0
+      ? [{ key: 'resources', label: some(resources), tooltip: ['Resources', ...resources], icon: 'database' }]
+      : []),
+  ];
+}
+
+async function editRows(repository: Repository, claim: Claim): Promise<Row[]> {
+  try {
+    const edits = await repository.editsOf(claim);
+    const proposed = [...new Set(proposalsOf(repository, claim).map((proposal) => proposal.path))];
+    const proposals = proposed.map((file) => ({
+      key: `proposal ${file}`,
+      label: file,
+      description: 'proposed',
+      icon: 'git-pull-request',
+    }));
+    if (!edits) return proposals;
+    const changes = [...edits.own, ...edits.unclassified];
+    if (changes.length === 0) return [{ key: 'unchanged', label: 'No changed files', icon: 'diff' }, ...proposals];
+    const children = () => firstRows(changes, (change) => changeRow(edits, change));
+    return [
+      { key: 'changes', label: count(changes.length, 'changed file'), icon: 'diff', expanded: true, children },
+      ...proposals,
+    ];
+  } catch (error) {
+    return [errorRow(error)];
+  }
+}
+
+function changeRow(edits: SessionEdits, change: Change): Row {
+  const { dir, base } = path.posix.parse(change.path);
+  const conflict = edits.conflicts.find((candidate) => candidate.path === change.path);
+  const crossing =
+    conflict && `${conflict.writer.task ?? 'a session without a claim'} wrote in ${conflict.holder.task}`;
+  const doubt = edits.unclassified.includes(change) && 'avoided, then changed';
+  return {
+    key: change.path,
+    label: base,
+    description: [dir, change.change !== 'modified' && change.change, crossing, doubt].filter(Boolean).join(' · '),
+    tooltip: [`${change.path} (${change.change})`, crossing, doubt],
+    file: vscode.Uri.file(path.join(edits.location.root, change.path)),
+    ...((conflict ?? doubt) && WARNING),
+    command: diffCommand(edits, change),
+  };
+}

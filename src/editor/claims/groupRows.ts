@@ -1,0 +1,100 @@
+import { packageDir } from '../../actions/deliver';
+import { latestDeliveries, type ListedDelivery } from '../../actions/deliveries';
+import { isFolder } from '../../actions/paths';
+import { preflightTerms } from '../../actions/preflight';
+import type { Contract, SharedArtifact } from '../../model/contracts/types';
+import { ago, count, some } from '../../model/text';
+import { openPackageCommand } from '../deliver';
+import type { Repository } from '../repository';
+import { preflightLook } from '../session/pickTask';
+import { firstRows, type Row, WARNING } from '../tree';
+
+export const UNCLAIMED = 'unclaimed';
+
+/** What follows the claims: unclaimed tasks, shared artifacts and deliveries. An empty group is left out. */
+export function groupRows(repository: Repository): Row[] {
+  const { planned, sharedArtifacts, rules } = repository.snapshot;
+  const group = <T>(
+    key: string,
+    label: string,
+    items: readonly T[],
+    rowOf: (repository: Repository, item: T) => Row,
+  ): Row[] =>
+    items.length === 0
+      ? []
+      : [
+          {
+            key,
+            label,
+            description: String(items.length),
+            expanded: items.length <= 20,
+            children: () => firstRows(items, (item) => rowOf(repository, item), 100),
+          },
+        ];
+  const errors = rules.problems.filter(({ severity }) => severity === 'error');
+  const problems: Row = {
+    key: 'problems',
+    label: `${count(errors.length, 'problem')} in contracts`,
+    description: some([...new Set(errors.map(({ file }) => file))]),
+    ...WARNING,
+    command: { command: 'workbench.actions.view.problems', title: 'Show Problems' },
+  };
+  return [
+    ...(errors.length > 0 ? [problems] : []),
+    ...group(UNCLAIMED, 'Unclaimed Tasks', planned, taskRow),
+    ...group('shared', 'Shared Artifacts', sharedArtifacts, sharedRow),
+    ...group('deliveries', 'Deliveries', latestDeliveries(repository.snapshot), deliveryRow),
+  ];
+}
+
+function taskRow(repository: Repository, { terms }: Contract): Row {
+  const result = preflightTerms(repository.snapshot, terms);
+  const { icon, word, sentence } = preflightLook(result);
+  const isBlocked = word === 'blocked';
+  return {
+    key: terms.id,
+    label: terms.id,
+    description: [
+      terms.owner,
+      word,
+      isBlocked && result.messages[0],
+      result.status === 'requires_integration' && 'needs the integrator',
+    ]
+      .filter(Boolean)
+      .join(' · '),
+    tooltip: [terms.title, sentence, some(terms.exclusivePaths, 10)],
+    icon,
+    context: ['task', !isBlocked && 'claimable'],
+    repository,
+    task: terms.id,
+    command: { command: 'remit.openContract', title: 'Open Contract', arguments: [{ repository, task: terms.id }] },
+  };
+}
+
+function sharedRow(repository: Repository, { path, regenerate }: SharedArtifact): Row {
+  const { location, integration } = repository.snapshot;
+  const isPattern = /[*?{]|^!/.test(path);
+  const command = isFolder(location, path) ? 'revealInExplorer' : 'vscode.open';
+  return {
+    key: path,
+    label: path,
+    description: regenerate === undefined ? undefined : 'regenerated',
+    tooltip: [`Written only by ${integration.owner || 'the integrator'}`, regenerate && `Rebuilt with: ${regenerate}`],
+    icon: 'lock',
+    command: isPattern ? undefined : { command, title: 'Open', arguments: [repository.uri(path)] },
+  };
+}
+
+function deliveryRow({ snapshot }: Repository, { event, owner, end }: ListedDelivery): Row {
+  const outcome = event.failed ? 'a check failed' : (end?.type ?? 'delivered');
+  return {
+    key: event.package,
+    label: event.task,
+    description: `${outcome} · ${ago(event.at, Date.now())}`,
+    tooltip: [event.summary, `Package ${event.package}, by ${owner}`],
+    ...(event.failed
+      ? { icon: 'error', color: 'list.errorForeground' }
+      : { icon: end?.type === 'integrated' ? 'git-merge' : 'package' }),
+    command: openPackageCommand(packageDir(snapshot.location, event.package)),
+  };
+}

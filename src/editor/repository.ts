@@ -1,0 +1,145 @@
+import path from 'node:path';
+import * as vscode from 'vscode';
+import { editsReader, locationOf, type SessionEdits } from '../actions/edits';
+import { type Context, contextOf } from '../actions/session';
+import { locate, readSnapshot, type Snapshot } from '../actions/snapshot';
+import { SnapshotWatcher } from '../actions/watch';
+import type { Claim } from '../model/claim';
+import { toRemitError } from '../model/errors';
+import { hintsFromEnvironment, resolveSession, type Session, type SessionHints } from '../model/session';
+import { judge, type Judgement } from '../model/verdict';
+import { Debouncer } from './debounce';
+
+/** What this window has chosen to be in a repository. It outlives a reload. */
+type Choice = Pick<SessionHints, 'binding' | 'integrator'>;
+
+/** One worktree: its latest snapshot, kept fresh, and this window's session in it. */
+export class Repository implements vscode.Disposable {
+  private readonly changed = new vscode.EventEmitter<void>();
+  private readonly filesChanged = new vscode.EventEmitter<{ git: boolean }>();
+  /** The snapshot or the session is new. */
+  readonly onDidChange = this.changed.event;
+  /** Working files have changed, or with `git` a branch, HEAD or the index. It fires once for a whole burst. */
+  readonly onDidChangeFiles = this.filesChanged.event;
+
+  private readonly stateEvents = new Debouncer(() => this.refreshInBackground(), 25, 250);
+  private readonly fileEvents = new Debouncer(() => this.announceFiles(), 500, 10_000);
+  /** A barrier whose process is killed leaves no event behind. */
+  private readonly barrierCheck = new Debouncer(() => this.refreshInBackground(), 2000);
+  private readonly watcher = new SnapshotWatcher((what) => {
+    if (what !== 'git') this.stateEvents.request();
+    if (what !== 'state') this.noticeFiles(what === 'git');
+  });
+
+  private running: Promise<unknown> = Promise.resolve();
+  private queued: Promise<Snapshot> | undefined;
+  private gitChanged = false;
+  private disposed = false;
+  private readEdits: ReturnType<typeof editsReader> | undefined;
+  private readonly edits = new Map<string, Promise<SessionEdits>>();
+
+  /** A worktree that is not open as a folder, but whose files are, works under the `sessionKey` of one that is. */
+  constructor(
+    public snapshot: Snapshot,
+    private readonly memento: vscode.Memento,
+    private readonly log: vscode.LogOutputChannel,
+    readonly sessionKey = `session:${snapshot.location.root}`,
+  ) {
+    this.watcher.follow(snapshot);
+    this.stateEvents.request();
+  }
+
+  get root(): string {
+    return this.snapshot.location.root;
+  }
+
+  get name(): string {
+    return path.basename(this.root);
+  }
+
+  get session(): Session {
+    return resolveSession(this.hints(), this.snapshot);
+  }
+
+  /** `file` is from the root. */
+  uri(file: string): vscode.Uri {
+    return vscode.Uri.file(path.join(this.root, file));
+  }
+
+  judge(file: string): Judgement {
+    return judge(file, this.session, this.snapshot);
+  }
+
+  /** A fresh context for an action on the session's task, or on `task`. */
+  async context(task?: string): Promise<Context> {
+    const snapshot = await this.refresh();
+    return contextOf(snapshot, { ...this.hints(), task });
+  }
+
+  /** Changes what this window is: pass `binding: undefined` to leave a session. */
+  async choose(change: Choice): Promise<void> {
+    await this.memento.update(this.sessionKey, { ...this.memento.get<Choice>(this.sessionKey), ...change });
+    await this.refresh();
+  }
+
+  /** A claim's changed files, read once until something changes. None when git may not run or the worktree is not here. */
+  editsOf(claim: Claim): Promise<SessionEdits> | undefined {
+    const key = `${claim.id} ${claim.renewedAt}`;
+    const location =
+      this.edits.has(key) || !this.snapshot.location.trusted ? undefined : locationOf(this.snapshot, claim);
+    if (location) this.edits.set(key, (this.readEdits ??= editsReader(this.snapshot))(claim, location));
+    return this.edits.get(key);
+  }
+
+  noticeFiles(git = false): void {
+    this.gitChanged ||= git;
+    if (this.snapshot.inUse) this.fileEvents.request();
+  }
+
+  /** Reads everything again. At most one read runs and one waits, and the result is never older than the call. */
+  refresh(): Promise<Snapshot> {
+    if (this.queued) return this.queued;
+    this.queued = this.running.then(() => {
+      this.queued = undefined;
+      return this.read();
+    });
+    this.running = this.queued.catch(() => undefined);
+    return this.queued;
+  }
+
+  refreshInBackground(): void {
+    this.refresh().catch((error: unknown) => this.log.error(toRemitError(error).message));
+  }
+
+  dispose(): void {
+    this.disposed = true;
+    const { watcher, stateEvents, fileEvents, barrierCheck, changed, filesChanged } = this;
+    vscode.Disposable.from(watcher, stateEvents, fileEvents, barrierCheck, changed, filesChanged).dispose();
+  }
+
+  private hints(): SessionHints {
+    return { ...hintsFromEnvironment(process.env), ...this.memento.get<Choice>(this.sessionKey) };
+  }
+
+  private async read(): Promise<Snapshot> {
+    const before = this.snapshot;
+    const snapshot = await readSnapshot(locate(this.root, vscode.workspace.isTrusted), before);
+    if (this.disposed) return snapshot;
+    this.snapshot = snapshot;
+    this.readEdits = undefined;
+    this.log.debug(`Read ${this.root}: ${snapshot.claims.length} claims, ${snapshot.rules.contracts.length} contracts`);
+    if (this.watcher.follow(snapshot)) this.stateEvents.request();
+    if (snapshot.barrier) this.barrierCheck.request();
+    this.changed.fire();
+    return snapshot;
+  }
+
+  private announceFiles(): void {
+    const git = this.gitChanged;
+    this.gitChanged = false;
+    this.edits.clear();
+    this.readEdits = undefined;
+    if (git) this.refreshInBackground();
+    this.filesChanged.fire({ git });
+  }
+}

@@ -1,0 +1,144 @@
+import * as vscode from 'vscode';
+import type { Holder } from '../model/ownership';
+import { workingClaim } from '../model/session';
+import { oneLine } from '../model/text';
+import type { Verdict } from '../model/verdict';
+import { describeHolder, describeJudgement } from '../model/verdictText';
+import { noIcons } from './messages';
+import type { Repository } from './repository';
+import { deservesWarning } from './saveGuard/allowances';
+import { onDidChangeSettings } from './settings';
+import type { Workspace } from './workspace';
+
+interface Look {
+  icon: string;
+  text: string;
+  tooltip: string;
+  warning?: boolean;
+  command?: string | vscode.Command;
+}
+
+/** The session on the left, and the active file's owner on the right. */
+export function registerStatusBar(workspace: Workspace): vscode.Disposable {
+  const session = vscode.window.createStatusBarItem('remit.session', vscode.StatusBarAlignment.Left, 50);
+  const owner = vscode.window.createStatusBarItem('remit.owner', vscode.StatusBarAlignment.Right, 200);
+  session.name = 'Remit Session';
+  owner.name = 'Remit File Owner';
+
+  const drawOwner = () => draw(owner, ownerLook(workspace, vscode.window.activeTextEditor?.document));
+  const drawBoth = () => {
+    draw(session, workspace.current && sessionLook(workspace.current));
+    drawOwner();
+  };
+  return vscode.Disposable.from(
+    session,
+    owner,
+    workspace.onDidChange(drawBoth),
+    onDidChangeSettings(drawBoth),
+    vscode.window.onDidChangeActiveTextEditor(drawBoth),
+    vscode.workspace.onDidChangeTextDocument(
+      ({ document }) => document === vscode.window.activeTextEditor?.document && drawOwner(),
+    ),
+  );
+}
+
+function draw(item: vscode.StatusBarItem, look: Look | undefined): void {
+  if (!look) return item.hide();
+  item.text = `$(${look.icon}) ${noIcons(look.text.length > 48 ? `${look.text.slice(0, 47)}…` : look.text)}`;
+  item.tooltip = noIcons(look.tooltip);
+  item.accessibilityInformation = { label: oneLine(look.tooltip) };
+  item.backgroundColor = look.warning ? new vscode.ThemeColor('statusBarItem.warningBackground') : undefined;
+  item.command = look.command;
+  item.show();
+}
+
+function sessionLook({ session, snapshot }: Repository): Look {
+  const { claim, supersededBy, integrator } = session;
+  const command = 'remit.showSessionMenu';
+  if (snapshot.ledgerError)
+    return { icon: 'error', text: 'Claims unknown', tooltip: snapshot.ledgerError.message, warning: true };
+  if (supersededBy) {
+    const { task, owner } = supersededBy;
+    return {
+      icon: 'warning',
+      text: `${task}: taken over`,
+      tooltip: `${task} was taken over by ${owner}.`,
+      warning: true,
+      command,
+    };
+  }
+  if (!claim) {
+    return integrator
+      ? {
+          icon: 'git-merge',
+          text: 'Integrator',
+          tooltip: 'This window acts as the integrator, and may write shared artifacts.',
+          command,
+        }
+      : {
+          icon: 'circle-large-outline',
+          text: 'No task',
+          tooltip: 'Remit: start a session on a task.',
+          command: 'remit.startSession',
+        };
+  }
+  const { task, owner, state, reason } = claim;
+  const notes = [
+    state !== 'active' && state,
+    state === 'active' && reason && 'returned',
+    integrator && 'integrator',
+  ].filter(Boolean);
+  return {
+    icon: 'star-full',
+    text: notes.length > 0 ? `${task}: ${notes.join(', ')}` : task,
+    tooltip: `Working on ${task} as ${owner} (${state})${reason ? `: ${reason}` : '.'}`,
+    warning: state === 'active' && reason !== undefined,
+    command,
+  };
+}
+
+const WARNINGS: Record<Exclude<Verdict, 'ok'>, (holder: Holder) => string> = {
+  foreign: ({ owner, task }) => `Belongs to ${owner ?? task ?? 'another task'}`,
+  shared: () => 'Shared artifact',
+  outside: () => 'Outside your paths',
+  suspended: () => 'Session suspended',
+};
+
+function ownerLook(workspace: Workspace, document: vscode.TextDocument | undefined): Look | undefined {
+  const file = document && workspace.find(document.uri);
+  if (!file?.repository.snapshot.inUse) return undefined;
+  const { repository, path } = file;
+  const { session, snapshot } = repository;
+  const judgement = repository.judge(path);
+  const { holder, verdict } = judgement;
+  const command =
+    holder.task === null ? undefined : { command: 'remit.showClaim', title: 'Show Claim', arguments: [holder.task] };
+
+  if (document?.isDirty && verdict !== 'ok' && deservesWarning(repository, judgement)) {
+    return {
+      icon: 'warning',
+      text: WARNINGS[verdict](holder),
+      tooltip: describeJudgement(judgement, session),
+      warning: true,
+      command,
+    };
+  }
+  const tooltip = describeHolder(holder);
+  switch (holder.kind) {
+    case 'shared':
+      return { icon: 'lock', text: 'Shared artifact', tooltip };
+    case 'claimed':
+      return {
+        icon: 'person',
+        text: holder.claim === workingClaim(session, snapshot) ? 'Yours' : holder.owner,
+        tooltip,
+        command,
+      };
+    case 'planned':
+      return { icon: 'person', text: `${holder.owner ?? holder.task} (planned)`, tooltip, command };
+    case 'codeowners':
+      return { icon: 'organization', text: holder.owners.join(', '), tooltip };
+    case 'unowned':
+      return { icon: 'person', text: 'No owner', tooltip };
+  }
+}

@@ -1,0 +1,34 @@
+import type * as vscode from 'vscode';
+import type { RemitApi } from './api';
+import { createApi } from './editor/api';
+import { registerBadges } from './editor/badges';
+import { registerClaimsView } from './editor/claims/view';
+import { registerDeliver } from './editor/deliver';
+import { registerProblems } from './editor/problems';
+import { registerReadOnly } from './editor/readOnly';
+import { registerRevisions } from './editor/revisions';
+import { registerSaveGuard } from './editor/saveGuard/guard';
+import { registerSessionCommands } from './editor/session/commands';
+import { registerSettling } from './editor/settling';
+import { registerStatusBar } from './editor/statusBar';
+import { Workspace } from './editor/workspace';
+
+const FEATURES: ((workspace: Workspace) => vscode.Disposable)[] = [
+  registerBadges,
+  registerStatusBar,
+  registerProblems,
+  registerSaveGuard,
+  registerReadOnly,
+  registerSessionCommands,
+  registerClaimsView,
+  registerRevisions,
+  registerDeliver,
+  registerSettling,
+];
+
+export async function activate(context: vscode.ExtensionContext): Promise<RemitApi> {
+  const workspace = new Workspace(context);
+  context.subscriptions.push(workspace, ...FEATURES.map((register) => register(workspace)));
+  await workspace.openFolders();
+  return createApi(workspace);
+}
