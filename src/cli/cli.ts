@@ -1,7 +1,9 @@
 import fs from 'node:fs';
 import path from 'node:path';
 import { Command, InvalidArgumentError, Option } from '@commander-js/extra-typings';
+import { agentCaller } from '../actions/agentCaller';
 import { type Context, openContext } from '../actions/session';
+import { locate } from '../actions/snapshot';
 import { RemitError } from '../model/errors';
 import { hintsFromEnvironment, type SessionHints } from '../model/session';
 import { printable } from '../model/text';
@@ -48,7 +50,15 @@ export class Cli {
 
   hints(task?: string): SessionHints {
     const hints = hintsFromEnvironment(process.env);
-    return { ...hints, task, integrator: this.program.opts().asIntegrator ?? hints.integrator };
+    const { agent, binding = hints.binding } = agentCaller(locate(this.directory), process.env);
+    return { ...hints, task, agent, binding, integrator: this.program.opts().asIntegrator ?? hints.integrator };
+  }
+
+  /** Each session that this may be: subagents that run commands at the same time cannot be told apart. */
+  possibleHints(task?: string): SessionHints[] {
+    const hints = this.hints(task);
+    const { candidates } = agentCaller(locate(this.directory), process.env);
+    return candidates.length > 1 ? candidates.map((binding) => ({ ...hints, binding })) : [hints];
   }
 
   open(task?: string): Promise<Context> {

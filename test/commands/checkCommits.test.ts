@@ -56,6 +56,18 @@ describe('the commit hook', () => {
     assert.equal(commit(tree, { 'docs/glossary.md': 'x' }).code, 1);
   });
 
+  it("judges an agent's commit under the claim that it made, which no variable names", () => {
+    const repo = guarded();
+    const { stdout } = repo.remit('claim search');
+    const call = { session_id: 's1', cwd: repo.root, tool_name: 'Bash', tool_input: { command: 'remit claim search' } };
+    repo.remit('hook claude', {
+      input: JSON.stringify({ ...call, hook_event_name: 'PostToolUse', tool_response: { stdout } }),
+    });
+    const agent = { CLAUDE_CODE_SESSION_ID: 's1' };
+    assert.equal(commit(repo, { 'src/search/a.js': '' }, agent).stderr, '');
+    assert.match(commit(repo, { 'notes.txt': '' }, agent).stderr, /refused[^]*outside the exclusive paths of search/);
+  });
+
   it('judges both names of a rename', () => {
     const repo = bookshop();
     repo.remit('claim search');

@@ -134,6 +134,9 @@ describe('remit install', () => {
         if (missing.code === null) this.skip();
         assert.deepEqual([missing.code, missing.output.trim()], [0, '{}']);
 
+        await install(repo, 'gemini');
+        assert.equal(JSON.parse(call().stdout).decision, 'deny');
+
         await install(repo, 'gemini', { launcher: [repo.path('gone')] });
         const moved = call();
         assert.equal(moved.code, 0);

@@ -143,7 +143,7 @@ describe('remit mcp', () => {
     ]) {
       assert.equal(remit(args).code, 0, args);
     }
-    for (const args of ['claim cart-model', 'resume', 'propose docs/progress.md --note x', 'release']) {
+    for (const args of ['claim cart-model', 'resume', 'propose docs/progress.md --note x', 'deliver', 'release']) {
       const { code, stderr } = remit(args);
       assert.match(stderr, new RegExp(`use the "${args.split(' ')[0]}" tool`));
       assert.equal(code, 3);

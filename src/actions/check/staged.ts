@@ -17,7 +17,7 @@ export interface StagedCheck {
  */
 export async function checkStaged(
   location: Location,
-  candidates: readonly [SessionHints, ...SessionHints[]],
+  candidates: readonly SessionHints[],
   indexFile?: string,
 ): Promise<StagedCheck> {
   requireGit(location);
@@ -27,10 +27,7 @@ export async function checkStaged(
     const files = paths.map((path) => judgeWritten(path.normalize('NFC'), session, snapshot));
     return { session, files, refused: files.filter((file) => !passes(file) && !file.allowed) };
   });
-  const withTask = checks.filter(({ session }) => session.task !== undefined);
-  return (withTask.length > 0 ? withTask : checks).reduce((best, check) =>
-    check.refused.length < best.refused.length ? check : best,
-  );
+  return checks.reduce((best, check) => (check.refused.length < best.refused.length ? check : best));
 }
 
 export function requireGit({ kind, root }: Location): void {

@@ -1,23 +1,18 @@
 import path from 'node:path';
 import type { Change } from '../../model/edits';
 import { AGENT_SETUPS } from '../../model/install/agents';
-import {
-  AGENTS,
-  LAUNCHER_FILE,
-  launcherScript,
-  SIGNATURE,
-  type Agent,
-  type Target,
-} from '../../model/install/commands';
+import { AGENTS, LAUNCHER_FILE, SIGNATURE, type Agent, type Target } from '../../model/install/commands';
+import { launcherScript } from '../../model/install/launchers';
 import { applyChanges, fileInWorktree, planAddition, planRemoval, type FileChange } from '../../repo/install/changes';
 import { peek, writeSettings } from '../../repo/install/files';
 import { type Location, requireTrust } from '../../repo/location';
 import { hasCommitHook, planCommitHook, planCommitHookRemoval } from './commitHook';
+import { thisRemit } from './launchers';
 
 export interface InstallOptions {
   /** For `git`: refuse a person without a task too, instead of warning. */
   strict?: boolean;
-  /** The files that start Remit where it is not on the PATH. By default, this Node and this `cli.js`. */
+  /** The files that start Remit where it is not on the PATH. By default, those that started this one. */
   launcher?: readonly string[];
 }
 
@@ -43,7 +38,7 @@ export async function planInstall(
   if (location.kind === 'plain') {
     notes.push('This folder has no git repository, so the hooks find Remit only where "remit" is on the PATH.');
   }
-  const launcher = launcherScript(options.launcher ?? [process.execPath, path.join(__dirname, 'cli.js')]);
+  const launcher = launcherScript(options.launcher ?? thisRemit());
   return { target, changes, notes, location, launcher };
 }
 

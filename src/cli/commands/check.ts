@@ -64,7 +64,7 @@ async function pathsReport(cli: Cli, paths: readonly string[], task: string | un
 function readStaged(cli: Cli, task: string | undefined): Promise<StagedCheck> {
   const location = locate(cli.directory);
   const index = process.env.GIT_INDEX_FILE;
-  return checkStaged(location, [cli.hints(task)], index && path.resolve(index));
+  return checkStaged(location, cli.possibleHints(task), index && path.resolve(index));
 }
 
 function stagedReport({ session, files, refused }: StagedCheck): Report {

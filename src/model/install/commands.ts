@@ -31,17 +31,3 @@ export const MCP_SERVER = {
   command: 'git',
   args: ['-c', alias('exec echo Remit is not installed. >&2'), 'remit', 'mcp'],
 };
-
-/** The clone's launcher. Once `command` is gone it warns and passes, so that removing Remit wedges nothing. */
-export function launcherScript(command: readonly string[]): string {
-  const words = command.map((word) => `'${word.replaceAll("'", "'\\''")}'`);
-  return [
-    '#!/bin/sh',
-    '# Written by "remit install", for hooks that do not have remit on their PATH.',
-    `if ${words.map((word) => `test -f ${word}`).join(' && ')}; then`,
-    `  exec ${words.join(' ')} "$@"`,
-    'fi',
-    `echo 'Remit has moved or was removed, so nothing was checked. Run "remit install" again.' >&2`,
-    '',
-  ].join('\n');
-}
