@@ -1,11 +1,19 @@
 #!/usr/bin/env node
 // A hook runs before every edit that an agent makes, so each of these is a bundle of its own and only one is loaded.
+import path from 'node:path';
+import { loadCompiled } from './repo/codeCache';
+
 const [command, agent = ''] = process.argv.slice(2);
 
 if (command === 'hook' && !agent.startsWith('-')) {
-  void import('./agents/hook/main').then(({ runHook }) => runHook(agent));
+  // The answer is written by then, and an orderly end would only keep the agent waiting.
+  void serveHook(agent).then(() => process.exit(0));
 } else {
   const serveMcp = async (directory: string) => (await import('./agents/mcp/main')).runMcp(directory);
-  const serveHook = async (name: string) => (await import('./agents/hook/main')).runHook(name);
   void import('./cli/main').then(({ main }) => main(process.argv.slice(2), { serveMcp, serveHook }));
+}
+
+async function serveHook(name: string): Promise<void> {
+  const hook = (await loadCompiled(path.join(__dirname, 'hook.js'))) as typeof import('./agents/hook/main');
+  await hook.runHook(name);
 }

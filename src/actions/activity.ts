@@ -2,14 +2,7 @@ import type { Claim } from '../model/claim';
 import type { JournalEntry } from '../model/edits';
 import { resolveSession } from '../model/session';
 import type { Judgement } from '../model/verdict';
-import {
-  appendJournal,
-  appendRefusals,
-  readHeartbeat,
-  readRefusals,
-  type Refusal,
-  writeHeartbeat,
-} from '../repo/activity';
+import { appendJournal, appendRefusals, readRefusals, type Refusal, renewHeartbeat } from '../repo/activity';
 import { readBinding } from '../repo/bindings';
 import { readMarks } from '../repo/marks';
 import type { Context } from './session';
@@ -67,10 +60,7 @@ export function recentRefusals({ location }: Snapshot): Refusal[] {
 
 export function renewLease(context: Context): void {
   const claim = workingClaim(context);
-  if (!claim) return;
-  const { location } = context.snapshot;
-  const agent = context.session.agent ?? readHeartbeat(location, claim.work)?.agent;
-  writeHeartbeat(location, claim.work, { at: new Date().toISOString(), agent });
+  if (claim) renewHeartbeat(context.snapshot.location, claim.work, context.session.agent);
 }
 
 export interface BusyWriter {

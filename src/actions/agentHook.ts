@@ -12,7 +12,7 @@ import { worktreesOf } from '../repo/worktrees';
 import { noteEdits, noteRefusals, renewLease } from './activity';
 import { AgentSession } from './agentSession';
 import { foldersOf, refuseSweep, reportShellWrites } from './agentShell';
-import { judgeFiles, placeOf } from './judge';
+import { type JudgedFile, judgeIn, placeOf } from './judge';
 import { noticesFor } from './notices';
 import { locate, type Location } from './snapshot';
 
@@ -95,10 +95,9 @@ async function beforeCall(visits: readonly Visit[], { call, id }: AgentEvent): P
 }
 
 async function judgeEdit({ agent, paths }: Visit, wasBusy: boolean): Promise<Offence[]> {
-  const judged = await judgeFiles(
-    paths.map((file) => path.join(agent.location.root, file)),
-    agent.hints,
-  );
+  const judgeFile = judgeIn(agent.location, agent.hints);
+  const judged: JudgedFile[] = [];
+  for (const file of paths) judged.push(await judgeFile(file));
   const context = judged.at(-1)?.context ?? (await agent.context());
   agent.reuse(context);
   const refused = judged

@@ -1,8 +1,10 @@
 import path from 'node:path';
-import type { Holder } from '../model/ownership';
+import type { Contract } from '../model/contracts/types';
+import { type Holder, Ownership } from '../model/ownership';
 import type { SessionHints } from '../model/session';
-import { judge, type Judgement, passes } from '../model/verdict';
+import { judge, type Judgement, passes, type Tree } from '../model/verdict';
 import { pathFromRoot, realPath } from '../repo/location';
+import { readOutline, writeOutline } from '../repo/outline';
 import { type Context, contextOf } from './session';
 import { locate, type Location, readQuickSnapshot, readSnapshot, type Snapshot } from './snapshot';
 
@@ -22,30 +24,60 @@ export function placeOf(file: string, trusted = true): Place {
   return { location, path: pathFromRoot(location, real) ?? path.basename(real) };
 }
 
-/**
- * Judges absolute paths, each by the worktree that holds it. Unless it is `thorough`, a pass reads no contract, so its
- * `holder` knows only of claims and shared artifacts.
- */
+/** Judges absolute paths, each by the worktree that holds it. See `judgeIn` for `thorough`. */
 export async function judgeFiles(
   files: readonly string[],
   hints: SessionHints,
   { thorough = false } = {},
 ): Promise<JudgedFile[]> {
-  const quick = perWorktree((location) => {
-    const snapshot = readQuickSnapshot(location);
-    // Whether a pattern names an ignored file depends on the contracts.
-    return snapshot && contextOf({ ...snapshot, isIgnored: () => false }, hints);
-  });
-  const full = perWorktree(async (location) => contextOf(await readSnapshot(location), hints));
-  const judgeIn = (context: Context, file: string) => ({ ...judge(file, context.session, context.snapshot), context });
-
+  const judgeFor = perWorktree((location) => judgeIn(location, hints, { thorough }));
   const judged: JudgedFile[] = [];
-  for (const { location, path: file } of files.map((name) => placeOf(name))) {
-    const context = thorough ? undefined : quick(location);
-    const first = context && judgeIn(context, file);
-    judged.push(first && passes(first) ? first : judgeIn(await full(location), file));
-  }
+  for (const { location, path: file } of files.map((name) => placeOf(name)))
+    judged.push(await judgeFor(location)(file));
   return judged;
+}
+
+/**
+ * Judges paths from the root of one worktree, as it is now. Unless it is `thorough` it reads as little as the verdict
+ * needs: the `holder` of a pass knows only of claims and shared artifacts, and that of a refusal of no code owners.
+ */
+export function judgeIn(
+  location: Location,
+  hints: SessionHints,
+  { thorough = false } = {},
+): (file: string) => Promise<JudgedFile> {
+  const snapshot = thorough ? undefined : readQuickSnapshot(location);
+  const quick = snapshot && contextOf(snapshot, hints);
+  let contractsAt: ReturnType<typeof readOutline>;
+  let full: Context | undefined;
+
+  return async (file) => {
+    const judgeBy = (context: Context, known?: Partial<Tree>) => ({
+      ...judge(file, context.session, { ...context.snapshot, ...known }),
+      context,
+    });
+    if (quick && !full) {
+      // Whether a pattern names an ignored file depends on the contracts.
+      const first = judgeBy(quick, { isIgnored: () => false });
+      if (passes(first) || first.holder.kind === 'claimed') return first;
+      contractsAt ??= readOutline(location);
+      if (contractsAt) return judgeBy(quick, { ownership: ownershipWith(quick.snapshot, contractsAt(file)) });
+    }
+    if (!full) {
+      const readAt = Date.now();
+      full = contextOf(await readSnapshot(location), hints);
+      if (!thorough) writeOutline(location, full.snapshot.rules, readAt);
+    }
+    return judgeBy(full);
+  };
+}
+
+function ownershipWith(snapshot: Snapshot, contracts: readonly Contract[]): Ownership {
+  const { integration, sharedArtifacts, claims, location } = snapshot;
+  const planned = contracts.filter(
+    ({ terms }) => !claims.some(({ task }) => task === terms.id) && !snapshot.isDone(terms.id),
+  );
+  return new Ownership({ integration, sharedArtifacts, claims, planned, ignoreCase: location.ignoreCase });
 }
 
 export interface FileOwner {

@@ -26,12 +26,26 @@ const heartbeatFile = (location: Location, work: string) => path.join(activityDi
 const journalFile = (location: Location, work: string) => path.join(activityDir(location), `${work}.jsonl`);
 const refusalsFile = (location: Location) => path.join(activityDir(location), 'refusals.jsonl');
 
-export const readHeartbeat = (location: Location, work: string) =>
-  readStored(heartbeatFile(location, work)) as Heartbeat | undefined;
-
-export function writeHeartbeat(location: Location, work: string, heartbeat: Heartbeat): void {
-  replaceFile(heartbeatFile(location, work), storedText(heartbeat));
+/** Its time is the file's, so that a renewal need not write. */
+export function readHeartbeat(location: Location, work: string): Heartbeat | undefined {
+  const file = heartbeatFile(location, work);
+  const stats = statOf(file);
+  return stats && { at: new Date(Math.round(stats.mtimeMs)).toISOString(), agent: agentIn(file) };
 }
+
+/** Without `agent`, the one that it names stays. */
+export function renewHeartbeat(location: Location, work: string, agent: string | undefined): void {
+  const file = heartbeatFile(location, work);
+  if (!statOf(file) || (agent !== undefined && agent !== agentIn(file))) replaceFile(file, storedText({ agent }));
+  touch(file);
+}
+
+export function touch(file: string): void {
+  const now = Date.now() / 1000;
+  fs.utimesSync(file, now, now);
+}
+
+const agentIn = (file: string) => (readStored(file) as Pick<Heartbeat, 'agent'> | undefined)?.agent;
 
 export const readJournal = (location: Location, work: string) =>
   readLines(journalFile(location, work)) as JournalEntry[];

@@ -9,10 +9,13 @@ import type { Location } from './location';
 const KEPT_MS = 30 * 86_400_000;
 const BINDING = '.binding';
 
+/** An agent's id as part of a file name. The usual kind spares a hook the cost of `slug`'s Unicode tables. */
+export const idName = (id: string): string => (/^[\w-]{5,48}$/.test(id) ? id : slug(id));
+
 const sessionsDir = ({ stateDir }: Location) => path.join(stateDir, 'sessions');
-const folderOf = (location: Location, session: string) => path.join(sessionsDir(location), slug(session));
+const folderOf = (location: Location, session: string) => path.join(sessionsDir(location), idName(session));
 const fileOf = (location: Location, { session, subagent }: AgentId, extension: string) =>
-  path.join(folderOf(location, session), (subagent === undefined ? 'main' : `sub-${slug(subagent)}`) + extension);
+  path.join(folderOf(location, session), (subagent === undefined ? 'main' : `sub-${idName(subagent)}`) + extension);
 const claimIn = (file: string) => (readStored(file) as { claim: string } | undefined)?.claim;
 
 /** The id of the claim that this agent made or resumed. A subagent has its parent's until it makes its own. */

@@ -150,17 +150,20 @@ function readSource({ root }: Location, file: string): Uint8Array | Problem {
 const ABSENT = 'absent';
 /** A file that changed just now could change again within the clock's resolution and look the same. */
 const UNSETTLED = 'unsettled';
+export const CLOCK_RESOLUTION_MS = 25;
 
 function signatureOf({ root }: Location, file: string): string {
   const stats = statOf(`${root}/${file}`);
   if (!stats) return ABSENT;
-  return Math.abs(Date.now() - stats.ctimeMs) < 25 ? UNSETTLED : `${stats.size}:${stats.mtimeMs}:${stats.ctimeMs}`;
+  return Math.abs(Date.now() - stats.ctimeMs) < CLOCK_RESOLUTION_MS
+    ? UNSETTLED
+    : `${stats.size}:${stats.mtimeMs}:${stats.ctimeMs}`;
 }
 
 const cacheFile = ({ localDir }: Location, name: string) => path.join(localDir, `${name}.cache`);
 
 /** A cache that is damaged, or from another release or place, is simply not used. */
-function readCache(location: Location, name: string): unknown {
+export function readCache(location: Location, name: string): unknown {
   try {
     const cache = JSON.parse(readText(cacheFile(location, name)) ?? '{}') as Record<string, unknown>;
     return cache.version === version && cache.root === location.root ? cache.value : undefined;
@@ -170,7 +173,7 @@ function readCache(location: Location, name: string): unknown {
 }
 
 /** Reading never makes the state folder: a repository where nobody has claimed anything stays as it is. */
-function writeCache(location: Location, name: string, value: unknown): void {
+export function writeCache(location: Location, name: string, value: unknown): void {
   if (!statOf(location.stateDir)) return;
   bestEffort(() => replaceFile(cacheFile(location, name), JSON.stringify({ version, root: location.root, value })));
 }

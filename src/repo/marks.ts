@@ -3,7 +3,8 @@ import fs from 'node:fs';
 import path from 'node:path';
 import type { AgentId } from '../model/agentEvents';
 import type { SessionHints } from '../model/session';
-import { slug } from '../model/slug';
+import { touch } from './activity';
+import { idName } from './bindings';
 import { ifPresent, listFolder, readStored, replaceFile, statOf, storedText } from './files';
 import { ensureStateDir, type Location } from './location';
 
@@ -21,10 +22,10 @@ const KEPT_MS = 86_400_000;
 
 const marksDir = ({ localDir }: Location) => path.join(localDir, 'marks');
 const prefixOf = ({ session, subagent }: AgentId) =>
-  `${slug(session)}+${subagent === undefined ? '' : slug(subagent)}+`;
+  `${idName(session)}+${subagent === undefined ? '' : idName(subagent)}+`;
 const busyFile = (location: Location, id: AgentId) => path.join(marksDir(location), `${prefixOf(id)}busy`);
 const shellFile = (location: Location, id: AgentId, line: string) =>
-  path.join(marksDir(location), `${prefixOf(id)}${slug(line.slice(0, 4096))}.shell`);
+  path.join(marksDir(location), `${prefixOf(id)}${line.length}-${line.slice(-40).replace(/\W/g, '')}.shell`);
 const isLive = (at: number) => Date.now() - at < LAPSES_MS;
 
 /** Marks the agent as busy, and tells whether it was already. */
@@ -38,8 +39,7 @@ export function markBusy(location: Location, id: AgentId, hints: SessionHints): 
 export function renewBusy(location: Location, id: AgentId): boolean {
   const file = busyFile(location, id);
   if (!isLive(statOf(file)?.mtimeMs ?? 0)) return false;
-  const now = Date.now() / 1000;
-  fs.utimesSync(file, now, now);
+  touch(file);
   return true;
 }
 

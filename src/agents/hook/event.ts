@@ -1,4 +1,4 @@
-import { existsSync } from 'node:fs';
+import fs from 'node:fs';
 import path from 'node:path';
 import type { AgentEvent, ToolCall } from '../../model/agentEvents';
 import { shellCommands } from '../../model/shell';
@@ -52,7 +52,7 @@ function readCall(dialect: Dialect, payload: Payload, cwd: string): ToolCall | u
   const named = parts.flatMap((part) => texts(part, ...PATH_KEYS));
   const files = named.length > 0 ? named : texts(input, 'command', 'input', 'patch').flatMap(patchedFiles);
   const [first] = files;
-  if (tool === dialect.searchingTool && first && !path.isAbsolute(first) && !existsSync(resolve(cwd, first))) {
+  if (tool === dialect.searchingTool && first && !path.isAbsolute(first) && !fs.existsSync(resolve(cwd, first))) {
     return { files: [], unclear: `${first} does not exist as given. Repeat the edit with the file's absolute path.` };
   }
   return { files: files.map((file) => resolve(cwd, file)) };

@@ -1,0 +1,61 @@
+// Who the contracts name for which paths, cached apart from their other terms so that a refusal stays quick.
+import { type Contract, INTEGRATION_FILE, type Terms } from '../model/contracts/types';
+import { covers } from '../model/paths/match';
+import { CLOCK_RESOLUTION_MS, readCache, type Rules, writeCache } from './contracts';
+import { statOf } from './files';
+import type { Location } from './location';
+
+interface Outline {
+  /** Every file and folder that the contracts were read from, and the time of its last change. */
+  sources: string[];
+  times: number[];
+  contracts: [id: string, owner: string, exclusivePaths: string[], file: string, line: number][];
+}
+
+/**
+ * Finds the contracts that cover a path. Of their terms they have only `id`, `owner` and `exclusivePaths`. Undefined
+ * when any contract may have changed since `writeOutline`.
+ */
+export function readOutline(location: Location): ((path: string) => Contract[]) | undefined {
+  const outline = readCache(location, 'outline') as Outline | undefined;
+  if (!outline?.sources.every((source, index) => changedAt(location, source) === outline.times[index]))
+    return undefined;
+  return (path) =>
+    outline.contracts
+      .filter((contract) => covers(contract[2], path, location))
+      .map(([id, owner, exclusivePaths, file, line]) => ({
+        terms: { ...NO_TERMS, id, owner, exclusivePaths },
+        file,
+        line,
+      }));
+}
+
+/** `readAt` is when the reading of `rules` began. A file that changed around then may have been read as it was before. */
+export function writeOutline(location: Location, rules: Rules, readAt: number): void {
+  const sources = [INTEGRATION_FILE, ...rules.folders, ...rules.parsed.keys()];
+  const times = sources.map((source) => changedAt(location, source));
+  if (times.some((time) => time > readAt - CLOCK_RESOLUTION_MS)) return;
+  const contracts = rules.contracts.map(({ terms, file, line }) => [
+    terms.id,
+    terms.owner,
+    terms.exclusivePaths,
+    file,
+    line,
+  ]);
+  writeCache(location, 'outline', { sources, times, contracts });
+}
+
+const changedAt = ({ root }: Location, source: string) => statOf(`${root}/${source}`)?.ctimeMs ?? 0;
+
+const NO_TERMS: Omit<Terms, 'id' | 'owner' | 'exclusivePaths'> = {
+  title: '',
+  acceptance: [],
+  stopConditions: [],
+  inputs: [],
+  inputNotes: [],
+  requestedSharedWrites: [],
+  sharedArtifacts: [],
+  dependsOn: [],
+  resources: [],
+  readOnly: false,
+};
