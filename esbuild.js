@@ -1,4 +1,4 @@
-const { existsSync, rmSync } = require('node:fs');
+const { rmSync } = require('node:fs');
 const path = require('node:path');
 const esbuild = require('esbuild');
 
@@ -10,10 +10,7 @@ const bundles = Object.entries({
   drift: 'src/actions/driftWatch.ts',
   mcp: 'src/agents/mcp/main.ts',
   parser: 'src/model/contracts/parse.ts',
-  warden: 'src/repo/warden.ts',
-})
-  .map(([name, file]) => [name, path.join(__dirname, file)])
-  .filter(([, file]) => existsSync(file));
+}).map(([name, file]) => [name, path.join(__dirname, file)]);
 
 /**
  * Turns `import()` of another bundle's entry point into a `require` of that bundle. esbuild cannot split CommonJS, and
