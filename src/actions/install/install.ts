@@ -49,7 +49,7 @@ function planAgent(location: Location, agent: Agent) {
   );
   const notes = [
     nextStep,
-    `Commit these settings to bring them to other worktrees and to teammates. In another clone they do nothing until "remit" is on the PATH or "remit install ${agent}" has run there.`,
+    'Commit the settings for other worktrees and teammates. They do nothing in a clone where "remit" is neither on the PATH nor set up with "remit install".',
   ];
   return { changes, notes: changes.length > 0 ? notes : [] };
 }

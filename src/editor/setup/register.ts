@@ -1,0 +1,37 @@
+import * as vscode from 'vscode';
+import { writeLaunchers } from '../../actions/install/launchers';
+import { toRemitError } from '../../model/errors';
+import { pickTarget, registerCommands, type TargetArgument } from '../commands';
+import type { Repository } from '../repository';
+import type { Workspace } from '../workspace';
+import { installHooks, uninstallHooks } from './hooks';
+import { registerMcpServer } from './mcpServer';
+import { registerPreviews } from './preview';
+import { setUp } from './setUp';
+import { openTerminal, putOnPath } from './terminal';
+
+export function registerSetup(workspace: Workspace): vscode.Disposable {
+  const folder = vscode.Uri.joinPath(workspace.context.globalStorageUri, 'bin').fsPath;
+  try {
+    writeLaunchers(folder);
+    putOnPath(workspace.context, folder);
+  } catch (error) {
+    workspace.log.error(`"remit" is not on the PATH of terminals: ${toRemitError(error).message}`);
+  }
+
+  const withLauncher =
+    (run: (repository: Repository, launcher: string[]) => Promise<void>) => async (argument: TargetArgument) => {
+      const target = await pickTarget(workspace, argument);
+      if (target) await run(target.repository, [writeLaunchers(folder)]);
+    };
+  return vscode.Disposable.from(
+    registerPreviews(),
+    registerMcpServer(workspace),
+    registerCommands({
+      'remit.setUp': withLauncher(setUp),
+      'remit.installHooks': withLauncher(installHooks),
+      'remit.uninstallHooks': withLauncher(uninstallHooks),
+      'remit.openTerminal': (argument: TargetArgument) => openTerminal(workspace, argument),
+    }),
+  );
+}

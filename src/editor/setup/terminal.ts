@@ -1,0 +1,33 @@
+import path from 'node:path';
+import * as vscode from 'vscode';
+import { claimOf } from '../../actions/session';
+import { claimViewer } from '../../actions/status';
+import { RemitError } from '../../model/errors';
+import { pickClaim, type TargetArgument } from '../commands';
+import { noIcons } from '../messages';
+import type { Workspace } from '../workspace';
+
+/** The folder goes last, so that a `remit` that the person installed comes first. */
+export function putOnPath({ environmentVariableCollection: variables }: vscode.ExtensionContext, folder: string): void {
+  variables.description = 'Provides the `remit` command.';
+  variables.append('PATH', path.delimiter + folder);
+}
+
+/** Whatever runs in this terminal works under the claim, in its worktree, until the claim ends or is taken over. */
+export async function openTerminal(workspace: Workspace, argument: TargetArgument): Promise<void> {
+  const target = await pickClaim(workspace, argument, 'Open a terminal for which task?');
+  if (!target) return;
+  const context = await target.repository.context(target.task);
+  const { id, task, worktree } = claimViewer(context.snapshot)(claimOf(context));
+  if (worktree === null) {
+    throw new RemitError(
+      'refused',
+      'claimed_elsewhere',
+      `The worktree of ${task} is not on this machine. Take the claim over first.`,
+    );
+  }
+  const env = { REMIT_TASK: task, REMIT_CLAIM: id };
+  vscode.window
+    .createTerminal({ name: noIcons(task), cwd: worktree, env, iconPath: new vscode.ThemeIcon('lock') })
+    .show();
+}
