@@ -10,6 +10,7 @@ import { registerRevisions } from './editor/revisions';
 import { registerSaveGuard } from './editor/saveGuard/guard';
 import { registerSessionCommands } from './editor/session/commands';
 import { registerSettling } from './editor/settling';
+import { registerSetup } from './editor/setup/register';
 import { registerStatusBar } from './editor/statusBar';
 import { Workspace } from './editor/workspace';
 
@@ -24,6 +25,7 @@ const FEATURES: ((workspace: Workspace) => vscode.Disposable)[] = [
   registerRevisions,
   registerDeliver,
   registerSettling,
+  registerSetup,
 ];
 
 export async function activate(context: vscode.ExtensionContext): Promise<RemitApi> {
