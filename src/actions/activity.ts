@@ -1,6 +1,6 @@
 import type { Claim } from '../model/claim';
 import type { JournalEntry } from '../model/edits';
-import { resolveSession } from '../model/session';
+import { resolveSession, workingClaim } from '../model/session';
 import type { Judgement } from '../model/verdict';
 import { appendJournal, appendRefusals, readRefusals, type Refusal, renewHeartbeat } from '../repo/activity';
 import { readBinding } from '../repo/bindings';
@@ -15,7 +15,7 @@ type Sighting = Pick<JournalEntry, 'uncertain' | 'undone'>;
 /** Notes writes that were seen, in the writer's journal and in that of each claim they fell in, and renews the lease. */
 export function noteEdits(context: Context, paths: readonly string[], sighting: Sighting = {}): void {
   const { snapshot } = context;
-  const own = workingClaim(context);
+  const own = workingClaim(context.session, context.snapshot);
   const journals = new Map<string, JournalEntry[]>();
   for (const path of paths) {
     const holder = snapshot.ownership.holderOf(path);
@@ -59,7 +59,7 @@ export function recentRefusals({ location }: Snapshot): Refusal[] {
 }
 
 export function renewLease(context: Context): void {
-  const claim = workingClaim(context);
+  const claim = workingClaim(context.session, context.snapshot);
   if (claim) renewHeartbeat(context.snapshot.location, claim.work, context.session.agent);
 }
 
@@ -82,13 +82,8 @@ export function busyWriters(snapshot: Snapshot): BusyWriter[] {
   });
 }
 
-/** The claim under which this session writes in this worktree. */
-function workingClaim({ snapshot, session }: Context): Claim | undefined {
-  return !session.supersededBy && session.claim?.worktree === snapshot.worktree ? session.claim : undefined;
-}
-
 function entryFor(context: Context, path: string): JournalEntry {
-  const claim = workingClaim(context);
+  const claim = workingClaim(context.session, context.snapshot);
   return {
     at: new Date().toISOString(),
     path,

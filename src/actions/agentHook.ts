@@ -4,7 +4,7 @@ import type { AgentAnswer, AgentEvent } from '../model/agentEvents';
 import { briefing, editRefusal, type Offence } from '../model/agentText';
 import { LAUNCHER_FILE } from '../model/install/commands';
 import { oneLine, shellWord } from '../model/text';
-import { judge, passes } from '../model/verdict';
+import { passes } from '../model/verdict';
 import { readTold, removeOldSessions, writeTold } from '../repo/bindings';
 import { statOf } from '../repo/files';
 import { clearBusy, clearMarks, markBusy, markShell, renewBusy } from '../repo/marks';
@@ -75,7 +75,7 @@ async function beforeCall(visits: readonly Visit[], { call, id }: AgentEvent): P
   const editing = visits.filter(({ paths }) => paths.length > 0);
   const wasAtRest = editing.filter(({ agent }) => !agent.note(() => markBusy(agent.location, id, agent.hints)));
   const offences: Offence[] = [];
-  for (const visit of editing) offences.push(...(await judgeEdit(visit, !wasAtRest.includes(visit))));
+  for (const visit of editing) offences.push(...(await judgeEdit(visit)));
   if (offences.length > 0) {
     for (const { agent } of wasAtRest) agent.note(() => clearBusy(agent.location, id));
     return editRefusal(offences);
@@ -94,20 +94,13 @@ async function beforeCall(visits: readonly Visit[], { call, id }: AgentEvent): P
   return undefined;
 }
 
-async function judgeEdit({ agent, paths }: Visit, wasBusy: boolean): Promise<Offence[]> {
+async function judgeEdit({ agent, paths }: Visit): Promise<Offence[]> {
   const judgeFile = judgeIn(agent.location, agent.hints);
   const judged: JudgedFile[] = [];
   for (const file of paths) judged.push(await judgeFile(file));
   const context = judged.at(-1)?.context ?? (await agent.context());
   agent.reuse(context);
-  const refused = judged
-    .map((judgement) => {
-      const { snapshot, session } = judgement.context;
-      // A barrier that waits for this agent lets it finish: its files may be half written.
-      const mayFinish = wasBusy && snapshot.barrier && 'waiting' in snapshot.barrier && snapshot.barrier.waiting;
-      return mayFinish ? judge(judgement.path, session, { ...snapshot, barrier: undefined }) : judgement;
-    })
-    .filter((judgement) => !passes(judgement));
+  const refused = judged.filter((judgement) => !passes(judgement));
   if (refused.length > 0) agent.note(() => noteRefusals(context, refused));
   return refused.map((judgement) => ({ judgement, session: context.session }));
 }

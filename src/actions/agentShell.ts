@@ -7,7 +7,7 @@ import type { Claim } from '../model/claim';
 import { type GitSweep, gitSweep } from '../model/gitCommands';
 import { findOverlap } from '../model/paths/overlap';
 import { literalPattern } from '../model/paths/patterns';
-import { resolveSession } from '../model/session';
+import { resolveSession, workingClaim } from '../model/session';
 import { judgeWritten, passes } from '../model/verdict';
 import { readHeartbeat, readJournal } from '../repo/activity';
 import { ifPresent, statOf } from '../repo/files';
@@ -125,7 +125,7 @@ function othersAreWriting({ location, event }: AgentSession, { snapshot, session
 
 /** The claims of other sessions that can write in this worktree. */
 function neighbours({ snapshot, session }: Context): Claim[] {
-  const own = session.supersededBy ? undefined : session.claim;
+  const own = workingClaim(session, snapshot);
   return snapshot.claims.filter((claim) => claim !== own && claim.worktree === snapshot.worktree);
 }
 
