@@ -97,7 +97,6 @@ async function propose(repository: Repository, writes: readonly Write[], history
 async function undo(repository: Repository, writes: readonly Write[], history: WriteHistory): Promise<void> {
   const rewrites = savedRewrites(repository, writes, history);
   const kept = undoWrites(await repository.context(), rewrites);
-  for (const write of writes) history.forget(write);
   const copy = rewrites.find(({ to }) => to.content)?.path;
   inform(`Undid your change to ${some(writes.map(({ path }) => path))}.`, {
     'Get It Back': async () => redoWrites(await repository.context(), rewrites),

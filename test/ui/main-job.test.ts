@@ -1,0 +1,383 @@
+import assert from 'node:assert/strict';
+import fs from 'node:fs';
+import path from 'node:path';
+import { eventually, openWindow } from '../support/editor';
+import { bookshop, contract, until } from '../support/repos';
+
+const ALL_CLEAR = { 'files.autoSave': 'off' };
+
+// One window for a person's whole day, so the cases build on one another.
+describe('the main job, on screen', function () {
+  this.timeout(300_000);
+  let repo, w;
+  const claimOf = (task) => repo.remit('status --json').json.claims.find((claim) => claim.task === task);
+  const shot = (name) =>
+    process.env.REMIT_TEST_SHOTS && w.screenshot(path.join(process.env.REMIT_TEST_SHOTS, `${name}.png`));
+
+  async function edit(file, text = '// edited\n') {
+    await w.editor.open(file);
+    await w.editor.type(text);
+    await w.editor.save();
+  }
+
+  function latestPackage() {
+    const { package: id } = repo.remit('log --json').json.findLast(({ type }) => type === 'delivered');
+    return JSON.parse(repo.read(`.git/remit/deliveries/${id}/delivery.json`));
+  }
+
+  before(async () => {
+    repo = bookshop({
+      'book/26.md': '# 26\n',
+      'book/notes.md': '# Notes\n',
+      'tools/seed.js': '',
+      'README.md': '# Bookshop\n',
+      '.remit/tasks/writer.yaml': 'owner: chapter-26-writer\nexclusivePaths: [book/26.md] # just this one\n',
+      '.remit/tasks/reviewer.yaml': 'owner: chapter-26-reviewer\nexclusivePaths: [book/notes.md]\n',
+    });
+    w = await openWindow(repo.root, { settings: ALL_CLEAR });
+  });
+
+  beforeEach(() => w.toasts.clear());
+
+  describe('seeing who owns what', () => {
+    it('badges rows and tabs with the owner, and marks shared artifacts', async () => {
+      await eventually(() => w.explorer.badge('src/cart/cart.js'), 'CA');
+      await eventually(
+        () => w.explorer.tooltip('src/cart/cart.js'),
+        'Planned for cart-agent in cart-model (not claimed)',
+      );
+      await eventually(() => w.explorer.badge('docs/progress.md'), '◆');
+      await eventually(() => w.explorer.badge('book/26.md'), 'CW');
+      await eventually(() => w.explorer.badge('book/notes.md'), 'CR');
+      assert.equal(await w.explorer.badge('src/index.js'), '');
+      await w.editor.open('src/cart/cart.js');
+      await eventually(() => w.editor.tabBadge('src/cart/cart.js'), 'CA');
+      await eventually(() => w.statusBar.texts(), ['No task', 'cart-agent (planned)']);
+    });
+
+    it('shows a claim from a terminal, one from another worktree, and an edited contract', async () => {
+      repo.remit('claim cart-model');
+      await eventually(() => w.explorer.tooltip('src/cart/cart.js'), 'Claimed by cart-agent for cart-model (active)');
+      repo.worktree('search').remit('claim search');
+      await eventually(() => w.explorer.tooltip('src/search/search.js'), 'Claimed by search-agent for search (active)');
+      repo.write({ '.remit/tasks/reviewer.yaml': 'owner: zoe\nexclusivePaths: [book/notes.md]\n' });
+      await eventually(() => w.explorer.badge('book/notes.md'), 'ZO');
+    });
+
+    it('shows a misspelt key in Problems, at its line', async () => {
+      repo.write({ '.remit/tasks/typo.yaml': 'owner: bob\nexclusivePath: [lib/]\nacceptence: []\n' });
+      await eventually(() => w.problems.rows(), /acceptence.*acceptance.*\[Ln 3, Col 1\]/);
+      repo.remove('.remit/tasks/typo.yaml');
+      await eventually(() => w.problems.rows(), []);
+      await w.command('View: Toggle Panel Visibility');
+    });
+  });
+
+  describe('starting a session', () => {
+    it('says with whom and where a task overlaps', async () => {
+      repo.write({ '.remit/tasks/lint.json': contract({ exclusivePaths: ['src/*/cart.js'] }) });
+      await w.command('Remit: Start Session');
+      await eventually(
+        () => w.quickInput.rows(),
+        /lint .*Blocked\. It overlaps cart-model \(cart-agent\) at src\/cart\/cart\.js/,
+      );
+      await shot('picker');
+      await w.quickInput.pick('lint');
+      assert.deepEqual((await w.toasts.waitFor('lint is blocked')).buttons, ['Show Claim', 'Open Contract']);
+      repo.remove('.remit/tasks/lint.json');
+    });
+
+    it('offers one at the first save, and completes a short contract in one prompt', async () => {
+      await edit('book/26.md');
+      await w.toasts.click('which nobody has claimed', 'Start Session');
+      await w.quickInput.waitFor('What shows that writer is done?');
+      await w.quickInput.pick('unit');
+      await w.toasts.waitFor('You hold writer');
+      assert.match(repo.read('.remit/tasks/writer.yaml'), /# just this one\n[^]*unit[^]*stopConditions/);
+      await eventually(() => w.explorer.badge('book/26.md'), /★/);
+    });
+
+    it('pauses, resumes, stops and finishes', async () => {
+      await w.command('Remit: Pause Session');
+      await eventually(() => w.statusBar.texts(), /writer: paused/);
+      await edit('book/26.md');
+      await w.toasts.click('writer is paused', 'Resume Session');
+      await until(() => claimOf('writer').state === 'active');
+      await w.command('Remit: Stop Session with a Reason');
+      await w.quickInput.waitFor('Stop writer');
+      await w.quickInput.enter('input-drift: the outline changed');
+      await until(() => claimOf('writer').stopCondition === 'input-drift');
+      await w.command('Remit: Finish Task without the Gate');
+      await w.quickInput.waitFor('Finish writer');
+      await w.quickInput.enter('Chapter written');
+      await w.toasts.waitFor('Finished writer');
+      assert.match(repo.read('.remit/done/writer.md'), /Chapter written/);
+      await eventually(() => w.statusBar.texts(), ['No task', 'No owner']);
+      repo.commit();
+    });
+
+    it('claims an Explorer selection for a new task in two prompts, and releases it', async () => {
+      await w.explorer.contextMenu('tools', 'Claim for a New Task');
+      await w.quickInput.waitFor('Name the task');
+      await w.quickInput.enter('seed data');
+      await w.quickInput.waitFor('What shows that seed data is done?');
+      await w.quickInput.fill('node tools/seed.js');
+      await w.quickInput.pick('node tools/seed.js');
+      await w.toasts.waitFor('You hold seed data');
+      assert.deepEqual(claimOf('seed data').exclusivePaths, ['tools/']);
+      await w.command('Remit: Release Claim');
+      await w.dialog.click('Release');
+      await until(() => !claimOf('seed data'));
+    });
+
+    it('lets the integrator write a shared artifact', async () => {
+      await w.command('Remit: Act as Integrator');
+      await eventually(() => w.statusBar.texts(), /Integrator/);
+      await w.editor.open('docs/glossary.md');
+      await w.editor.type('More\n');
+      await until(() => w.editor.isDirty());
+      assert.deepEqual(
+        (await w.statusBar.items()).map(({ kind }) => kind),
+        ['plain', 'plain'],
+      );
+      await w.editor.save();
+      await w.command('Remit: Leave Session');
+      await eventually(() => w.statusBar.texts(), /No task/);
+      repo.commit();
+    });
+
+    it('is offered by Create Delivery Package, asks about dirty files, and survives a reload', async () => {
+      repo.write({ 'src/checkout/kept.js': '// kept\n', 'src/checkout/avoided.js': '// avoided\n' });
+      await w.command('Remit: Create Delivery Package');
+      await w.quickInput.waitFor('Start a session to deliver');
+      await w.quickInput.pick('checkout-api');
+      await w.quickInput.waitFor('Keep or avoid');
+      await shot('dirty');
+      await w.quickInput.pickMany(['src/checkout/kept.js']);
+      await w.quickInput.waitFor('Continue with 1 file');
+      await w.quickInput.cancel();
+      await w.reload();
+      await eventually(() => w.statusBar.texts(), /^checkout-api$/m);
+      await eventually(() => w.explorer.badge('src/checkout/checkout.js'), '★');
+    });
+  });
+
+  describe('warnings', () => {
+    it("turns the status bar at the first keystroke in another task's file, warns on save, and undoes", async () => {
+      repo.append('src/cart/cart.js', "// the cart agent's work\n");
+      const theirs = repo.read('src/cart/cart.js');
+      await w.editor.open('src/cart/cart.js');
+      await eventually(() => w.editor.text(), /agent's work/);
+      await w.editor.type('/');
+      await eventually(
+        async () => (await w.statusBar.items()).map(({ text, kind }) => `${text} ${kind}`),
+        /Belongs to cart-agent warning/,
+      );
+      await w.editor.type('/ mine\n');
+      await w.editor.save();
+      assert.deepEqual(await w.toasts.waitFor('belongs to'), {
+        message: 'Saved, but src/cart/cart.js belongs to cart-agent, who has claimed it for cart-model.',
+        buttons: ['Show Claim', 'Undo My Change', 'Allow for This Session'],
+      });
+      await shot('foreign');
+      assert.equal(repo.read('src/cart/cart.js'), `${theirs}// mine\n`);
+
+      await w.toasts.click('belongs to', 'Undo My Change');
+      await until(() => repo.read('src/cart/cart.js') === theirs);
+      await w.toasts.click('Undid your change', 'Get It Back');
+      await until(() => repo.read('src/cart/cart.js') === `${theirs}// mine\n`);
+      await eventually(() => w.editor.text(), /mine/);
+      await w.editor.type('// again\n');
+      await w.editor.save();
+      await w.toasts.click('belongs to', 'Undo My Change');
+      await until(() => repo.read('src/cart/cart.js') === theirs);
+    });
+
+    it('turns a change to a shared artifact into a proposal, and puts the file back', async () => {
+      const before = repo.read('docs/progress.md');
+      await edit('docs/progress.md', 'Shipping is next.\n');
+      await w.toasts.click('is a shared artifact: only integration-lead writes it', 'Turn into Proposal');
+      await w.toasts.waitFor('is now a proposal');
+      assert.equal(repo.read('docs/progress.md'), before);
+    });
+
+    it('adds a path outside the claim to the contract', async () => {
+      await edit('src/index.js');
+      await w.toasts.click('is outside the exclusive paths of checkout-api', 'Add to My Contract');
+      await w.toasts.waitFor('Added src/index.js');
+      assert.ok(claimOf('checkout-api').exclusivePaths.includes('src/index.js'));
+    });
+
+    it('warns at each manual save until the path is allowed', async () => {
+      await edit('README.md', 'One\n');
+      await w.toasts.waitFor('README.md is outside');
+      await w.toasts.clear();
+      await edit('README.md', 'Two\n');
+      await w.toasts.click('README.md is outside', 'Allow for This Session');
+      await until(() => repo.remit('log --json').json.some(({ type }) => type === 'allowed'));
+      await edit('README.md', 'Three\n');
+      // A later warning proves that none was on its way.
+      await edit('docs/adr/ADR-0001-prices-in-cents.md');
+      await w.toasts.waitFor('ADR-0001');
+      assert.equal((await w.toasts.texts()).length, 1);
+      await w.toasts.click('ADR-0001', 'Undo My Change');
+      await w.toasts.waitFor('Undid');
+    });
+
+    it('gives one message for Save All', async () => {
+      for (const file of ['docs/glossary.md', 'src/search/search.js']) {
+        await w.editor.open(file);
+        await w.editor.type('// all\n');
+      }
+      await w.command('File: Save All Files');
+      const { message } = await w.toasts.waitFor('2 files');
+      assert.match(message, /glossary\.md \(shared artifact\)/);
+      assert.match(message, /search\.js \(belongs to search-agent\)/);
+      assert.equal((await w.toasts.texts()).length, 1);
+      await w.toasts.click('2 files', 'Undo My Change');
+      await until(() => repo.git('status', '--porcelain', 'docs', 'src/search') === '');
+    });
+
+    it('warns on create, rename and delete, and undoes each', async () => {
+      const name = async (text) => {
+        await w.page.locator('.explorer-item input').fill(text);
+        await w.page.keyboard.press('Enter');
+      };
+      const undo = async (message) => {
+        await w.toasts.click(message, 'Undo My Change');
+        await w.toasts.waitFor('Undid');
+        assert.equal(repo.git('status', '--porcelain', 'test'), '');
+        await w.toasts.clear();
+      };
+      await w.explorer.contextMenu('test/cart', 'New File');
+      await name('new.js');
+      await undo('Created, but test/cart/new.js belongs to cart-agent');
+      await w.explorer.contextMenu('test/cart/cart.test.js', 'Rename');
+      await name('old.js');
+      await undo('Renamed, but');
+      await w.explorer.contextMenu('test/search', 'Delete');
+      await w.dialog.click(/Delete|Trash/);
+      await undo('Deleted, but test/search/search.test.js belongs to search-agent');
+    });
+
+    it('warns once a file under auto-save', async () => {
+      await w.command('File: Toggle Auto Save');
+      await w.editor.open('docs/glossary.md');
+      await w.editor.type('a');
+      await w.toasts.waitFor('glossary.md is a shared artifact');
+      await w.toasts.clear();
+      await w.editor.type('b');
+      await until(() => repo.read('docs/glossary.md').endsWith('ab'));
+      await w.editor.open('package.json');
+      await w.editor.type('\n');
+      await w.toasts.waitFor('package.json is outside');
+      assert.equal((await w.toasts.texts()).length, 1);
+      await w.command('File: Toggle Auto Save');
+      repo.git('checkout', 'docs', 'package.json');
+    });
+  });
+
+  describe('the sidebar', () => {
+    it('lists claims with their lease, worktree, paths and changes, and then the rest', async () => {
+      await w.sidebar.open('Remit');
+      await eventually(
+        () => w.sidebar.rows(),
+        /^checkout-api alice · active\n {2}Lease: \d+ min left.*\n {2}This worktree main\n {2}src\/checkout\/, .*\n {2}3 changed files\n/m,
+      );
+      await eventually(() => w.sidebar.rows(), /^search search-agent · active\n {2}Lease.*\n {2}search search\n/m);
+      await shot('sidebar');
+      await eventually(
+        () => w.sidebar.rows(),
+        /^Unclaimed Tasks 2\n {2}reviewer zoe · almost ready\n {2}seed data Test · ready\nShared Artifacts/m,
+      );
+    });
+
+    it('opens a diff on a click, and acts inline', async () => {
+      await w.sidebar.click('cart.js');
+      await eventually(() => w.editor.title(), 'cart.js (since the claim)');
+      await eventually(() => w.editor.text(), /agent's work/);
+      await w.sidebar.clickAction('checkout-api', 'Pause Session');
+      await eventually(() => w.sidebar.rows(), /checkout-api alice · paused/);
+      await w.sidebar.clickAction('checkout-api', 'Resume Session');
+      await eventually(() => w.sidebar.rows(), /checkout-api alice · active/);
+    });
+  });
+
+  describe('Create Delivery Package', () => {
+    async function answer(summary) {
+      await w.quickInput.pick('Continue with');
+      await w.quickInput.waitFor('(2/3)');
+      await w.quickInput.enter(summary);
+      await w.quickInput.waitFor('(3/3)');
+      await w.quickInput.enter('Not tried abroad');
+    }
+
+    it("offers to save, and packages edits from any tool but not others' or avoided ones", async () => {
+      const outside = Array.from({ length: 10 }, (_, n) => `src/checkout/rate${n}.js`);
+      for (const file of outside) repo.write({ [file]: '// a rate\n' });
+      await w.editor.open('src/checkout/checkout.js');
+      await w.editor.type('// unsaved\n');
+      await w.command('Remit: Create Delivery Package');
+      await w.dialog.click('Save All');
+      await w.quickInput.waitFor('Continue with 14 files');
+      await shot('edits');
+      await answer('Adds shipping rates');
+      await w.toasts.waitFor('Delivered checkout-api: passed locally, 14 files.');
+      await (await w.webview()).getByText('Adds shipping rates').waitFor();
+      await shot('package');
+
+      const delivery = latestPackage();
+      assert.deepEqual(
+        delivery.artifacts.map((artifact) => artifact.path),
+        ['README.md', 'src/checkout/checkout.js', 'src/checkout/kept.js', ...outside, 'src/index.js'],
+      );
+      assert.deepEqual(
+        delivery.verification.map(({ outcome }) => outcome),
+        ['passed'],
+      );
+      assert.equal(delivery.uncovered[0], 'Not tried abroad');
+      assert.match(delivery.sharedWrites[0].content, /Shipping is next/);
+      assert.deepEqual(
+        delivery.allowances.map((allowance) => allowance.path),
+        ['README.md'],
+      );
+      assert.deepEqual(delivery.conflicts, []);
+    });
+
+    it('shows a running check and its output, and cancels it', async () => {
+      repo.write({ 'test/checkout/checkout.test.js': "console.log('still going');\nsetInterval(() => {}, 1000);\n" });
+      const before = latestPackage().id;
+      await w.command('Remit: Create Delivery Package');
+      await answer('Hangs');
+      await w.page
+        .locator('.output-view')
+        .getByText(/still.going/)
+        .waitFor();
+      await w.toasts.click('Checking checkout-api', 'Cancel');
+      await eventually(() => w.toasts.texts(), []);
+      assert.equal(latestPackage().id, before);
+    });
+
+    it('gives a package that says so when a check fails', async () => {
+      fs.writeFileSync(repo.path('test/checkout/checkout.test.js'), "throw new Error('no shipping');\n");
+      await w.command('Remit: Create Delivery Package');
+      await answer('Broken');
+      await w.toasts.waitFor('failed. The package says so, and checkout-api stays active.');
+      await eventually(async () => (await w.webview()).locator('body').innerText(), /Failed locally[^]*no shipping/);
+    });
+  });
+
+  describe('takeovers', () => {
+    it('suspends the window whose claim was taken over, and takes it back', async () => {
+      repo.remit('claim checkout-api --take-over --owner bob');
+      await eventually(() => w.statusBar.texts(), /checkout-api: taken over/);
+      await edit('src/checkout/checkout.js');
+      await w.toasts.waitFor('checkout-api was taken over by bob');
+      await w.command('Remit: Take Over Claim');
+      await w.quickInput.pick('checkout-api');
+      await w.dialog.click('Take Over');
+      await w.toasts.waitFor('You hold checkout-api');
+      assert.equal(claimOf('checkout-api').owner, 'Test');
+    });
+  });
+});
