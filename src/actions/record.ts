@@ -1,25 +1,63 @@
 import { about, type Claim, stillHeld } from '../model/claim';
-import type { EventBody } from '../model/ledger/events';
+import { RemitError } from '../model/errors';
+import type { EventBody, TeamEvent } from '../model/ledger/events';
 import type { LedgerState } from '../model/ledger/state';
+import { canWait, isGrant } from '../model/share/events';
+import { isRemoteFailure } from '../model/share/failures';
+import { readLedger } from '../repo/ledger/read';
 import { transact } from '../repo/ledger/write';
-import { ensureCloneId } from '../repo/location';
-import { type Context, personName } from './session';
+import type { Context } from './session';
+import { envelopeOf, push } from './share/exchange';
+import { clashView } from './share/status';
+import { notGranted, sendUnsent } from './share/sync';
 
 /**
  * The one way into the ledger. `decide` sees the latest state and gives the event to append, or nothing, or throws to
  * refuse. It is asked again when another writer was first, so it must have no other effect that matters.
+ *
+ * In a team, a grant counts only when its push wins, and fails offline. Any other event is kept, and sent when it can be.
  */
-export function record(
+export async function record(
   { snapshot, session }: Context,
   decide: (state: LedgerState) => EventBody | undefined,
 ): Promise<LedgerState> {
   const { location } = snapshot;
-  const envelope = { version: 1 as const, by: session.agent ?? personName(snapshot), clone: ensureCloneId(location) };
-  return Promise.resolve(
-    transact(location.stateDir, (state) => {
-      const body = decide(state);
-      return body && { ...envelope, id: crypto.randomUUID(), at: new Date().toISOString(), ...body };
-    }),
+  const eventFor = (state: LedgerState): TeamEvent | undefined => {
+    const body = decide(state);
+    if (body?.type === 'claimed' && body.supersedes === undefined) refuseAwaited(state, body.task);
+    return body && { ...envelopeOf(snapshot, session.agent), ...body };
+  };
+
+  let event: TeamEvent | undefined;
+  const state = transact(location.stateDir, (latest) => {
+    event = eventFor(latest);
+    return event && latest.team && isGrant(event) ? undefined : event;
+  });
+  if (!state.team || !event || canWait(event)) return state;
+
+  try {
+    if (isGrant(event)) {
+      return await push(snapshot, (latest) => {
+        const grant = eventFor(latest);
+        return grant && [grant];
+      });
+    }
+    if (location.trusted) await sendUnsent(snapshot);
+  } catch (error) {
+    if (!isRemoteFailure(error)) throw error;
+    if (isGrant(event)) throw notGranted(error);
+  }
+  return readLedger(location.stateDir);
+}
+
+/** The checkout cannot tell that such a task is done, but the ledger can. */
+function refuseAwaited({ team }: LedgerState, task: string): void {
+  if (!team?.awaited.some((awaited) => awaited.task === task)) return;
+  throw new RemitError(
+    'refused',
+    'task_already_done',
+    `${task} is done: a teammate has integrated it. Run "git pull" to get that work.`,
+    { status: 'blocked', route: null, reasons: ['task_already_done'], overlaps: [] },
   );
 }
 
@@ -37,5 +75,11 @@ export async function recordOn(
     const body = typeof event === 'function' ? event(current) : event;
     return body && { ...body, ...about(current) };
   });
-  return after.claims.find(({ id }) => id === claim.id) ?? claim;
+  const current = after.claims.find(({ id }) => id === claim.id);
+  // Sending the event may have brought the news that another machine had ended the claim.
+  const known = context.snapshot.ledger.team?.clashes ?? [];
+  const clash = after.team?.clashes.find(({ id, task }) => task === claim.task && !known.some((old) => old.id === id));
+  if (current || !clash) return current ?? claim;
+  const code = clash.kind === 'taken_over' ? 'claim_taken_over' : 'claim_ended';
+  throw new RemitError('refused', code, clashView(context.snapshot.location, clash).message);
 }

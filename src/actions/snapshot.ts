@@ -70,7 +70,9 @@ function assemble(location: Location, rules: Rules, standingOwners?: (file: stri
   const doneHere = new Set(doneRecordsIn(location.root));
   const isDone = (task: string) =>
     !claimed.has(task) && (holds(doneHere, task) || holds(doneOn(integration.target), task));
-  const planned = rules.contracts.filter(({ terms }) => !claimed.has(terms.id) && !isDone(terms.id));
+  // A task that a teammate integrated is not open, though it counts as done only once its work has been pulled.
+  const awaited = new Set(ledger.team?.awaited.map(({ task }) => task));
+  const planned = rules.contracts.filter(({ terms: { id } }) => !claimed.has(id) && !awaited.has(id) && !isDone(id));
   const sharedArtifacts = allSharedArtifacts(integration, [
     ...rules.declaredShared.flatMap(({ task, artifacts }) => (isDone(task) ? [] : artifacts)),
     ...claims.flatMap(({ terms }) => terms.sharedArtifacts),
@@ -122,6 +124,7 @@ function codeownersAt({ root }: Location): { version: string; ownersOf: (file: s
   let codeowners: Codeowners | undefined;
   return {
     version: file === undefined ? '' : `${file} ${statOf(file)?.ctimeMs ?? ''}`,
-    ownersOf: (name) => (file === undefined ? [] : (codeowners ??= new Codeowners(readText(file) ?? '')).ownersOf(name)),
+    ownersOf: (name) =>
+      file === undefined ? [] : (codeowners ??= new Codeowners(readText(file) ?? '')).ownersOf(name),
   };
 }

@@ -54,6 +54,13 @@ export function describeEvent(event: LedgerEvent): string {
       return `took the number ${event.value}${event.task ? ` for ${event.task}` : ''}`;
     case 'lost':
       return 'marked an event as lost';
+    case 'joined':
+      return 'began to share the ledger';
+    case 'left':
+      return 'stopped sharing the ledger';
+    case 'synced':
+    case 'noted':
+      return 'synced the ledger';
     default:
       return isHandoffEvent(event) ? describeHandoffEvent(event) : describeGateEvent(event);
   }

@@ -61,11 +61,46 @@ const envelope = z.object({
   clone: randomId,
 });
 
-export const ledgerEvent = z.intersection(envelope, body);
+/** The events that every clone of a team sees, and the only ones that a remote may send. */
+export const teamEvent = z.intersection(envelope, body);
+
+const clash = z.object({
+  id: randomId,
+  kind: z.enum(['taken_over', 'ended', 'not_carried', 'number_taken']),
+  /** The task, or for `number_taken` the counter. */
+  task: z.string(),
+  /** Who ended or took the claim, why it was not carried, or which numbers were taken twice. */
+  detail: z.string(),
+  /** The claim's last delivery, which stays in this clone. */
+  package: packageId.optional(),
+});
+
+/** How this clone follows a team. These never leave it. */
+const cloneBody = z.discriminatedUnion('type', [
+  /** The remote's whole history replaces what this clone knew. */
+  z.object({
+    type: z.literal('joined'),
+    remote: z.string(),
+    tip: objectId,
+    events: z.array(teamEvent),
+    clashes: z.array(clash),
+  }),
+  /** The remote's events after the commit `from`, up to the commit `tip`. */
+  z.object({ type: z.literal('synced'), from: objectId, tip: objectId, events: z.array(teamEvent) }),
+  /** Tasks whose done records have been pulled, and clashes that a person has seen. */
+  z.object({ type: z.literal('noted'), arrived: texts, dismissed: z.array(randomId) }),
+  z.object({ type: z.literal('left') }),
+]);
+
+export const ledgerEvent = z.union([teamEvent, z.intersection(envelope, cloneBody)]);
 
 export type Grant = z.infer<typeof grant>;
 export type FileHash = z.infer<typeof fileHashes>[number];
 export type TermChange = z.infer<typeof termChanges>[number];
 export type EventBody = z.infer<typeof body>;
+export type CloneEventBody = z.infer<typeof cloneBody>;
+export type Envelope = z.infer<typeof envelope>;
+export type Clash = z.infer<typeof clash>;
+export type TeamEvent = z.infer<typeof teamEvent>;
 export type LedgerEvent = z.infer<typeof ledgerEvent>;
 export type EventOf<Type extends LedgerEvent['type']> = Extract<LedgerEvent, { type: Type }>;

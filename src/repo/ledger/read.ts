@@ -21,8 +21,20 @@ export function readLedger(stateDir: string): LedgerState {
   return state;
 }
 
-/** Every event, oldest first. */
-export const readHistory = (stateDir: string): Generator<LedgerEvent> => eventsFrom(ledgerDir(stateDir), 1);
+/** Every event once, in the order in which this clone learned of it. The bookkeeping of a sync is left out. */
+export function* readHistory(stateDir: string): Generator<LedgerEvent> {
+  const seen = new Set<string>();
+  for (const entry of eventsFrom(ledgerDir(stateDir), 1)) {
+    const received = entry.type === 'joined' || entry.type === 'synced' ? entry.events : [];
+    for (const event of received) {
+      if (!seen.has(event.id)) yield event;
+      seen.add(event.id);
+    }
+    seen.add(entry.id);
+    if (entry.type === 'joined') yield { ...entry, events: [] };
+    else if (entry.type !== 'synced' && entry.type !== 'noted') yield entry;
+  }
+}
 
 /** `first` is the first number of a segment. */
 export function* eventsFrom(dir: string, first: number): Generator<LedgerEvent> {

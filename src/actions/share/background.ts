@@ -1,0 +1,45 @@
+// Hooks load this, so it imports nothing heavy, and `child_process` only when a sync is due.
+import type { Claim } from '../../model/claim';
+import type { LedgerState } from '../../model/ledger/state';
+import { isRenewalDue } from '../../model/share/leases';
+import { readHeartbeat } from '../../repo/activity';
+import { noteContact, readContact } from '../../repo/share/contact';
+import type { Location, Snapshot } from '../snapshot';
+
+const FETCH_AFTER_MS = 300_000;
+const RETRY_AFTER_MS = 60_000;
+
+/** For the `remit` process of a hook or an MCP server: starts `remit sync` when it is due, and does not wait for it. */
+export async function syncInBackground({ location, ledger }: Snapshot): Promise<void> {
+  const [, program] = process.argv;
+  if (!ledger.team || !location.trusted || program === undefined) return;
+  const { syncedAt, startedAt } = readContact(location);
+  // A time in the future means that the clock was set back.
+  const isWithin = (time: string | null | undefined, span: number) =>
+    Math.abs(Date.now() - Date.parse(time ?? '')) < span;
+  if (isWithin(startedAt, RETRY_AFTER_MS)) return;
+  const isDue =
+    ledger.team.unsent.length > 0 ||
+    !isWithin(syncedAt, FETCH_AFTER_MS) ||
+    unsentHeartbeats(location, ledger).some(({ claim, at }) => isRenewalDue(claim, at));
+  if (!isDue) return;
+
+  const now = new Date().toISOString();
+  noteContact(location, { startedAt: now });
+  // Where nothing can be written, as in a sandbox, a sync would fail, and every call would start another.
+  if (readContact(location).startedAt !== now) return;
+  const { spawn } = await import('node:child_process');
+  spawn(process.execPath, [program, 'sync'], { cwd: location.root, detached: true, stdio: 'ignore', windowsHide: true })
+    .on('error', () => undefined)
+    .unref();
+}
+
+/** This clone's active claims whose last activity the ledger does not know yet. */
+export function unsentHeartbeats(location: Location, { claims, team }: LedgerState): { claim: Claim; at: string }[] {
+  return claims
+    .filter(({ clone, state }) => clone === team?.clone && state === 'active')
+    .flatMap((claim) => {
+      const at = readHeartbeat(location, claim.work)?.at;
+      return at !== undefined && at > claim.renewedAt ? [{ claim, at }] : [];
+    });
+}
