@@ -10,15 +10,21 @@ export const SCHEMA_FOLDER = path.join(__dirname, '..', 'schemas');
 
 export function jsonSchemas() {
   const $schema = 'http://json-schema.org/draft-07/schema#';
+  // VS Code's JSON support reads these two keywords.
+  const tolerance = { allowComments: true, allowTrailingCommas: true };
   const contract = { $ref: '#/definitions/contract' };
   return {
     'contract.schema.json': {
       $schema,
       title: 'Remit contract',
+      ...tolerance,
       anyOf: [contract, { type: 'array', items: contract }],
       definitions: { contract: lenient(contractSchema) },
     },
     'integration.schema.json': { $schema, title: 'Remit integration file', ...lenient(integrationSchema) },
+    // Where Remit itself checks and completes a file, a full schema would say everything twice. This one also keeps a
+    // YAML extension from taking "tasks/*.yaml" for Ansible's.
+    'editor.schema.json': { $schema, title: 'Remit', ...tolerance },
   };
 }
 

@@ -3,6 +3,8 @@ import { readFileSync } from 'node:fs';
 import fc from 'fast-check';
 import { jsonSchemas, SCHEMA_FOLDER } from '../../scripts/schemas';
 import { complete } from '../../src/model/authoring/complete';
+import { explainAt } from '../../src/model/authoring/explain';
+import { FileTree } from '../../src/model/authoring/fileTree';
 import { lintFile } from '../../src/model/authoring/lint';
 import { parseContracts } from '../../src/model/contracts/parse';
 import { applySplices } from '../../src/model/contracts/syntax/splice';
@@ -11,6 +13,27 @@ import { INTEGRATION_FILE, NO_INTEGRATION } from '../../src/model/contracts/type
 const OTHERS = `- {id: cart, title: The cart, owner: bob, exclusivePaths: [src/cart/], resources: [db]}
 - {id: later, owner: eve, exclusivePaths: [lib/], dependsOn: [mine]}
 - {id: old, exclusivePaths: [src/]}`;
+const FILES = [
+  'src/cart/cart.js',
+  'src/search/a.js',
+  'src/[id].js',
+  'lib/x.js',
+  'docs/progress.md',
+  'docs/ch-1.md',
+  'dist/deep/out.map',
+  'nested/.git',
+  'nested/a.c',
+];
+const treeOf = (files, ignoreCase = false) =>
+  new FileTree({
+    ignoreCase,
+    isIgnored: (path) => /^dist\/|\.git$/.test(path),
+    readFolder: async (folder) => [
+      ...new Set(
+        files.filter((file) => file.startsWith(folder)).map((file) => /^[^/]*\/?/.exec(file.slice(folder.length))[0]),
+      ),
+    ],
+  });
 const context = {
   root: '/shop',
   contracts: parseContracts('others.yaml', OTHERS, { root: '/shop' }).contracts,
@@ -20,19 +43,20 @@ const context = {
     checks: { unit: 'npm test' },
     sharedArtifacts: [{ path: 'docs/progress.md' }],
   },
-  files: ['src/cart/cart.js', 'src/search/a.js', 'src/[id].js', 'lib/x.js', 'docs/progress.md', 'docs/ch-1.md'],
+  files: treeOf(FILES),
   ignoreCase: false,
-  disk: new Map(),
+  noteDisk: () => new Map(),
+  pause: async () => {},
   isDone: (task) => task === 'old',
 };
 
 describe('linting a contract', () => {
   const lint = (text, file = 'mine.yaml') => lintFile(file, text, context);
-  const remarks = (text, file?) => lint(text, file).filter(({ code }) => !code.endsWith('_missing'));
+  const remarks = async (text, file?) => (await lint(text, file)).filter(({ code }) => !code.endsWith('_missing'));
 
-  it('has nothing to say about a sound contract', () => {
+  it('has nothing to say about a sound contract', async () => {
     const text = 'owner: a\nexclusivePaths: [src/search/, lib/]\nacceptance: unit\nstopConditions: x\ndependsOn: old';
-    assert.deepEqual(lint(text), []);
+    assert.deepEqual(await lint(text), []);
   });
 
   for (const [text, severity, code, place, ...fixed] of [
@@ -92,8 +116,8 @@ describe('linting a contract', () => {
       'requestedSharedWrites: []\nexclusivePaths: [docs/ch-1.md]',
     ],
   ]) {
-    it(`finds ${code} in ${JSON.stringify(text)}`, () => {
-      const found = remarks(text);
+    it(`finds ${code} in ${JSON.stringify(text)}`, async () => {
+      const found = await remarks(text);
       assert.deepEqual(
         found.map((item) => [item.severity, item.code, text.slice(item.start, item.end)]),
         [[severity, code, place]],
@@ -102,38 +126,41 @@ describe('linting a contract', () => {
         found[0].fixes.map(({ edits }) => applySplices(text, edits)),
         fixed,
       );
-      for (const result of fixed) assert.deepEqual(remarks(result), []);
+      for (const result of fixed) assert.deepEqual(await remarks(result), []);
     });
   }
 
-  it('names the witness, the cycle and the other contract', () => {
-    const [overlap, cycle] = remarks('exclusivePaths: ["**/cart.js"]\ndependsOn: later');
+  it('names the witness, the cycle and the other contract', async () => {
+    const [overlap, cycle] = await remarks('exclusivePaths: ["**/cart.js"]\ndependsOn: later');
     assert.match(overlap.message, /overlaps cart \(bob\) at src\/cart\/cart\.js/);
     assert.deepEqual(overlap.related, [{ file: 'others.yaml', line: 1, message: 'The contract of cart' }]);
     assert.match(cycle.message, /mine → later → mine/);
   });
 
-  it('folds case where git does', () => {
-    const matches = (ignoreCase) =>
-      lintFile('a.yaml', 'inputSnapshot: SRC/Search/', { ...context, ignoreCase }).every(
-        ({ code }) => code !== 'matches_nothing',
-      );
-    assert.deepEqual([matches(true), matches(false)], [true, false]);
+  it('folds case where git does', async () => {
+    const matches = (ignoreCase) => treeOf(FILES, ignoreCase).hasMatch('SRC/Search/', context.pause);
+    assert.deepEqual([await matches(true), await matches(false)], [true, false]);
   });
 
-  it('believes the text over the saved file', () => {
-    assert.deepEqual(remarks('id: cart\nexclusivePaths: src/cart/', 'others.yaml'), []);
+  it('looks into an ignored folder or another repository only where the pattern names it', async () => {
+    const patterns = ['dist/', 'dist/**/*.map', 'nested/*.c', '{lib,src}/*.js', '**/*.map', '**/*.c'];
+    const found = await Promise.all(patterns.map((pattern) => context.files.hasMatch(pattern, context.pause)));
+    assert.deepEqual(found, [true, true, true, true, false, false]);
   });
 
-  it('hints at missing fields, and fills them in', () => {
+  it('believes the text over the saved file', async () => {
+    assert.deepEqual(await remarks('id: cart\nexclusivePaths: src/cart/', 'others.yaml'), []);
+  });
+
+  it('hints at missing fields, and fills them in', async () => {
     const text = '{"owner": "a", "exclusivePaths": "lib/"}';
-    const hints = lint(text, 'mine.json');
+    const hints = await lint(text, 'mine.json');
     assert.deepEqual(
       hints.map(({ severity, code }) => `${severity} ${code}`),
       ['hint acceptance_contract_missing', 'hint stop_condition_missing'],
     );
     assert.deepEqual(
-      lint(
+      await lint(
         applySplices(
           text,
           hints.flatMap(({ fixes }) => fixes[0].edits),
@@ -144,8 +171,8 @@ describe('linting a contract', () => {
     );
   });
 
-  it('lints integration.yaml', () => {
-    const found = lint('sharedArtifacts: [docs/progres.md]\nglobalChecks: [x]', INTEGRATION_FILE);
+  it('lints integration.yaml', async () => {
+    const found = await lint('sharedArtifacts: [docs/progres.md]\nglobalChecks: [x]', INTEGRATION_FILE);
     assert.deepEqual(
       found.map(({ code }) => code),
       ['matches_nothing', 'unknown_check'],
@@ -155,9 +182,9 @@ describe('linting a contract', () => {
 
 describe('completion', () => {
   /** What the text becomes with each item, by label. `|` is the cursor. */
-  function offers(marked, file = 'mine.yaml') {
+  async function offers(marked, file = 'mine.yaml') {
     const text = marked.replace('|', '');
-    const { start, end, items } = complete(file, text, marked.indexOf('|'), context);
+    const { start, end, items } = await complete(file, text, marked.indexOf('|'), context);
     return Object.fromEntries(items.map((item) => [item.label, applySplices(text, [{ start, end, text: item.text }])]));
   }
 
@@ -185,43 +212,67 @@ describe('completion', () => {
     ['checks: {fresh: x}\nglobalChecks: [|]', 'fresh', 'checks: {fresh: x}\nglobalChecks: [fresh]', INTEGRATION_FILE],
     ['counters:\n  ADR:\n    |', 'format', 'counters:\n  ADR:\n    format: ', INTEGRATION_FILE],
   ]) {
-    it(`offers ${label} at ${JSON.stringify(marked)}`, () => assert.equal(offers(marked, file)[label], result));
+    it(`offers ${label} at ${JSON.stringify(marked)}`, async () =>
+      assert.equal((await offers(marked, file))[label], result));
   }
 
-  it('leaves out what is written already, and the task itself', () => {
-    assert.deepEqual(Object.keys(offers('dependsOn: [cart, |]')), ['later', 'old']);
-    assert.ok(!('id' in offers('ID: a\n|')));
+  it('leaves out what is written already, and the task itself', async () => {
+    assert.deepEqual(Object.keys(await offers('dependsOn: [cart, |]')), ['later', 'old']);
+    assert.ok(!('id' in (await offers('ID: a\n|'))));
   });
 
-  it('is silent in comments, prose and commands', () => {
+  it('offers a typed folder first, and nothing that is ignored or outside the root', async () => {
+    assert.deepEqual(Object.keys(await offers('exclusivePaths: [lib/|]')), ['lib/', 'lib/x.js']);
+    assert.deepEqual(Object.keys(await offers('exclusivePaths: [|]')), ['src/', 'lib/', 'docs/', 'nested/']);
+    assert.deepEqual(await offers('exclusivePaths: [../|]'), {});
+  });
+
+  it('is silent in comments, prose and commands', async () => {
     for (const marked of ['id: a # ow|', 'title: a |', 'acceptance:\n- run: |'])
-      assert.deepEqual(offers(marked), {}, marked);
-    assert.deepEqual(offers('---\nid: a\n---\now|', 'a.md'), {});
+      assert.deepEqual(await offers(marked), {}, marked);
+    assert.deepEqual(await offers('---\nid: a\n---\now|', 'a.md'), {});
   });
 
-  it('describes every key', () => {
+  it('describes every key', async () => {
     for (const file of ['mine.yaml', INTEGRATION_FILE]) {
-      const { items } = complete(file, '', 0, context);
+      const { items } = await complete(file, '', 0, context);
       assert.ok(items.length > 5 && items.every(({ detail }) => detail.endsWith('.')));
     }
   });
 });
 
+describe('explaining', () => {
+  for (const [marked, expected] of [
+    ['Depends-O|n: cart', /^dependsOn: Tasks that must be done/],
+    ['acceptance:\n- r|un: x', /^run: A command/],
+    ['acceptance: [un|it]', /^unit: Runs npm test$/],
+    ['dependsOn: ca|rt', /^cart: The cart · bob · not done yet$/],
+    ['x-no|te: a', /^nothing$/],
+    ['title: ow|ner', /^nothing$/],
+  ]) {
+    it(JSON.stringify(marked), () => {
+      const found = explainAt('a.yaml', marked.replace('|', ''), marked.indexOf('|'), context);
+      assert.match(found ? `${found.name}: ${found.meaning}` : 'nothing', expected);
+    });
+  }
+});
+
 describe('authoring on half-typed text', () => {
-  it('never throws', () => {
+  it('never throws', async () => {
     const whole = `${OTHERS}\n- id: z\n  exclusivePaths:\n    - src/\n    - docs/progress.md\n  acceptance: [x]\n`;
     const typed = fc.string({ unit: fc.constantFrom(...'\n "\'[]{},:#*!-a'), maxLength: 3 });
-    fc.assert(
-      fc.property(
+    await fc.assert(
+      fc.asyncProperty(
         fc.nat(whole.length),
         fc.nat(40),
         typed,
         fc.constantFrom('a.yaml', 'a.json', INTEGRATION_FILE),
-        (at, cut, put, file) => {
+        async (at, cut, put, file) => {
           const text = whole.slice(0, at) + put + whole.slice(at + cut);
-          const { start, end } = complete(file, text, at, context);
+          const { start, end } = await complete(file, text, at, context);
           assert.ok(start <= at && at <= end);
-          for (const found of lintFile(file, text, context)) assert.ok(found.start >= 0 && found.start <= found.end);
+          for (const found of await lintFile(file, text, context))
+            assert.ok(found.start >= 0 && found.start <= found.end);
         },
       ),
       { seed: 1, numRuns: Number(process.env.REMIT_FUZZ_RUNS ?? 500) },

@@ -1,6 +1,7 @@
 import type { Contract, Integration } from '../contracts/types';
 import { allSharedArtifacts } from '../ownership';
 import type { DiskFacts } from '../paths/overlap';
+import type { FileTree } from './fileTree';
 
 /** What the rest of the workspace holds, as it was last saved. */
 export interface AuthoringContext {
@@ -8,11 +9,13 @@ export interface AuthoringContext {
   /** Those of the file that is being edited are ignored: its text speaks for them. */
   contracts: readonly Contract[];
   integration: Integration;
-  /** Every file, from the root. Pass the same array until it changes, since an index of it is kept. */
-  files: readonly string[];
+  files: FileTree;
   ignoreCase: boolean;
-  disk: DiskFacts;
-  isDone(task: string): boolean;
+  /** Looks at the plain names of these lists, and gives all that it has seen so far. */
+  noteDisk: (lists: (readonly string[])[]) => DiskFacts;
+  isDone: (task: string) => boolean;
+  /** Awaited between small steps, so that the editor's other work goes on. It rejects to end work that is out of date. */
+  pause: () => Promise<void>;
 }
 
 /** The patterns of all shared artifacts. */

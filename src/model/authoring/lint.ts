@@ -16,18 +16,20 @@ import { lintMatches, lintOverlaps, lintShared } from './lintPaths';
 import { Neighbours } from './neighbours';
 
 /** Everything to say about the text of a contract file or of integration.yaml, saved or not, in the file's order. */
-export function lintFile(file: string, text: string, context: AuthoringContext): Finding[] {
+export async function lintFile(file: string, text: string, context: AuthoringContext): Promise<Finding[]> {
   const source = readSource(file, text);
+  await context.pause();
   if (file === INTEGRATION_FILE) {
     const { faults, marks } = readIntegration(source, context.root);
-    return inOrder([...faults.map(fromFault), ...lintMatches(source, marks, context)]);
+    return inOrder([...faults.map(fromFault), ...(await lintMatches(source, marks, context))]);
   }
   const { drafts, faults } = readContracts(source, context.root);
   const all = [...context.contracts.filter((contract) => contract.file !== file), ...drafts];
-  const neighbours = new Neighbours(all, context);
+  const neighbours = await Neighbours.of(all, context);
   const findings = faults.map(fromFault);
   for (const draft of drafts) {
     if (findings.length >= LIMITS.problemsPerFile) break;
+    await context.pause();
     findings.push(...lintId(draft, neighbours));
     // What is left of a broken contract would give false alarms, and a done task owns nothing.
     if (!draft.sound || context.isDone(draft.terms.id)) continue;
@@ -35,9 +37,9 @@ export function lintFile(file: string, text: string, context: AuthoringContext):
       ...lintMissingFields(source, draft, context),
       ...lintChecks(source, draft, context),
       ...lintDependencies(source, draft, neighbours, context),
-      ...lintMatches(source, draft.marks, context),
-      ...lintShared(source, draft, neighbours, context),
-      ...lintOverlaps(source, draft, neighbours, context),
+      ...(await lintMatches(source, draft.marks, context)),
+      ...lintShared(source, draft, neighbours),
+      ...(await lintOverlaps(source, draft, neighbours, context)),
     );
   }
   return inOrder(findings);
@@ -50,7 +52,8 @@ function inOrder(findings: Finding[]): Finding[] {
 
 function fromFault(fault: Fault): Finding {
   const { severity, code, message, replacement } = fault;
-  const title = code === 'tab_indent' ? 'Indent with spaces' : code === 'syntax' ? `Write "${replacement ?? ''}"` : undefined;
+  const title =
+    code === 'tab_indent' ? 'Indent with spaces' : code === 'syntax' ? `Write "${replacement ?? ''}"` : undefined;
   const fixes = replacement === undefined ? [] : [replaceWith(fault, replacement, title)];
   return finding(fault, severity, code, message, { fixes });
 }
@@ -73,15 +76,30 @@ function lintMissingFields(source: Source, draft: Draft, context: AuthoringConte
   const fixes: Partial<Record<Reason, QuickFix[]>> = {
     acceptance_contract_missing: Object.keys(integration.checks)
       .slice(0, 5)
-      .map((name) => ({ title: `Accept by the check ${quoted(name)}`, edits: addItems(source, draft, 'acceptance', [name]) })),
+      .map((name) => ({
+        title: `Accept by the check ${quoted(name)}`,
+        edits: addItems(source, draft, 'acceptance', [name]),
+      })),
     stop_condition_missing: [
-      { title: 'Add the usual stop conditions', edits: addItems(source, draft, 'stopConditions', DEFAULT_STOP_CONDITIONS) },
+      {
+        title: 'Add the usual stop conditions',
+        edits: addItems(source, draft, 'stopConditions', DEFAULT_STOP_CONDITIONS),
+      },
     ],
   };
-  const facts = { ...context, claims: [], sharedPatterns: [], integrationOwner: integration.owner, driftedPins: [] };
+  const facts = {
+    ...context,
+    disk: new Map(),
+    claims: [],
+    sharedPatterns: [],
+    integrationOwner: integration.owner,
+    driftedPins: [],
+  };
   const { reasons, messages } = preflight(draft.terms, facts);
   return reasons.flatMap((reason, index) =>
-    reason.endsWith('_missing') ? finding(heading(draft), 'hint', reason, messages[index] ?? '', { fixes: fixes[reason] }) : [],
+    reason.endsWith('_missing')
+      ? finding(heading(draft), 'hint', reason, messages[index] ?? '', { fixes: fixes[reason] })
+      : [],
   );
 }
 
@@ -107,14 +125,20 @@ function lintDependencies(source: Source, draft: Draft, neighbours: Neighbours, 
   return marks.slice(0, LIMITS.problemsPerFile).flatMap((mark) => {
     const other = neighbours.named(mark.value);
     if (other?.terms.id !== mark.value) {
-      const fixes = didYouMean(source, mark, neighbours.ids.filter((id) => id !== draft.terms.id));
+      const fixes = didYouMean(
+        source,
+        mark,
+        neighbours.ids.filter((id) => id !== draft.terms.id),
+      );
       const message = `No task has the id ${quoted(mark.value)}, so this one can never be claimed. Correct the id, or write that contract.`;
       return finding(mark, 'warning', 'unknown_dependency', message, { fixes });
     }
     const chain = neighbours.chain(other, draft);
     if (!chain) return [];
     const cycle = [draft, ...chain].map(({ terms }) => terms.id).join(' → ');
-    const related = chain.slice(0, -1).map(({ file, line, terms }) => ({ file, line, message: `${terms.id} is in the cycle` }));
+    const related = chain
+      .slice(0, -1)
+      .map(({ file, line, terms }) => ({ file, line, message: `${terms.id} is in the cycle` }));
     const message = `These tasks wait for each other, so none can be claimed: ${cycle}. Remove one of the dependencies.`;
     return finding(mark, 'error', 'dependency_cycle', message, { related });
   });

@@ -1,5 +1,7 @@
 import { storedName } from '../contracts/combine';
 import type { Contract } from '../contracts/types';
+import { compile } from '../paths/glob';
+import type { OverlapOptions } from '../paths/overlap';
 import { PathIndex } from '../paths/pathIndex';
 import { sharedPatterns, type AuthoringContext } from './context';
 
@@ -7,18 +9,34 @@ import { sharedPatterns, type AuthoringContext } from './context';
 export class Neighbours {
   readonly ids: string[];
   readonly shared: string[];
-  readonly open: PathIndex<Contract>;
-  private readonly byName = new Map<string, Contract>();
+  readonly options: OverlapOptions;
 
-  constructor(
+  static async of(contracts: Contract[], context: AuthoringContext): Promise<Neighbours> {
+    const byName = new Map<string, Contract>();
+    const open = [];
+    for (const contract of contracts) {
+      const { id, exclusivePaths } = contract.terms;
+      const name = storedName(id);
+      if (!byName.has(name)) byName.set(name, contract);
+      if (context.isDone(id)) continue;
+      open.push({ patterns: exclusivePaths, value: contract });
+      // The index would compile them all in one long step.
+      compile(exclusivePaths, context);
+      context.noteDisk([exclusivePaths]);
+      await context.pause();
+    }
+    return new Neighbours(contracts, byName, new PathIndex(open, context), context);
+  }
+
+  private constructor(
     contracts: Contract[],
+    private readonly byName: ReadonlyMap<string, Contract>,
+    readonly open: PathIndex<Contract>,
     private readonly context: AuthoringContext,
   ) {
-    for (const contract of contracts.toReversed()) this.byName.set(storedName(contract.terms.id), contract);
     this.ids = contracts.map(({ terms }) => terms.id);
     this.shared = sharedPatterns(context.integration, contracts);
-    const open = contracts.filter(({ terms }) => !context.isDone(terms.id));
-    this.open = new PathIndex(open.map((value) => ({ patterns: value.terms.exclusivePaths, value })), context);
+    this.options = { ignoreCase: context.ignoreCase, disk: new Map(context.noteDisk([this.shared])) };
   }
 
   /** The first contract with this id, or with one that clashes with it. */

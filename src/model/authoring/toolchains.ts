@@ -46,7 +46,8 @@ export function findToolchains(repository: Repository): Toolchain[] {
     (has('deno.json') || has('deno.jsonc')) && { name: 'deno', checks: { test: 'deno test', lint: 'deno lint' } },
     has('Cargo.toml') && { name: 'cargo', checks: { test: 'cargo test --workspace' } },
     has('go.mod') && { name: 'go', checks: { test: 'go test ./...', lint: 'go vet ./...' } },
-    ['pyproject.toml', 'setup.py', 'setup.cfg', 'requirements.txt', 'Pipfile', 'pytest.ini'].some(has) && python(repository),
+    ['pyproject.toml', 'setup.py', 'setup.cfg', 'requirements.txt', 'Pipfile', 'pytest.ini'].some(has) &&
+      python(repository),
     has('Gemfile') && {
       name: 'ruby',
       setup: 'bundle install',
@@ -63,7 +64,10 @@ export function findToolchains(repository: Repository): Toolchain[] {
     has('mix.exs') && { name: 'mix', setup: 'mix deps.get', checks: { test: 'mix test' } },
     has('pom.xml') && { name: 'maven', checks: { test: `${has('mvnw') ? './mvnw' : 'mvn'} -B test` } },
     gradle && { name: 'gradle', checks: { test: `${has('gradlew') ? './gradlew' : 'gradle'} test` } },
-    files.some((file) => /^[^/]+\.(slnx?|[cf]sproj)$/.test(file)) && { name: 'dotnet', checks: { test: 'dotnet test' } },
+    files.some((file) => /^[^/]+\.(slnx?|[cf]sproj)$/.test(file)) && {
+      name: 'dotnet',
+      checks: { test: 'dotnet test' },
+    },
     has('Package.swift') && { name: 'swift', checks: { test: 'swift test' } },
     runner('make', ['Makefile', 'makefile', 'GNUmakefile'].map(text)),
     runner('just', ['justfile', 'Justfile'].map(text)),
@@ -74,7 +78,9 @@ export function findToolchains(repository: Repository): Toolchain[] {
 function node({ has, text }: Repository): Toolchain {
   const manifest = (parse(text('package.json')) ?? {}) as Partial<Record<string, Record<string, unknown> | null>>;
   const declared = /"packageManager"\s*:\s*"(npm|pnpm|yarn|bun)@/.exec(text('package.json'))?.[1];
-  const locked = [...LOCK_FILES].find(([file, command]) => has(file) && /^(npm|pnpm|yarn|bun) /.test(command))?.[1].split(' ')[0];
+  const locked = [...LOCK_FILES]
+    .find(([file, command]) => has(file) && /^(npm|pnpm|yarn|bun) /.test(command))?.[1]
+    .split(' ')[0];
   const name = declared ?? locked ?? 'npm';
   const checks = CHECK_NAMES.flatMap((script) => {
     const command = manifest.scripts?.[script];
@@ -82,7 +88,10 @@ function node({ has, text }: Repository): Toolchain {
     if (typeof command !== 'string' || /no test specified|--(watch(All)?|fix|write)(\s|$)/.test(command)) return [];
     return [[script, script === 'test' && name !== 'bun' ? `${name} test` : `${name} run ${script}`] as const];
   });
-  const frozen = name === 'npm' ? 'npm ci' : `${name} install ${name === 'yarn' && has('.yarnrc.yml') ? '--immutable' : '--frozen-lockfile'}`;
+  const frozen =
+    name === 'npm'
+      ? 'npm ci'
+      : `${name} install ${name === 'yarn' && has('.yarnrc.yml') ? '--immutable' : '--frozen-lockfile'}`;
   const unlocked = name === 'npm' ? 'npm install --no-package-lock' : `${name} install`;
   const needsPackages = Boolean(manifest.dependencies ?? manifest.devDependencies ?? manifest.workspaces);
   return { name, checks: Object.fromEntries(checks), setup: locked ? frozen : needsPackages ? unlocked : undefined };
@@ -108,7 +117,11 @@ function python({ files, has, text }: Repository): Toolchain {
 
 function runner(name: string, texts: string[]): Toolchain {
   const targets = CHECK_NAMES.filter((target) => new RegExp(`^${target} *:(?!:?=)`, 'm').test(texts.join('\n')));
-  return { name, checks: Object.fromEntries(targets.map((target) => [target, `${name} ${target}`])), wrapsOthers: true };
+  return {
+    name,
+    checks: Object.fromEntries(targets.map((target) => [target, `${name} ${target}`])),
+    wrapsOthers: true,
+  };
 }
 
 function when(checks: Record<string, string | false>): Record<string, string> {

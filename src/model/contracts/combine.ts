@@ -26,9 +26,12 @@ export function combineContracts(
     const acceptance = terms.acceptance.map((item) => withCommand(item, integration));
     for (const item of acceptance) {
       if (item.kind !== 'check' || item.command !== undefined) continue;
+      const { line: at = line, column, length } = contract.checkPlaces?.find((place) => place.name === item.name) ?? {};
       problems.push({
         file,
-        line,
+        line: at,
+        column,
+        length,
         severity: 'warning',
         code: 'unknown_check',
         message: describeUnknownCheck(item.name),

@@ -1,6 +1,6 @@
 import { readContracts } from './readContracts';
 import { readIntegration } from './readIntegration';
-import { readSource, toProblems } from './syntax/source';
+import { locator, readSource, toProblems } from './syntax/source';
 import { INTEGRATION_FILE, type Contract, type Integration, type Problem } from './types';
 
 export interface ParseOptions {
@@ -16,8 +16,16 @@ export function parseContracts(
 ): { contracts: Contract[]; problems: Problem[] } {
   const source = readSource(file, content);
   const { drafts, faults } = readContracts(source, options.root);
+  const locate = locator(source.text);
   return {
-    contracts: drafts.filter(({ sound }) => sound).map(({ terms, line }) => ({ terms, file, line })),
+    contracts: drafts
+      .filter(({ sound }) => sound)
+      .map(({ terms, line, marks }) => {
+        const checkPlaces = marks.flatMap(({ role, value, start, end }) =>
+          role === 'check' ? { name: value, ...locate(start), length: end - start } : [],
+        );
+        return { terms, file, line, ...(checkPlaces.length > 0 && { checkPlaces }) };
+      }),
     problems: toProblems(source, faults),
   };
 }

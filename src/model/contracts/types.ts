@@ -40,7 +40,19 @@ export interface Terms {
 }
 
 export const NO_TERMS: Terms = {
-  id: '', title: '', owner: '', exclusivePaths: [], acceptance: [], stopConditions: [], inputs: [], inputNotes: [], requestedSharedWrites: [], sharedArtifacts: [], dependsOn: [], resources: [], readOnly: false,
+  id: '',
+  title: '',
+  owner: '',
+  exclusivePaths: [],
+  acceptance: [],
+  stopConditions: [],
+  inputs: [],
+  inputNotes: [],
+  requestedSharedWrites: [],
+  sharedArtifacts: [],
+  dependsOn: [],
+  resources: [],
+  readOnly: false,
 };
 
 export interface Contract {
@@ -49,6 +61,8 @@ export interface Contract {
   file: string;
   /** Where the contract starts, counted from 1. */
   line: number;
+  /** Where it names checks, which only integration.yaml can tell right from wrong. */
+  checkPlaces?: { name: string; line: number; column: number; length: number }[];
 }
 
 export interface Counter {

@@ -1,0 +1,45 @@
+import { setImmediate } from 'node:timers/promises';
+import type { AuthoringContext } from '../model/authoring/context';
+import { FileTree } from '../model/authoring/fileTree';
+import { INTEGRATION_FILE } from '../model/contracts/types';
+import { diskNotes } from '../repo/diskFacts';
+import { readFolder } from '../repo/folders';
+import type { Snapshot } from './snapshot';
+
+/** What has been read of a worktree's files. Keep it until they change. */
+export type KnownFiles = Pick<AuthoringContext, 'files' | 'noteDisk'>;
+
+const LONGEST_TASK_MS = 10;
+
+/** Whether a path is that of a contract file or of integration.yaml, whether or not it is saved yet. */
+export function isAuthored({ ownership }: Snapshot, file: string): boolean {
+  return file === INTEGRATION_FILE || (/\.(ya?ml|json|md)$/i.test(file) && ownership.isContractFile(file));
+}
+
+/** It reads the disk when asked and starts no process, so it needs neither git nor trust. */
+export function knownFiles({ location, isIgnored }: Snapshot): KnownFiles {
+  const files = new FileTree({
+    ignoreCase: location.ignoreCase,
+    isIgnored,
+    readFolder: (folder) => readFolder(location, folder),
+  });
+  return { files, noteDisk: diskNotes(location) };
+}
+
+/** For one piece of work, which yields to the event loop as it goes, and rejects once `signal` is aborted. */
+export function authoringContext(snapshot: Snapshot, known: KnownFiles, signal?: AbortSignal): AuthoringContext {
+  let yieldAt = 0;
+  return {
+    ...known,
+    root: snapshot.location.root,
+    ignoreCase: snapshot.location.ignoreCase,
+    contracts: snapshot.rules.contracts,
+    integration: snapshot.integration,
+    isDone: (task) => snapshot.isDone(task),
+    async pause() {
+      if (performance.now() < yieldAt) return;
+      await setImmediate(undefined, { signal });
+      yieldAt = performance.now() + LONGEST_TASK_MS;
+    },
+  };
+}
