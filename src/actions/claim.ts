@@ -47,8 +47,7 @@ export interface ClaimOutcome extends Preflight {
 
 /** Preflight plus one atomic write to the ledger. A refusal is an outcome, not an error. */
 export async function claimTask(asked: Context, task: string, options: ClaimOptions = {}): Promise<ClaimOutcome> {
-  const settled = await settleClaims(asked);
-  const snapshot = settled.length > 0 ? await readSnapshot(asked.snapshot.location, asked.snapshot) : asked.snapshot;
+  const { snapshot } = await upToDate(asked);
   const { location } = snapshot;
   const previous = snapshot.claims.find((claim) => claim.task === task);
   const contract = contractOf(snapshot, task) ?? (previous && { terms: previous.terms, file: previous.contractFile });
@@ -128,6 +127,13 @@ export async function claimTask(asked: Context, task: string, options: ClaimOpti
   if (claim) copyInputs(location, claim);
   else removeBaseline(location, id);
   return { ...outcome, claim };
+}
+
+/** The context once the claims whose work has reached their target have ended. */
+export async function upToDate(context: Context): Promise<Context> {
+  const { snapshot } = context;
+  const settled = await settleClaims(context);
+  return settled.length > 0 ? { ...context, snapshot: await readSnapshot(snapshot.location, snapshot) } : context;
 }
 
 /** The dirty files that `terms` cover and `before` did not. */

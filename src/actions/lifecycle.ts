@@ -68,7 +68,7 @@ export function reportEffect(
   return recordOn(context, claimOf(context), { type: 'effect_reported', effect: required(effect, 'effect'), outcome });
 }
 
-function required(text: string, name: string): string {
+export function required(text: string, name: string): string {
   if (text.trim()) return text.trim();
   throw new RemitError('input', `${name}_missing`, `The ${name} is empty. Say it in a few words.`);
 }

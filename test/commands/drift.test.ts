@@ -1,5 +1,4 @@
 import assert from 'node:assert/strict';
-import 'tsx/esm';
 import { noteRefusals } from '../../src/actions/activity';
 import { acknowledgeDrift, driftContents, readDrift } from '../../src/actions/drift';
 import { claimTask } from '../../src/actions/claim';

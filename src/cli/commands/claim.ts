@@ -1,10 +1,12 @@
+import { Option } from '@commander-js/extra-typings';
 import { amendClaim } from '../../actions/amend';
-import { type ClaimOutcome, claimTask } from '../../actions/claim';
+import { claimTask } from '../../actions/claim';
 import { preflightTask } from '../../actions/preflight';
 import { claimOf, type Context } from '../../actions/session';
 import { claimViewer } from '../../actions/status';
+import { claimInWorktree, type Started, type WorktreeOptions } from '../../actions/worktrees/start';
 import { isClaimable } from '../../model/preflight';
-import { oneLine, some } from '../../model/text';
+import { oneLine, shellWord, some } from '../../model/text';
 import { type Cli, dirtyOption, type Report, taskOption } from '../cli';
 import { bullets, claimIdLine, lines, preflightText } from '../print';
 
@@ -20,6 +22,7 @@ export function addClaim(cli: Cli): void {
   cli
     .command('claim', "Take hold of a task's paths and resources.", [
       'claim cart-model',
+      'claim cart-model --worktree',
       'claim cart-model --dirty keep',
       'claim cart-model --take-over --owner bob',
     ])
@@ -27,9 +30,14 @@ export function addClaim(cli: Cli): void {
     .addOption(dirtyOption('uncommitted changes inside its paths'))
     .option('--take-over', "replace the task's present claim, whose sessions may then no longer write")
     .option('--owner <name>', "who holds the claim (default: the contract's owner)")
+    .option('--worktree', 'claim it from a new branch and worktree, and run the setup there')
+    .addOption(pathOption())
     .action(async (task, options) => {
       const context = await cli.open();
-      cli.report(claimReport(context, task, await claimTask(context, task, options), 'Claimed'));
+      const outcome = await (options.worktree
+        ? claimInWorktree(context, task, { ...options, ...worktreeOptions(cli, options.path) })
+        : claimTask(context, task, options));
+      cli.report(claimReport(context, task, outcome, 'Claimed'));
     });
 
   cli
@@ -45,16 +53,36 @@ export function addClaim(cli: Cli): void {
     });
 }
 
+export const pathOption = () =>
+  new Option('--path <dir>', "the new worktree's folder (default: beside the repository)").implies({ worktree: true });
+
+export function worktreeOptions(cli: Cli, folder: string | undefined): WorktreeOptions {
+  return {
+    path: folder === undefined ? undefined : cli.resolve(folder),
+    signal: cli.interruption(),
+    onStart: cli.json ? undefined : ({ command }) => cli.note(oneLine(`Setting up: ${command ?? ''}`)),
+  };
+}
+
 export function claimReport(
   { snapshot }: Context,
   task: string,
-  { claim, ...result }: ClaimOutcome,
+  { claim, ...result }: Started,
   verb: string,
-): Report {
+): Report & { json: object } {
   if (!claim) return { json: { task, ...result }, text: preflightText(task, result), ok: false };
+  const { worktree, messages } = result;
   const paths = some(claim.terms.exclusivePaths, 8) || 'no paths, since it is read-only';
+  const failed = worktree?.setup?.outcome === 'passed' ? undefined : worktree?.setup;
   return {
     json: { task, ...result, claim: claimViewer(snapshot)(claim) },
-    text: lines(oneLine(`${verb} ${task} for ${claim.owner}: ${paths}`), bullets(result.messages), claimIdLine(claim)),
+    text: lines(
+      failed?.output.trimEnd(),
+      oneLine(`${verb} ${task} for ${claim.owner}: ${paths}`),
+      bullets(messages),
+      worktree && `Work on the branch ${worktree.branch}: cd ${shellWord(worktree.path)}`,
+      failed && oneLine(`The setup did not pass. The claim stands; run "${failed.command ?? ''}" there again.`),
+      claimIdLine(claim),
+    ),
   };
 }

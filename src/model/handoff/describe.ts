@@ -1,0 +1,34 @@
+import { describeAcceptance } from '../terms';
+import { oneLine } from '../text';
+import type { Handoff } from './format';
+
+/** All that a receiver should read before answering, as plain text. */
+export function describeHandoff(handoff: Handoff): string {
+  const sections: [string, string[]][] = [
+    ['Goal', [handoff.goal]],
+    ['Next', handoff.next],
+    ['Scope', handoff.scope],
+    ['Acceptance', handoff.acceptance.map(describeAcceptance)],
+    [
+      'Work so far',
+      handoff.artifacts.map(
+        ({ change, path, sha256 }) => `${change} ${path}${sha256 ? ` (${sha256.slice(0, 12)})` : ''}`,
+      ),
+    ],
+    ['Proposals', handoff.sharedWrites.map(({ path }) => path)],
+    [
+      'Decisions',
+      handoff.decisions.map(({ choice, evidence, rejected }) =>
+        [choice, ...evidence.map((text) => `evidence: ${text}`), ...rejected.map((text) => `rejected: ${text}`)].join(
+          '; ',
+        ),
+      ),
+    ],
+    ['Effects outside the repository', handoff.effects.map(({ effect, outcome }) => `${effect} (${outcome})`)],
+    [`Stays with ${handoff.from}`, handoff.leftBehind],
+  ];
+  return sections
+    .flatMap(([heading, items]) => (items.length > 0 ? [heading, ...items.map((item) => `  - ${item}`)] : []))
+    .map(oneLine)
+    .join('\n');
+}

@@ -1,0 +1,40 @@
+// The format of handoff.json.
+import * as z from 'zod';
+import { deliveryPackage, proposal, treePath } from '../delivery/format';
+import { objectId, randomId, sha256, terms, texts } from '../ledger/fields';
+
+export const handoffFormat = z.object({
+  kind: z.literal('handoff'),
+  version: z.literal(1),
+  id: randomId,
+  createdAt: z.string(),
+  task: z.string(),
+  from: z.string(),
+  to: z.string(),
+  goal: z.string(),
+  /** What the receiver should do next. */
+  next: texts,
+  /** The exclusive paths that are passed on. */
+  scope: texts,
+  /** For the receiver to read. The commands that run are those of their own contract. */
+  acceptance: terms.shape.acceptance,
+  base: objectId,
+  /** `base` plus the artifacts. */
+  tree: objectId,
+  patchSha256: sha256,
+  artifacts: z.array(
+    z.object({
+      path: treePath,
+      change: z.enum(['added', 'modified', 'deleted']),
+      /** Of the file as it was on the sender's disk; null when it is deleted or a submodule. */
+      sha256: sha256.nullable(),
+    }),
+  ),
+  /** The sender's edits that are not passed on. They stay in the sender's worktree. */
+  leftBehind: texts,
+  sharedWrites: z.array(proposal),
+  decisions: deliveryPackage.shape.decisions,
+  effects: deliveryPackage.shape.effects,
+});
+
+export type Handoff = z.infer<typeof handoffFormat>;

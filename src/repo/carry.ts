@@ -1,0 +1,110 @@
+// Moves unfinished work into a worktree's files. The index, HEAD and the stash stay as they are.
+import fs from 'node:fs';
+import path from 'node:path';
+import type { Change } from '../model/edits';
+import { RemitError } from '../model/errors';
+import { some } from '../model/text';
+import { diffTrees, type TreeChange, treeWith, withTemporaryIndex } from './changes';
+import { bestEffort, ifPresent } from './files';
+import { git, gitFailure, REMIT_IDENTITY, runGit } from './git';
+import type { Location } from './location';
+
+export interface Carried {
+  paths: string[];
+  /** Puts the files back as they were. */
+  undo(): Promise<void>;
+}
+
+/**
+ * Applies what turns `base` into `tree` to a worktree at `head`. It writes nothing when that would lose anything, and
+ * skips files that hold the result already, so a run that was killed can be repeated.
+ */
+export async function carryWork(location: Location, head: string, base: string, tree: string): Promise<Carried> {
+  const merged = await mergeWork(location, base, head, tree);
+  if (merged.conflicts.length > 0) {
+    throw new RemitError(
+      'refused',
+      'work_conflicts',
+      `The work conflicts with this branch in ${some(merged.conflicts)}. Take it into a new worktree instead (--worktree).`,
+      { files: merged.conflicts },
+    );
+  }
+  const changes = await diffTrees(location, head, merged.tree);
+  const asFound = changes.map(({ path: file }): Change => {
+    const stats = entryAt(location, file);
+    return { path: file, change: stats && !stats.isDirectory() ? 'modified' : 'deleted', dirty: true };
+  });
+  refuseOver(obstacles(location, changes));
+  const found = await treeWith(location, head, head, asFound);
+  const edited = new Set((await diffTrees(location, head, found)).map((change) => change.path));
+  refuseOver(
+    (await diffTrees(location, found, merged.tree)).map((change) => change.path).filter((file) => edited.has(file)),
+  );
+
+  await switchFiles(location, found, merged.tree);
+  return { paths: changes.map((change) => change.path), undo: () => switchFiles(location, merged.tree, found) };
+}
+
+/** A three-way merge of trees or commits, in memory. */
+export async function mergeWork(
+  location: Location,
+  base: string,
+  ours: string,
+  theirs: string,
+): Promise<{ tree: string; conflicts: string[] }> {
+  // Git before 2.40 cannot be told the base, so it gets a history in which there is no other.
+  const commit = (tree: string, ...parent: string[]) =>
+    git(location, ['commit-tree', '--no-gpg-sign', '-m', 'Merge', ...parent, `${tree}^{tree}`], {
+      env: REMIT_IDENTITY,
+    });
+  const root = await commit(base);
+  const sides = await Promise.all([commit(ours, '-p', root), commit(theirs, '-p', root)]);
+  const args = ['merge-tree', '--write-tree', '--name-only', '--no-messages', '-z', ...sides];
+  const result = await runGit(location, args);
+  const [tree, ...conflicts] = result.stdout.toString().split('\0').filter(Boolean);
+  if (tree === undefined) throw gitFailure(location, args, result);
+  return { tree, conflicts };
+}
+
+function refuseOver(files: string[]): void {
+  if (files.length === 0) return;
+  throw new RemitError(
+    'refused',
+    'files_in_the_way',
+    `The work would overwrite uncommitted changes here: ${some(files)}. Commit or move them, or take it into a new worktree (--worktree).`,
+    { files },
+  );
+}
+
+/** Files and links that stand where the changes need a folder, and files inside a folder where they need a file. */
+function obstacles(location: Location, changes: readonly TreeChange[]): string[] {
+  const deleted = new Set(changes.filter(({ change }) => change === 'deleted').map((change) => change.path));
+  const found = changes.flatMap(({ path: file, change, mode }) => {
+    const names = file.split('/');
+    const above = names.slice(1).map((_, index) => names.slice(0, index + 1).join('/'));
+    const needsFile = change !== 'deleted' && mode !== SUBMODULE && entryAt(location, file)?.isDirectory();
+    const below = needsFile
+      ? fs.readdirSync(path.join(location.root, file), { recursive: true, encoding: 'utf8' })
+      : [];
+    return [...above, ...below.map((name) => `${file}/${name.replaceAll(path.sep, '/')}`)];
+  });
+  return [...new Set(found)].filter((file) => !deleted.has(file) && entryAt(location, file)?.isDirectory() === false);
+}
+
+const SUBMODULE = '160000';
+
+const entryAt = ({ root }: Location, file: string) => ifPresent(() => fs.lstatSync(path.join(root, file)));
+
+async function switchFiles(location: Location, from: string, to: string): Promise<void> {
+  const changes = await diffTrees(location, from, to);
+  for (const { path: file } of changes.filter(({ change }) => change === 'deleted')) {
+    fs.rmSync(path.join(location.root, file), { force: true });
+    for (let folder = path.posix.dirname(file); folder !== '.'; folder = path.posix.dirname(folder))
+      bestEffort(() => fs.rmdirSync(path.join(location.root, folder)));
+  }
+  const input = changes.map(({ change, path: file }) => (change === 'deleted' ? '' : `${file}\0`)).join('');
+  await withTemporaryIndex(async (env) => {
+    await git(location, ['read-tree', to], { env });
+    await git(location, ['checkout-index', '--force', '-z', '--stdin'], { env, input });
+  });
+}

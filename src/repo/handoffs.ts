@@ -1,0 +1,67 @@
+// An offer is a folder of two plain files, which with the base commit are all that a receiver needs.
+import fs from 'node:fs';
+import path from 'node:path';
+import { RemitError } from '../model/errors';
+import { type Handoff, handoffFormat } from '../model/handoff/format';
+import type { Offer } from '../model/handoff/offer';
+import { withTemporaryIndex } from './changes';
+import { createOnce, parseStored, readText } from './files';
+import { git, runGit } from './git';
+import { hashFile, sha256 } from './hashes';
+import type { Location } from './location';
+import { writePatch } from './patch';
+
+export const HANDOFF_FILES = { json: 'handoff.json', patch: 'changes.patch' };
+
+export const handoffDir = ({ stateDir }: Location, id: string): string => path.join(stateDir, 'handoffs', id);
+
+/** Writes the folder, and gives the hash that the ledger keeps. */
+export async function writeHandoff(
+  location: Location,
+  draft: Omit<Handoff, 'patchSha256'>,
+): Promise<{ handoff: Handoff; sha256: string }> {
+  const dir = handoffDir(location, draft.id);
+  const patch = path.join(dir, HANDOFF_FILES.patch);
+  fs.mkdirSync(dir, { recursive: true });
+  await writePatch(location, draft.base, draft.tree, patch);
+  const handoff = { ...draft, patchSha256: (await hashFile(patch)) ?? '' };
+  const json = `${JSON.stringify(handoff, null, 2)}\n`;
+  createOnce(path.join(dir, HANDOFF_FILES.json), json);
+  return { handoff, sha256: sha256(json) };
+}
+
+export function removeHandoff(location: Location, id: string): void {
+  fs.rmSync(handoffDir(location, id), { recursive: true, force: true });
+}
+
+/** Reads an offer, and refuses one that is not what the ledger says was offered. */
+export async function readHandoff(location: Location, offer: Offer): Promise<Handoff> {
+  const dir = handoffDir(location, offer.handoff);
+  const file = path.join(dir, HANDOFF_FILES.json);
+  const text = readText(file);
+  if (text === undefined)
+    throw new RemitError('refused', 'handoff_missing', `The offer ${dir} is not there. Ask the owner to offer again.`);
+  const { data } = handoffFormat.safeParse(parseStored(text, file));
+  const patchSha256 = await hashFile(path.join(dir, HANDOFF_FILES.patch));
+  if (sha256(text) !== offer.sha256 || data?.id !== offer.handoff || data.patchSha256 !== patchSha256)
+    throw altered(dir);
+  return data;
+}
+
+/** Rebuilds the offer's tree in this clone from its base and patch, and refuses when another tree comes out. */
+export async function unpackHandoff(location: Location, { id, base, tree }: Handoff): Promise<void> {
+  const dir = handoffDir(location, id);
+  await withTemporaryIndex(async (env) => {
+    await git(location, ['read-tree', base], { env });
+    const patch = path.join(dir, HANDOFF_FILES.patch);
+    await runGit(location, ['apply', '--cached', '--allow-empty', '--whitespace=nowarn', patch], { env });
+    if ((await git(location, ['write-tree'], { env })) !== tree) throw altered(dir);
+  });
+}
+
+const altered = (dir: string) =>
+  new RemitError(
+    'refused',
+    'handoff_altered',
+    `The offer ${dir} does not match its hashes. Ask the owner to offer again.`,
+  );
