@@ -12,6 +12,7 @@ import { registerSessionCommands } from './editor/session/commands';
 import { registerSettling } from './editor/settling';
 import { registerSetup } from './editor/setup/register';
 import { registerStatusBar } from './editor/statusBar';
+import { registerWalkthrough } from './editor/walkthrough';
 import { Workspace } from './editor/workspace';
 
 const FEATURES: ((workspace: Workspace) => vscode.Disposable)[] = [
@@ -26,6 +27,7 @@ const FEATURES: ((workspace: Workspace) => vscode.Disposable)[] = [
   registerDeliver,
   registerSettling,
   registerSetup,
+  registerWalkthrough,
 ];
 
 export async function activate(context: vscode.ExtensionContext): Promise<RemitApi> {
