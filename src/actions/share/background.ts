@@ -2,32 +2,30 @@
 import type { Claim } from '../../model/claim';
 import type { LedgerState } from '../../model/ledger/state';
 import { isRenewalDue } from '../../model/share/leases';
+import { isSyncDue, isWithin } from '../../model/share/schedule';
 import { readHeartbeat } from '../../repo/activity';
 import { noteContact, readContact } from '../../repo/share/contact';
 import type { Location, Snapshot } from '../snapshot';
 
-const FETCH_AFTER_MS = 300_000;
+const FETCH_AFTER_MS = 120_000;
 const RETRY_AFTER_MS = 60_000;
 
 /** For the `remit` process of a hook or an MCP server: starts `remit sync` when it is due, and does not wait for it. */
 export async function syncInBackground({ location, ledger }: Snapshot): Promise<void> {
   const [, program] = process.argv;
   if (!ledger.team || !location.trusted || program === undefined) return;
-  const { syncedAt, startedAt } = readContact(location);
-  // A time in the future means that the clock was set back.
-  const isWithin = (time: string | null | undefined, span: number) =>
-    Math.abs(Date.now() - Date.parse(time ?? '')) < span;
-  if (isWithin(startedAt, RETRY_AFTER_MS)) return;
+  const contact = readContact(location);
+  const now = new Date();
+  if (isWithin(contact.startedAt, RETRY_AFTER_MS, now.getTime())) return;
   const isDue =
-    ledger.team.unsent.length > 0 ||
-    !isWithin(syncedAt, FETCH_AFTER_MS) ||
-    unsentHeartbeats(location, ledger).some(({ claim, at }) => isRenewalDue(claim, at));
+    isSyncDue({ ...contact, unsent: ledger.team.unsent.length }, FETCH_AFTER_MS, now.getTime()) ||
+    (!contact.failure && unsentHeartbeats(location, ledger).some(({ claim, at }) => isRenewalDue(claim, at)));
   if (!isDue) return;
 
-  const now = new Date().toISOString();
-  noteContact(location, { startedAt: now });
+  const startedAt = now.toISOString();
+  noteContact(location, { startedAt });
   // Where nothing can be written, as in a sandbox, a sync would fail, and every call would start another.
-  if (readContact(location).startedAt !== now) return;
+  if (readContact(location).startedAt !== startedAt) return;
   const { spawn } = await import('node:child_process');
   spawn(process.execPath, [program, 'sync'], { cwd: location.root, detached: true, stdio: 'ignore', windowsHide: true })
     .on('error', () => undefined)

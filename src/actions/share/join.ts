@@ -4,6 +4,7 @@ import { RemitError } from '../../model/errors';
 import { advance, NO_STANDING } from '../../model/ledger/standing';
 import { busy, withoutPassword } from '../../model/share/failures';
 import { planJoin } from '../../model/share/join';
+import type { ShareOutcome } from '../../model/share/text';
 import { some } from '../../model/text';
 import { statOf } from '../../repo/files';
 import { runGit } from '../../repo/git';
@@ -23,8 +24,7 @@ export { listRemotes };
 
 export interface Shared {
   snapshot: Snapshot;
-  /** `created`: the remote had no ledger. `restored`: this clone's copy was put back. */
-  outcome: 'created' | 'joined' | 'restored';
+  outcome: ShareOutcome;
   /** The file that was written, and is to be committed, so that other clones are asked to join. */
   invitation?: string;
 }

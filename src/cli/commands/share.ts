@@ -4,8 +4,8 @@ import { sharingOf } from '../../actions/share/status';
 import { dismissClashes, sync } from '../../actions/share/sync';
 import { readSnapshot, type Snapshot } from '../../actions/snapshot';
 import { RemitError } from '../../model/errors';
-import { sharingLines, unsentText } from '../../model/share/text';
-import { count, oneLine, shellWord } from '../../model/text';
+import { leavingText, sharedText, sharingLines, unsentText } from '../../model/share/text';
+import { oneLine, shellWord } from '../../model/text';
 import type { Cli, Report } from '../cli';
 import { lines } from '../print';
 
@@ -30,7 +30,7 @@ export function addShare(cli: Cli): void {
       const { snapshot } = await cli.open();
       if (off) {
         stopSharing(snapshot);
-        cli.report({ json: { sharing: null }, text: leftText(snapshot) });
+        cli.report({ json: { sharing: null }, text: leavingText(snapshot.ledger) });
       } else if (remote === undefined) cli.report(sharingReport(snapshot));
       else cli.report(sharedReport(await shareLedger(snapshot, remote, { restore })));
     });
@@ -67,24 +67,10 @@ function sharingReport(snapshot: Snapshot): Report & { json: object } {
 
 function sharedReport({ snapshot, outcome, invitation }: Shared): Report {
   const { json, text } = sharingReport(snapshot);
-  const did = { created: 'Started', joined: 'Joined', restored: 'Restored' }[outcome];
   return {
     json: { outcome, invitation: invitation ?? null, ...json },
-    text: lines(
-      `${did} the team's ledger, which holds ${count(snapshot.claims.length, 'claim')}.`,
-      text,
-      invitation && `Commit ${invitation}, so that other clones are asked to join.`,
-    ),
+    text: lines(sharedText(outcome, snapshot.claims.length, invitation), text),
   };
-}
-
-function leftText({ ledger: { team, claims } }: Snapshot): string {
-  const held = claims.filter(({ clone }) => clone === team?.clone).length;
-  return lines(
-    'This clone keeps its claims to itself.',
-    held > 0 &&
-      `The team goes on seeing ${count(held, 'claim')} of yours, until you share again or somebody releases it.`,
-  );
 }
 
 /** A person is asked once. A program is told until somebody answers, since its claims reach nobody. */

@@ -1,4 +1,5 @@
 import type { Clash } from '../ledger/events';
+import type { LedgerState } from '../ledger/state';
 import { ago, count, oneLine, shellWord } from '../text';
 
 /** How this clone stands with its team, as people and programs see it. */
@@ -22,6 +23,33 @@ export function sharingLines(sharing: Sharing, now: number): string[] {
     ...(unsent > 0 ? [unsentText(unsent)] : []),
     ...[...(failure ? [failure] : []), ...clashes, ...withheld].map(({ message }) => message),
   ].map(oneLine);
+}
+
+/** A few words, for a status bar. They change at most once a minute. */
+export function sharingHeadline({ syncedAt, unsent, failure, clashes }: Sharing, now: number): string {
+  const age = now - Date.parse(syncedAt ?? '');
+  const when = syncedAt === null ? 'never' : age < 90_000 ? 'just now' : ago(syncedAt, now);
+  const parts = [
+    failure ? `Sync failed, last synced ${when}` : `Synced ${when}`,
+    unsent > 0 && `${unsent} unsent`,
+    clashes.length > 0 && count(clashes.length, 'clash', 'clashes'),
+  ];
+  return parts.filter(Boolean).join(' · ');
+}
+
+/** `created`: the remote had no ledger. `restored`: this clone's copy was put back. */
+export type ShareOutcome = 'created' | 'joined' | 'restored';
+
+export function sharedText(outcome: ShareOutcome, claims: number, invitation: string | undefined): string {
+  const did = { created: 'Started', joined: 'Joined', restored: 'Restored' }[outcome];
+  const next = invitation === undefined ? '' : ` Commit ${invitation}, so that other clones are asked to join.`;
+  return `${did} the team's ledger, which holds ${count(claims, 'claim')}.${next}`;
+}
+
+export function leavingText({ team, claims }: LedgerState): string {
+  const held = claims.filter(({ clone }) => clone === team?.clone).length;
+  const left = ` The team goes on seeing ${count(held, 'claim')} of yours, which any of them can release.`;
+  return `From now on this clone keeps its claims to itself.${held > 0 ? left : ''}`;
 }
 
 export const unsentText = (unsent: number): string =>

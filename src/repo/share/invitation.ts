@@ -9,7 +9,7 @@ export const TEAM_FILE = '.remit/team.json';
 const answerFile = ({ stateDir }: Location) => path.join(stateDir, 'team-answer.json');
 
 export const listRemotes = async (location: Location): Promise<string[]> =>
-  (await git(location, ['remote'])).split(/\r?\n/).filter(Boolean);
+  (location.kind === 'plain' ? '' : await git(location, ['remote'])).split(/\r?\n/).filter(Boolean);
 
 /** Gives false when the file is there already. */
 export function writeInvitation({ root }: Location, remote: string | undefined): boolean {
