@@ -11,6 +11,7 @@ import { registerSaveGuard } from './editor/saveGuard/guard';
 import { registerSessionCommands } from './editor/session/commands';
 import { registerSettling } from './editor/settling';
 import { registerSetup } from './editor/setup/register';
+import { registerSharing } from './editor/share/register';
 import { registerStatusBar } from './editor/statusBar';
 import { registerWalkthrough } from './editor/walkthrough';
 import { Workspace } from './editor/workspace';
@@ -28,6 +29,7 @@ const FEATURES: ((workspace: Workspace) => vscode.Disposable)[] = [
   registerSettling,
   registerSetup,
   registerWalkthrough,
+  registerSharing,
 ];
 
 export async function activate(context: vscode.ExtensionContext): Promise<RemitApi> {
