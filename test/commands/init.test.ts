@@ -1,5 +1,4 @@
 import assert from 'node:assert/strict';
-import YAML from 'yaml';
 import { folderAt, repository, tempDir } from '../support/repos';
 
 const PROJECT = {
@@ -20,9 +19,10 @@ describe('remit init', () => {
 
     assert.match(repo.remit('init').stdout, /^Created \.remit\/integration\.yaml:[^]*npm test[^]*remit install codex/);
     assert.equal(repo.read('.remit/integration.yaml'), content);
-    assert.equal(YAML.parse(content).owner, 'Test');
     assert.deepEqual(repo.remit('status --json').json.problems, []);
-    assert.equal(repo.remit('who CHANGELOG.md --json').json[0].kind, 'shared');
+    repo.remit('new docs docs/');
+    repo.remit('claim docs');
+    assert.equal(repo.remit('check CHANGELOG.md --task docs --json').json[0].verdict, 'shared');
 
     assert.match(repo.remit('init --owner bob --hooks').stdout, /exists already[^]*Created \.codex\/hooks\.json/);
     assert.equal(repo.read('.remit/integration.yaml'), content);

@@ -78,9 +78,12 @@ export function applyPlan({ location, changes, launcher }: InstallPlan): void {
 
 /** The targets whose hooks run in this worktree. */
 export async function installedTargets(location: Location): Promise<Target[]> {
-  const agents = AGENTS.filter((agent) => hasHooks(location, agent));
+  const agents = agentsWithHooks(location);
   return (await hasCommitHook(location)) ? [...agents, 'git'] : agents;
 }
+
+/** It reads a few files and starts no process. */
+export const agentsWithHooks = (location: Location): Agent[] => AGENTS.filter((agent) => hasHooks(location, agent));
 
 const hasHooks = (location: Location, agent: Agent): boolean =>
   Object.keys(AGENT_SETUPS[agent].files)

@@ -8,9 +8,11 @@ import { createOnce, readBytes } from '../../repo/files';
 import { fileInWorktree } from '../../repo/install/changes';
 import { existsOrIsLink } from '../../repo/install/files';
 import { surveyFiles } from '../../repo/install/survey';
-import { personName } from '../session';
 import type { Location, Snapshot } from '../snapshot';
 import { installedTargets } from './install';
+
+/** A role, not the person: new tasks get the person's name, and a task of the integrator may write shared artifacts. */
+const DEFAULT_INTEGRATOR = 'the integrator';
 
 export type ProposedIntegration = SetupProposal['integration'] & { owner: string };
 
@@ -22,7 +24,7 @@ export interface Setup {
 }
 
 /** Proposes a set-up from what the repository holds. It writes nothing. */
-export async function planSetup(snapshot: Snapshot, owner = personName(snapshot)): Promise<Setup> {
+export async function planSetup(snapshot: Snapshot, owner = DEFAULT_INTEGRATOR): Promise<Setup> {
   const { location } = snapshot;
   const [files, installed] = await Promise.all([surveyFiles(location), installedTargets(location)]);
   const { integration, agents } = proposeSetup(files, (file) => readBytes(path.join(location.root, file)));

@@ -33,10 +33,10 @@ export async function installHooks(repository: Repository, launcher: string[]): 
     });
   }
   const title = 'Install hooks for which?';
-  const notes = await applyChoices(
+  await applyChoices(
+    repository,
     await pickWithPreviews({ title, placeholder: 'Your other settings stay as they are', items }),
   );
-  if (notes.length > 0) inform(notes.join(' '));
 }
 
 export async function uninstallHooks(repository: Repository): Promise<void> {
@@ -54,8 +54,7 @@ export async function uninstallHooks(repository: Repository): Promise<void> {
     placeholder: "Only Remit's entries are taken out",
     items,
   });
-  const notes = await applyChoices(picked, 'Uninstalled');
-  if (notes.length > 0) inform(notes.join(' '));
+  await applyChoices(repository, picked, 'Uninstalled');
 }
 
 export function installChoices(
@@ -71,8 +70,12 @@ export function installChoices(
   );
 }
 
-/** Gives the sentences that tell what was done and what is left to do. */
-export async function applyChoices(choices: readonly HookChoice[] = [], verb = 'Installed'): Promise<string[]> {
+/** Carries the choices out, and tells what is left to do. */
+export async function applyChoices(
+  repository: Repository,
+  choices: readonly HookChoice[] = [],
+  verb = 'Installed',
+): Promise<void> {
   const plans: InstallPlan[] = [];
   for (const choice of choices) {
     const plan = await choice.plan?.();
@@ -80,9 +83,12 @@ export async function applyChoices(choices: readonly HookChoice[] = [], verb = '
     applyPlan(plan);
     plans.push(plan);
   }
-  if (plans.length === 0) return [];
+  await repository.refresh();
+  if (plans.length === 0) return;
   const names = new Intl.ListFormat('en').format(new Set(plans.map(({ target }) => nameOf(target))));
-  return [`${verb} the hooks for ${names}.`, ...new Set(plans.flatMap(({ notes }) => notes))];
+  const notes = new Set(plans.flatMap((plan) => plan.notes));
+  // Without a button, a notification shows only its first line.
+  inform([`${verb} the hooks for ${names}.`, ...notes].join(' '), { OK: notes.size > 0 && (() => undefined) });
 }
 
 const nameOf = (target: Target): string => (target === 'git' ? 'Git' : AGENT_SETUPS[target].name);

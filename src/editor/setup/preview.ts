@@ -3,7 +3,7 @@ import * as vscode from 'vscode';
 const SCHEME = 'remit-preview';
 
 /** A file as it would be written. Without `before`, it is new. */
-export interface Preview {
+interface Preview {
   path: string;
   before?: string;
   after?: string;
@@ -26,16 +26,16 @@ export function registerPreviews(): vscode.Disposable {
   );
 }
 
-/**
- * Asks which choices to carry out. The file that `live` gives follows the ticks, and a button on a choice shows its own
- * files. All previews close with the question.
- */
-export async function pickWithPreviews<Item extends Choice>(
-  { title, placeholder, items }: { title: string; placeholder: string; items: readonly Item[] },
-  live?: (ticked: readonly Item[]) => Preview,
-): Promise<readonly Item[] | undefined> {
-  const ticked = items.filter(({ picked }) => picked);
-  if (live) await show(live(ticked));
+/** Asks which choices to carry out. A button on a choice shows its files, which close with the question. */
+export async function pickWithPreviews<Item extends Choice>({
+  title,
+  placeholder,
+  items,
+}: {
+  title: string;
+  placeholder: string;
+  items: readonly Item[];
+}): Promise<readonly Item[] | undefined> {
   const buttons = [{ iconPath: new vscode.ThemeIcon('diff'), tooltip: 'Show What Changes' }];
   const pick = Object.assign(vscode.window.createQuickPick<Item>(), {
     title,
@@ -45,7 +45,6 @@ export async function pickWithPreviews<Item extends Choice>(
   });
   pick.items = items.map((item) => (item.previews?.length ? { ...item, buttons } : item));
   pick.selectedItems = pick.items.filter(({ picked }) => picked);
-  pick.onDidChangeSelection((selected) => live && publish(live(selected), 'after'));
   pick.onDidTriggerItemButton(async ({ item }) => {
     for (const preview of item.previews ?? []) await show(preview);
   });

@@ -1,4 +1,5 @@
 import * as vscode from 'vscode';
+import { agentsWithHooks } from '../../actions/install/install';
 import { writeLaunchers } from '../../actions/install/launchers';
 import { toRemitError } from '../../model/errors';
 import { pickTarget, registerCommands, type TargetArgument } from '../commands';
@@ -26,6 +27,10 @@ export function registerSetup(workspace: Workspace): vscode.Disposable {
     };
   return vscode.Disposable.from(
     registerPreviews(),
+    workspace.onDidChange(() => {
+      const found = workspace.repositories.some(({ snapshot }) => agentsWithHooks(snapshot.location).length > 0);
+      void vscode.commands.executeCommand('setContext', 'remit.hasAgentHooks', found);
+    }),
     registerMcpServer(workspace),
     registerCommands({
       'remit.setUp': withLauncher(setUp),

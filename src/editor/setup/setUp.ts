@@ -12,7 +12,7 @@ interface SetupChoice extends HookChoice {
   part?: string;
 }
 
-/** One question: everything that Remit proposes, ticked, over a preview of the file that it will write. */
+/** One question: everything that Remit proposes, ticked. */
 export async function setUp(repository: Repository, launcher: string[]): Promise<void> {
   const snapshot = await repository.refresh();
   const { location } = snapshot;
@@ -33,29 +33,26 @@ export async function setUp(repository: Repository, launcher: string[]): Promise
   const picked =
     items.length === 0
       ? []
-      : await pickWithPreviews(
-          { title: noIcons(`Set up Remit in ${repository.name}`), placeholder, items },
-          integration &&
-            ((ticked) => ({ path: INTEGRATION_FILE, after: integrationText(narrowed(integration, ticked)) })),
-        );
+      : await pickWithPreviews({ title: noIcons(`Set up Remit in ${repository.name}`), placeholder, items });
   if (!picked) return;
 
   if (integration) writeIntegration(location, narrowed(integration, picked));
-  const notes = await applyChoices(picked);
-  await repository.refresh();
+  await applyChoices(repository, picked);
   if (integration) await open();
-  if (notes.length > 0) inform(notes.join(' '));
   inform('Remit is set up. Next, claim the files that you are about to work on.', {
     'Claim for a New Task…': () => vscode.commands.executeCommand('remit.claimForNewTask'),
   });
 }
 
-function choicesIn({ sharedArtifacts, checks, setup, counters }: ProposedIntegration): SetupChoice[] {
+function choicesIn(proposed: ProposedIntegration): SetupChoice[] {
+  const { sharedArtifacts, checks, setup, counters } = proposed;
+  const previews = [{ path: INTEGRATION_FILE, after: integrationText(proposed) }];
   const choice = (kind: string, name: string, description: string) => ({
     part: `${kind} ${name}`,
     label: noIcons(name),
     description: noIcons(description),
     picked: true,
+    previews,
   });
   return [
     ...section(

@@ -10,7 +10,8 @@ import type { Workspace } from '../workspace';
 /** The folder goes last, so that a `remit` that the person installed comes first. */
 export function putOnPath({ environmentVariableCollection: variables }: vscode.ExtensionContext, folder: string): void {
   variables.description = 'Provides the `remit` command.';
-  variables.append('PATH', path.delimiter + folder);
+  // A login shell may set the PATH anew, so the folder is added again once the shell has started.
+  variables.append('PATH', path.delimiter + folder, { applyAtProcessCreation: true, applyAtShellIntegration: true });
 }
 
 /** Whatever runs in this terminal works under the claim, in its worktree, until the claim ends or is taken over. */

@@ -1,0 +1,77 @@
+import assert from 'node:assert/strict';
+import YAML from 'yaml';
+import { eventually, openWindow } from '../support/editor';
+import { repository, until } from '../support/repos';
+import { runWithoutRemit } from '../support/shell';
+
+describe('setting up, with only the extension', () => {
+  const SETTINGS = '{\n  // mine\n  "model": "x"\n}\n';
+  let repo, window;
+
+  before(async () => {
+    repo = repository({
+      'package.json': '{"scripts": {"test": "node --test", "lint": "eslint ."}}',
+      'package-lock.json': '{}',
+      'CHANGELOG.md': '',
+      '.claude/settings.json': SETTINGS,
+      'src/a.js': '',
+    });
+    window = await openWindow(repo.root);
+  });
+
+  it('shows its proposal first, and writes what stays ticked', async () => {
+    await window.command('Remit: Set Up Workspace');
+    await window.quickInput.waitFor('Set up Remit');
+    assert.ok((await window.quickInput.rows()).join().includes('lint npm run lint'));
+    assert.equal(repo.git('status', '--porcelain'), '');
+
+    await window.quickInput.pickMany(['CHANGELOG.md', 'npm test', 'Claude Code', 'Git commit hook']);
+    await window.toasts.waitFor('Installed the hooks for Claude Code and Git');
+    assert.deepEqual(YAML.parse(repo.read('.remit/integration.yaml')), {
+      owner: 'the integrator',
+      sharedArtifacts: ['CHANGELOG.md'],
+      checks: { test: 'npm test' },
+      globalChecks: ['test'],
+    });
+    await eventually(window.editor.tabs, ['integration.yaml']);
+    await window.toasts.clear();
+  });
+
+  it("has remit in a task's terminal, working under that claim", async () => {
+    repo.remit('new docs docs/');
+    repo.remit('claim docs');
+    await until(async () => (await window.sidebar.open('Remit'), await window.sidebar.rows()).join().includes('docs'));
+    await window.sidebar.contextMenu('docs', 'Open Terminal for Task');
+    await window.page.locator('.terminal-wrapper.active .xterm').waitFor();
+    await window.terminal.run('remit check src/a.js; remit install git');
+    await until(async () =>
+      /outside the exclusive paths of docs[^]*installed already/.test(await window.terminal.text()),
+    );
+  });
+
+  it('guards a commit made outside the editor, through a launcher that outlives upgrades', () => {
+    assert.match(repo.read('.git/remit/bin/remit'), /exec '[^']*globalStorage[^']*' "\$@"/);
+    repo.append('CHANGELOG.md', 'More\n');
+    const { code, stderr } = runWithoutRemit(repo, ['git', 'commit', '-am', 'Change'], { env: { REMIT_TASK: 'docs' } });
+    assert.match(stderr, /CHANGELOG\.md is a shared artifact/);
+    assert.equal(code, 1);
+  });
+
+  it('installs after showing the change, and uninstalls to the byte', async () => {
+    await window.command('Remit: Install Hooks…');
+    await window.quickInput.waitFor('Install hooks for which?');
+    const row = window.page.locator('.quick-input-list .monaco-list-row', { hasText: 'Gemini CLI' });
+    await row.hover();
+    await row.getByRole('button', { name: 'Show What Changes' }).click();
+    await until(async () => /BeforeTool/.test(await window.editor.text()));
+    await window.quickInput.pickMany(['Gemini CLI']);
+    await window.toasts.waitFor('Installed the hooks for Gemini CLI');
+
+    await window.command('Remit: Uninstall Hooks…');
+    await window.quickInput.waitFor('Uninstall which hooks?');
+    await window.quickInput.pickMany(['Claude Code', 'Gemini CLI', 'Git commit hook']);
+    await window.toasts.waitFor('Uninstalled the hooks');
+    assert.equal(repo.read('.claude/settings.json'), SETTINGS);
+    assert.deepEqual(['.gemini', '.mcp.json', '.git/hooks/pre-commit'].filter(repo.exists), []);
+  });
+});
