@@ -40,8 +40,7 @@ export interface Parcel {
 export function parcelOf(event: TeamEvent): Parcel | undefined {
   if (event.type === 'delivered')
     return { kind: 'deliveries', id: event.package, sha256: event.sha256, task: event.task };
-  const offer = event as { type: string; handoff: string; sha256: string; task: string };
-  if (offer.type === 'handoff_offered')
-    return { kind: 'handoffs', id: offer.handoff, sha256: offer.sha256, task: offer.task };
+  if (event.type === 'handoff_offered')
+    return { kind: 'handoffs', id: event.handoff, sha256: event.sha256, task: event.task };
   return undefined;
 }

@@ -1,5 +1,6 @@
 // Hooks replay this, so it imports no schema.
 import type { Claim } from '../claim';
+import { pendingOffer } from '../handoff/offer';
 import type { Clash, EventOf, LedgerEvent, TeamEvent } from '../ledger/events';
 import { advance, NO_STANDING, type Standing } from '../ledger/standing';
 import { graceMinutes } from './leases';
@@ -100,8 +101,7 @@ export function clashOver(claim: Claim, events: readonly TeamEvent[], unsent: re
   );
   if (!end || end.clone === claim.clone) return undefined;
   const hasUnsentDelivery = unsent.some((event) => event.type === 'delivered' && event.claim === claim.id);
-  const lastOfHandoff: string | undefined = claim.records.findLast(({ type }) => type.startsWith('handoff_'))?.type;
-  const wasWanted = end.type === 'integrated' || (end.type === 'claimed' && lastOfHandoff === 'handoff_offered');
+  const wasWanted = end.type === 'integrated' || (end.type === 'claimed' && pendingOffer(claim) !== undefined);
   if (wasWanted && !hasUnsentDelivery) return undefined;
   return {
     id: end.id,

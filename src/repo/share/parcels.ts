@@ -5,12 +5,13 @@ import { deliveryMarkdown } from '../../model/delivery/markdown';
 import type { Parcel } from '../../model/share/events';
 import { some } from '../../model/text';
 import { createOnce, parseStored, readBytes, readText, statOf } from '../files';
+import { HANDOFF_FILES } from '../handoffs';
 import { sha256 } from '../hashes';
 import type { Location } from '../location';
 import { PACKAGE_FILES } from '../packages';
 import { readFiles } from './store';
 
-const MANIFESTS = { deliveries: PACKAGE_FILES.json, handoffs: 'handoff.json' };
+const MANIFESTS = { deliveries: PACKAGE_FILES.json, handoffs: HANDOFF_FILES.json };
 /** Well under what hosts accept in one file, since a push that is refused would hold up every later event. */
 const MOST_MEGABYTES = 40;
 
