@@ -8,7 +8,7 @@ import { readStatus } from '../repo/changes';
 import { hashFiles } from '../repo/hashes';
 import { copyInputs } from '../repo/inputCopies';
 import { hashInputs } from '../repo/inputs';
-import { type ClaimOutcome, type DirtyAnswer, keptOf, newlyCovered } from './claim';
+import { type ClaimOutcome, type DirtyAnswer, keptOf, newlyCovered, upToDate } from './claim';
 import { changeContract } from './contracts';
 import { missingContract, preflightTerms } from './preflight';
 import { record } from './record';
@@ -16,7 +16,8 @@ import { claimHere, type Context } from './session';
 import { contractOf, readSnapshot } from './snapshot';
 
 /** Takes the contract's present terms through preflight and into the claim. The base stays. */
-export async function amendClaim(context: Context, dirty?: DirtyAnswer): Promise<ClaimOutcome> {
+export async function amendClaim(asked: Context, dirty?: DirtyAnswer): Promise<ClaimOutcome> {
+  const context = await upToDate(asked);
   const { snapshot } = context;
   const { location } = snapshot;
   const claim = claimHere(context);

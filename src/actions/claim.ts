@@ -15,6 +15,7 @@ import { missingContract, preflightTerms } from './preflight';
 import { record } from './record';
 import type { Context } from './session';
 import { doneOnBranch, settleClaims } from './settle';
+import { catchUp } from './share/sync';
 import { contractOf, readSnapshot, type Snapshot } from './snapshot';
 
 /** One answer for all dirty files inside the paths, or the list of those to keep. */
@@ -47,7 +48,8 @@ export interface ClaimOutcome extends Preflight {
 
 /** Preflight plus one atomic write to the ledger. A refusal is an outcome, not an error. */
 export async function claimTask(asked: Context, task: string, options: ClaimOptions = {}): Promise<ClaimOutcome> {
-  const { snapshot } = await upToDate(asked);
+  const context = await upToDate(asked);
+  const { snapshot } = context;
   const { location } = snapshot;
   const previous = snapshot.claims.find((claim) => claim.task === task);
   const contract = contractOf(snapshot, task) ?? (previous && { terms: previous.terms, file: previous.contractFile });
@@ -111,7 +113,7 @@ export async function claimTask(asked: Context, task: string, options: ClaimOpti
     ...(await hashFiles(location.root, avoided)),
   ];
   writeBaseline(location, id, baseline);
-  const state = await record({ ...asked, snapshot }, (latest) => {
+  const state = await record(context, (latest) => {
     const isOver = latest.ended.some(
       (ended) =>
         ended.task === task &&
@@ -129,8 +131,11 @@ export async function claimTask(asked: Context, task: string, options: ClaimOpti
   return { ...outcome, claim };
 }
 
+/** The context in which to ask for a grant. In a team it needs the remote. */
+export const upToDate = async (context: Context): Promise<Context> => afterSettling(await catchUp(context));
+
 /** The context once the claims whose work has reached their target have ended. */
-export async function upToDate(context: Context): Promise<Context> {
+export async function afterSettling(context: Context): Promise<Context> {
   const { snapshot } = context;
   const settled = await settleClaims(context);
   return settled.length > 0 ? { ...context, snapshot: await readSnapshot(snapshot.location, snapshot) } : context;

@@ -18,33 +18,30 @@ export interface Observation {
   handoff: { id: string; to: string; goal: string; at: string } | null;
 }
 
-/** Observes every live claim, by its id. A caller that has read the edits already passes them as `editsOf`. */
-export async function observeClaims(
-  snapshot: Snapshot,
-  editsOf?: (claim: Claim) => SessionEdits | undefined,
-): Promise<Map<string, Observation>> {
-  const { trusted } = snapshot.location;
+/** Observes every live claim, by its id. */
+export async function observeClaims(snapshot: Snapshot): Promise<Map<string, Observation>> {
   const read = editsReader(snapshot);
-  const refusals = readRefusals(snapshot.location);
   const observations = new Map<string, Observation>();
   for (const claim of snapshot.claims) {
     const needsEdits = declares(claim, 'ownership-conflict') || declares(claim, 'shared-artifact-needed');
-    const location = trusted && needsEdits && !editsOf && locationOf(snapshot, claim);
-    const [drift, edits] = await Promise.all([
-      trusted ? readDrift(snapshot, claim) : [],
-      location ? read(claim, location) : editsOf?.(claim),
-    ]);
-    // A refusal counts until the owner's next step in the ledger, such as resuming or amending.
-    const tried = refusals.filter(({ task, at }) => task === claim.task && at > claim.renewedAt);
-    const offer = pendingOffer(claim);
-    observations.set(claim.id, {
-      drift,
-      evidenceStale: evidenceIsStale(claim, drift),
-      stopReasons: stopReasonsOf(claim, { drift, ...trespasses(snapshot, claim, tried, edits) }),
-      handoff: offer ? { id: offer.handoff, to: offer.to, goal: offer.goal, at: offer.at } : null,
-    });
+    const location = snapshot.location.trusted && needsEdits && locationOf(snapshot, claim);
+    observations.set(claim.id, await observeClaim(snapshot, claim, location ? await read(claim, location) : undefined));
   }
   return observations;
+}
+
+/** Without the claim's edits, its stop reasons know only of drift and of refused writes. */
+export async function observeClaim(snapshot: Snapshot, claim: Claim, edits?: SessionEdits): Promise<Observation> {
+  const drift = snapshot.location.trusted ? await readDrift(snapshot, claim) : [];
+  // A refusal counts until the owner's next step in the ledger, such as resuming or amending.
+  const tried = readRefusals(snapshot.location).filter(({ task, at }) => task === claim.task && at > claim.renewedAt);
+  const offer = pendingOffer(claim);
+  return {
+    drift,
+    evidenceStale: evidenceIsStale(claim, drift),
+    stopReasons: stopReasonsOf(claim, { drift, ...trespasses(snapshot, claim, tried, edits) }),
+    handoff: offer ? { id: offer.handoff, to: offer.to, goal: offer.goal, at: offer.at } : null,
+  };
 }
 
 function trespasses(snapshot: Snapshot, claim: Claim, tried: readonly { path: string }[], edits?: SessionEdits) {

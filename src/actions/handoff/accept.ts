@@ -72,7 +72,7 @@ async function verify(snapshot: Snapshot, { claim, handoff, sender }: Transfer):
     throw new RemitError(
       'refused',
       'base_missing',
-      `This clone lacks the commit ${handoff.base.slice(0, 10)}. Fetch it first.`,
+      `This clone lacks the commit ${handoff.base.slice(0, 10)}. Run "git fetch" ("git fetch --unshallow" in a shallow clone), or ask ${claim.owner} to push it.`,
     );
   }
   await unpackHandoff(location, handoff);

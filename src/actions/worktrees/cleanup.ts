@@ -12,9 +12,10 @@ import { readWorktreeId } from '../../repo/location';
 import { readPackage } from '../../repo/packages';
 import { removeTaskWorktree, type TaskWorktree, taskWorktreesOf } from '../../repo/taskWorktrees';
 import { checkoutOf } from '../../repo/worktrees';
-import { upToDate } from '../claim';
+import { afterSettling } from '../claim';
 import type { Context } from '../session';
 import { doneOnBranch } from '../settle';
+import { catchUpIfOnline } from '../share/sync';
 import type { Snapshot } from '../snapshot';
 import { readLog } from '../status';
 
@@ -42,7 +43,7 @@ export interface Cleaned {
 
 /** Removes the task worktrees, with their branches, that hold nothing which their target lacks. */
 export async function cleanUpWorktrees(asked: Context, options: CleanupOptions = {}): Promise<Cleaned[]> {
-  const { snapshot } = await upToDate(asked);
+  const { snapshot } = await afterSettling(await catchUpIfOnline(asked));
   const { tasks = [] } = options;
   const worktrees = taskWorktreesOf(snapshot.location).filter(({ task }) => tasks.length === 0 || tasks.includes(task));
   const unknown = tasks.filter((task) => !worktrees.some((worktree) => worktree.task === task));

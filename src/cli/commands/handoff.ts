@@ -1,6 +1,6 @@
-import { upToDate } from '../../actions/claim';
 import { acceptHandoff } from '../../actions/handoff/accept';
 import { offerHandoff, readOffer, rejectHandoff, withdrawHandoff } from '../../actions/handoff/offer';
+import { catchUpIfOnline } from '../../actions/share/sync';
 import { RemitError } from '../../model/errors';
 import { describeHandoff } from '../../model/handoff/describe';
 import type { Handoff } from '../../model/handoff/format';
@@ -41,7 +41,7 @@ export function addHandoff(cli: Cli): void {
     .description('Read an offer.')
     .argument('<task>')
     .action(async (task) => {
-      const { snapshot } = await upToDate(await cli.open());
+      const { snapshot } = await catchUpIfOnline(await cli.open());
       reportOffer(cli, (await readOffer(snapshot, task)).handoff);
     });
 
