@@ -22,6 +22,8 @@ import { readLog } from '../status';
 export interface CleanupOptions {
   /** Only the worktrees of these tasks. */
   tasks?: readonly string[];
+  /** Only the worktrees in these folders. */
+  folders?: readonly string[];
   dryRun?: boolean;
   /** The ignored files and folders that may go, as absolute paths; true for all. */
   deleteIgnored?: true | readonly string[];
@@ -44,8 +46,10 @@ export interface Cleaned {
 /** Removes the task worktrees, with their branches, that hold nothing which their target lacks. */
 export async function cleanUpWorktrees(asked: Context, options: CleanupOptions = {}): Promise<Cleaned[]> {
   const { snapshot } = await afterSettling(await catchUpIfOnline(asked));
-  const { tasks = [] } = options;
-  const worktrees = taskWorktreesOf(snapshot.location).filter(({ task }) => tasks.length === 0 || tasks.includes(task));
+  const { tasks = [], folders } = options;
+  const worktrees = taskWorktreesOf(snapshot.location).filter(
+    ({ task, location }) => (tasks.length === 0 || tasks.includes(task)) && (folders?.includes(location.root) ?? true),
+  );
   const unknown = tasks.filter((task) => !worktrees.some((worktree) => worktree.task === task));
   if (unknown.length > 0) {
     throw new RemitError(

@@ -76,6 +76,13 @@ export async function claimInWorktree(
   });
 }
 
+/** The uncommitted files in a task's paths here. Those that are kept are copied to its new worktree. */
+export async function dirtyFilesOf(snapshot: Snapshot, task: string): Promise<string[]> {
+  const terms = contractOf(snapshot, task)?.terms;
+  if (!terms || snapshot.location.kind === 'plain') return [];
+  return newlyCovered(snapshot, await readStatus(snapshot.location), terms);
+}
+
 /** Makes a task worktree for `use`, and removes it again unless it holds a claim afterwards. */
 export async function inNewWorktree<T>(
   { snapshot: { location } }: Context,

@@ -2,8 +2,8 @@ import { describeAcceptance } from '../terms';
 import { oneLine } from '../text';
 import type { Handoff } from './format';
 
-/** All that a receiver should read before answering, as plain text. */
-export function describeHandoff(handoff: Handoff): string {
+/** All that a receiver should read before answering, as plain text, with at most `most` items under each heading. */
+export function describeHandoff(handoff: Handoff, most = Infinity): string {
   const sections: [string, string[]][] = [
     ['Goal', [handoff.goal]],
     ['Next', handoff.next],
@@ -28,7 +28,11 @@ export function describeHandoff(handoff: Handoff): string {
     [`Stays with ${handoff.from}`, handoff.leftBehind],
   ];
   return sections
-    .flatMap(([heading, items]) => (items.length > 0 ? [heading, ...items.map((item) => `  - ${item}`)] : []))
+    .flatMap(([heading, items]) => [
+      ...(items.length > 0 ? [heading] : []),
+      ...items.slice(0, most).map((item) => `  - ${item}`),
+      ...(items.length > most ? [`  and ${items.length - most} more`] : []),
+    ])
     .map(oneLine)
     .join('\n');
 }

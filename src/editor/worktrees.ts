@@ -1,0 +1,123 @@
+import path from 'node:path';
+import * as vscode from 'vscode';
+import { preflightTerms } from '../actions/preflight';
+import { claimViewer } from '../actions/status';
+import { type Cleaned, cleanUpWorktrees } from '../actions/worktrees/cleanup';
+import { claimInWorktree, dirtyFilesOf, type Started } from '../actions/worktrees/start';
+import { count, some } from '../model/text';
+import { pickClaim, pickTarget, registerCommands, type Target, type TargetArgument } from './commands';
+import { type Buttons, inform, noIcons, warn } from './messages';
+import { withChecks } from './progress';
+import type { Repository } from './repository';
+import { preflightLook } from './session/pickTask';
+import { pickKept } from './session/prompts';
+import { complete, showRefusal } from './session/start';
+import type { Workspace } from './workspace';
+
+export function registerWorktrees(workspace: Workspace): vscode.Disposable {
+  return registerCommands({
+    'remit.startInWorktree': async (argument: TargetArgument) => {
+      const target = await pickTarget(workspace, argument);
+      if (target) await start(workspace, target);
+    },
+    'remit.openWorktree': async (argument: TargetArgument) => {
+      const target = await pickClaim(workspace, argument, "Open which task's worktree?");
+      if (target) await openWorktreeOf(target);
+    },
+    'remit.cleanUpWorktrees': async (argument: TargetArgument) => {
+      const target = await pickTarget(workspace, argument);
+      if (target) await cleanUp(target.repository);
+    },
+  });
+}
+
+/** Says that a task has a new worktree, and offers to open it. */
+export function offerWorktree(repository: Repository, { claim, worktree, messages }: Started, lead: string): void {
+  if (!claim || !worktree) return;
+  const buttons: Buttons = {
+    'Open in New Window': () => openFolder(worktree.path),
+    'Open Terminal': () => vscode.commands.executeCommand('remit.openTerminal', { repository, task: claim.task }),
+  };
+  const text = [`${lead} in a new worktree, on the branch ${worktree.branch}.`, ...messages].join(' ');
+  if (!worktree.setup || worktree.setup.outcome === 'passed') inform(text, buttons);
+  else warn(`${text} Its setup did not pass: run "${worktree.setup.command ?? ''}" there again.`, buttons);
+}
+
+async function start(workspace: Workspace, { repository, task: given }: Target): Promise<void> {
+  const task = given ?? (await pickOpenTask(repository));
+  if (task === undefined || !(await complete(repository, task))) return;
+  const dirtyFiles = await dirtyFilesOf(await repository.refresh(), task);
+  const dirty = dirtyFiles.length > 0 ? await pickKept(task, dirtyFiles) : 'avoid';
+  if (!dirty) return;
+  const outcome = await withChecks(workspace, `Starting ${task} in a new worktree`, async (progress) =>
+    claimInWorktree(await repository.context(), task, { ...progress, dirty }),
+  );
+  await repository.refresh();
+  if (outcome.claim) offerWorktree(repository, outcome, `Claimed ${task}`);
+  else showRefusal(repository, task, outcome);
+}
+
+/** Preflight for more tasks than this would hold the picker up. */
+const MOST_PREFLIGHTS = 100;
+
+async function pickOpenTask(repository: Repository): Promise<string | undefined> {
+  const { snapshot } = await repository.context();
+  if (snapshot.planned.length === 0) {
+    inform('There is no unclaimed task. Write a contract for one first.');
+    return undefined;
+  }
+  const items = snapshot.planned.map(({ terms }, index) => ({
+    label: noIcons(terms.id),
+    description: noIcons([terms.owner, terms.title].filter(Boolean).join(' · ')),
+    detail: noIcons(index < MOST_PREFLIGHTS ? preflightLook(preflightTerms(snapshot, terms)).sentence : ''),
+    task: terms.id,
+  }));
+  const options = { title: 'Start which task in a new worktree?', matchOnDescription: true };
+  return (await vscode.window.showQuickPick(items, options))?.task;
+}
+
+async function openWorktreeOf({ repository, task }: Required<Target>): Promise<void> {
+  const snapshot = await repository.refresh();
+  const claim = snapshot.claims.find((candidate) => candidate.task === task);
+  const folder = claim && claimViewer(snapshot)(claim).worktree;
+  if (folder) await openFolder(folder);
+  else inform(`${task} has no worktree on this machine.`);
+}
+
+const openFolder = (folder: string) =>
+  vscode.commands.executeCommand('vscode.openFolder', vscode.Uri.file(folder), { forceNewWindow: true });
+
+async function cleanUp(repository: Repository): Promise<void> {
+  const found = await cleanUpWorktrees(await repository.context(), { dryRun: true });
+  const removable = found.filter(({ kept }) => !kept || kept.reason === 'ignored_files');
+  if (removable.length === 0) return inform(`There is no task worktree to remove. ${describeKept(found)}`);
+
+  const items = removable.map((worktree) => ({
+    label: noIcons(worktree.task),
+    description: noIcons(worktree.branch),
+    detail: noIcons(worktree.kept ? `Also deletes ignored files: ${some(worktree.kept.files, 8)}` : worktree.path),
+    picked: !worktree.kept,
+    worktree,
+  }));
+  const picked = await vscode.window.showQuickPick(items, {
+    title: 'Remove these worktrees and their branches?',
+    placeHolder: 'They hold no work that is not integrated',
+    canPickMany: true,
+  });
+  if (!picked?.length) return;
+  const chosen = picked.map(({ worktree }) => worktree);
+  const results = await cleanUpWorktrees(await repository.context(), {
+    folders: chosen.map((worktree) => worktree.path),
+    deleteIgnored: chosen.flatMap(
+      (worktree) => worktree.kept?.files.map((file) => path.join(worktree.path, file)) ?? [],
+    ),
+  });
+  const stayed = [...results, ...found.filter((worktree) => !removable.includes(worktree))];
+  inform(`Removed ${count(results.filter(({ kept }) => !kept).length, 'worktree')}. ${describeKept(stayed)}`);
+}
+
+/** A worktree that is claimed needs no mention. */
+const describeKept = (worktrees: readonly Cleaned[]) =>
+  worktrees
+    .flatMap(({ task, kept }) => (kept && kept.reason !== 'claimed' ? `Kept ${task}: ${kept.message}` : []))
+    .join(' ');
