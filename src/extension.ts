@@ -15,6 +15,7 @@ import { registerSharing } from './editor/share/register';
 import { registerStatusBar } from './editor/statusBar';
 import { registerWalkthrough } from './editor/walkthrough';
 import { Workspace } from './editor/workspace';
+import { registerWorktrees } from './editor/worktrees';
 
 const FEATURES: ((workspace: Workspace) => vscode.Disposable)[] = [
   registerBadges,
@@ -30,6 +31,7 @@ const FEATURES: ((workspace: Workspace) => vscode.Disposable)[] = [
   registerSetup,
   registerWalkthrough,
   registerSharing,
+  registerWorktrees,
 ];
 
 export async function activate(context: vscode.ExtensionContext): Promise<RemitApi> {
