@@ -4,6 +4,7 @@ import { createApi } from './editor/api';
 import { registerBadges } from './editor/badges';
 import { registerClaimsView } from './editor/claims/view';
 import { registerDeliver } from './editor/deliver';
+import { registerDrift } from './editor/drift';
 import { registerProblems } from './editor/problems';
 import { registerReadOnly } from './editor/readOnly';
 import { registerRevisions } from './editor/revisions';
@@ -32,6 +33,7 @@ const FEATURES: ((workspace: Workspace) => vscode.Disposable)[] = [
   registerWalkthrough,
   registerSharing,
   registerWorktrees,
+  registerDrift,
 ];
 
 export async function activate(context: vscode.ExtensionContext): Promise<RemitApi> {
