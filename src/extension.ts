@@ -5,6 +5,7 @@ import { registerBadges } from './editor/badges';
 import { registerClaimsView } from './editor/claims/view';
 import { registerDeliver } from './editor/deliver';
 import { registerDrift } from './editor/drift';
+import { registerHandoff } from './editor/handoff';
 import { registerProblems } from './editor/problems';
 import { registerReadOnly } from './editor/readOnly';
 import { registerRevisions } from './editor/revisions';
@@ -34,6 +35,7 @@ const FEATURES: ((workspace: Workspace) => vscode.Disposable)[] = [
   registerSharing,
   registerWorktrees,
   registerDrift,
+  registerHandoff,
 ];
 
 export async function activate(context: vscode.ExtensionContext): Promise<RemitApi> {
