@@ -144,10 +144,9 @@ describe('editing a contract', () => {
   it('explains a key', async () => {
     const { uri } = await edit('.remit/tasks/hover.json', '{"stop_conditions": []}');
     const hovers = await run('vscode.executeHoverProvider', uri, new vscode.Position(0, 4));
-    assert.deepEqual(
-      hovers.flatMap(({ contents }) => contents.map(({ value }) => value)),
-      ['`stopConditions` When the owner stops and asks instead of going on.'],
-    );
+    assert.deepEqual(hovers.flatMap(({ contents }) => contents.map(({ value }) => value)).filter(Boolean), [
+      '`stopConditions` When the owner stops and asks instead of going on.',
+    ]);
   });
 
   it('says above a contract what blocks it', async () => {

@@ -17,7 +17,7 @@ export function readPattern(node: TextNode, root: string): string | Fault {
     return fail('invalid_pattern', 'holds a tab or a line break. Write one path to an item, with "/" between folders.');
   }
   const sign = node.text.startsWith('!') ? '!' : '';
-  const path = slashed(node.text.slice(sign.length).trim());
+  const path = slashed(node.text.slice(sign.length).trim()).replace(/^\$\{workspace(Folder|Root)\}\//, './');
   const base = `${slashed(root).replace(/\/$/, '')}/`;
   const fold = (text: string) => (/^([a-z]:|\/\/)/i.test(base) ? text.toLowerCase() : text);
   const inside = base !== '/' && fold(`${path}/`).startsWith(fold(base));

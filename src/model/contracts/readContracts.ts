@@ -22,8 +22,9 @@ export function readContracts(source: Source, root: string): { drafts: Draft[]; 
   const nodes = source.documents.flatMap(candidates);
   const locate = locator(source.text);
   const drafts: Draft[] = [];
-  const faults = source.faults.filter((fault) => nodes.length === 0 || fault.severity === 'warning');
+  const faults = source.faults.filter((fault) => fault.severity === 'warning');
   const syntaxErrors = source.faults.filter((fault) => fault.severity === 'error').sort((a, b) => a.start - b.start);
+  if (nodes.length === 0) faults.push(...withoutEchoes(syntaxErrors));
   let patterns = 0;
   let broken = 0;
   for (const [index, node] of nodes.entries()) {
@@ -46,6 +47,9 @@ export function readContracts(source: Source, root: string): { drafts: Draft[]; 
       );
       continue;
     }
+    const wrapped = own.length === 0 ? wrappedContracts(node) : [];
+    faults.push(...wrapped);
+    if (wrapped.length > 0) continue;
     const reader = new Reader(source, root);
     const terms = toTerms(reader.read(node, contractSchema), source.file);
     for (const mark of reader.marks) {
@@ -79,6 +83,22 @@ function candidates(node: Node): Node[] {
   const wrapper = own.length === 1 ? (findEntry(own, 'tasks') ?? findEntry(own, 'contracts')) : undefined;
   if (wrapper?.value.kind === 'list') return candidates(wrapper.value);
   return own.length + node.inherited.length === 0 ? [] : [node];
+}
+
+/** Contracts under keys of the writer's own choice would otherwise load as one task that says nothing. */
+function wrappedContracts({ entries }: MapNode): Fault[] {
+  const hasPaths = (node: Node): boolean =>
+    node.kind === 'list'
+      ? node.items.some(hasPaths)
+      : node.kind === 'map' && findEntry(node.entries, 'exclusivePaths') !== undefined;
+  if (findEntry(entries, 'exclusivePaths')) return [];
+  const advice = 'Move its keys to the top level. For several, write a list, bare or under a lone "tasks:".';
+  return entries
+    .filter(({ key, value }) => !/^(x-|[$._])/i.test(key.text) && hasPaths(value))
+    .slice(0, LIMITS.problemsPerFile)
+    .map(({ key }) =>
+      error(key, 'nested_contract', `Remit does not read a contract under ${quoted(key.text)}. ${advice}`),
+    );
 }
 
 function isOtherKind(node: MapNode, faults: Fault[]): boolean {

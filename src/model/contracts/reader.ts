@@ -151,6 +151,7 @@ export class Reader {
     // A file's name may hold a no-break space, but in a command or a name it came from pasting.
     const text = clean(role === 'pattern' || role === 'input' ? node.text : node.text.replace(/[\u00a0\u202f]/g, ' '));
     if (text === '') return undefined;
+    if (role !== 'pattern' && role !== 'input') this.checkForCurlyQuotes(node);
     if (role) return this.item({ ...node, text }, role);
     let value: unknown = text;
     if (schema instanceof z.ZodMiniBoolean) value = z.safeParse(z.stringbool(), text).data;
@@ -221,6 +222,13 @@ export class Reader {
     }
     const quote = /^["']/.exec(this.raw(key))?.[0] ?? '';
     return report(key, 'unknown_key', `${message} Did you mean "${meant}"?`, quote + meant + quote);
+  }
+
+  private checkForCurlyQuotes(node: TextNode): void {
+    const inner = /^[“„‘«]([^“”„‘«»]*)[“”‘’»]$/.exec(this.raw(node))?.[1];
+    if (inner === undefined) return;
+    const message = 'These quotes are curly, so they are part of the value. Use straight ones.';
+    this.faults.push(warning(node, 'curly_quotes', message, JSON.stringify(inner)));
   }
 
   /** `id: #12` reads as no value at all. */

@@ -26,6 +26,12 @@ export function parseJson(text: string): Parsed {
   const faults = errors.slice(0, LIMITS.problemsPerFile).map(({ error: code, offset, length }) => {
     const span = { start: offset, end: offset + length };
     const name = printParseErrorCode(code);
+    if (name === 'CommaExpected' && /^0\d/.test(text.slice(offset - 1, offset + 1))) {
+      const digits = /^\d+/.exec(text.slice(offset - 1, offset + 100))?.[0] ?? '';
+      const message = `A JSON number cannot start with 0, so ${digits} needs quotes around it.`;
+      if (!/\d/.test(text.charAt(offset - 2)))
+        return error({ start: offset - 1, end: offset - 1 + digits.length }, 'needs_quotes', message, `"${digits}"`);
+    }
     if (name === 'InvalidEscapeCharacter' || name === 'InvalidUnicode') return backslashInQuotes(span);
     return error(span, 'syntax', `This is not valid JSON. ${ADVICE[name] ?? 'Put this value in double quotes.'}`);
   });

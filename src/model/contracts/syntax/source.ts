@@ -25,7 +25,7 @@ export function readSource(file: string, content: Uint8Array | string): Source {
   const body = markdown ? frontMatter(text) : { start: 0, end: text.length };
   const source: Source = { ...decoded, file, format, markdown, documents: [], faults: [] };
   const refuse = (span: Span, code: string, message: string) => ({ ...source, faults: [error(span, code, message)] });
-  if (!body) return source;
+  if (!body) return { ...source, faults: strayContract(file, text) };
   if (content.length > LIMITS.fileBytes) {
     return refuse(START, 'file_too_large', 'This file is larger than 1 MiB, the most that Remit reads. Split it.');
   }
@@ -94,6 +94,15 @@ function frontMatter(text: string): Span | undefined {
   if (start === undefined) return undefined;
   const length = text.slice(start).search(/^(---|\.\.\.)[ \t]*$/m);
   return { start, end: length < 0 ? -1 : start + length };
+}
+
+/** Prose is passed over in silence, but not a contract that lacks its dashes. A README may well show an example. */
+function strayContract(file: string, text: string): Fault[] {
+  const key = /(^|\/)readme\.[^/]*$/i.test(file) ? null : /^exclusive.?paths(?= *[:=])/im.exec(text);
+  if (!key) return [];
+  const message =
+    'This is not read as a contract. In Markdown, put the keys at the very top, between two lines of "---".';
+  return [warning({ start: key.index, end: key.index + key[0].length }, 'not_front_matter', message)];
 }
 
 function blank(text: string): string {

@@ -13,6 +13,10 @@ export function explainYamlError(text: string, { code, message, pos }: YAMLError
   const here = { start: pos[0], end: Math.min(pos[1], line.end) };
   const indent = /^\s*/.exec(source)?.[0] ?? '';
   if (indent.includes('\t')) return tabIndent(line.start, indent);
+  if (source.startsWith('//', indent.length)) {
+    const start = line.start + indent.length;
+    return error({ start, end: start + 2 }, 'syntax', 'In YAML a comment starts with "#".', '#');
+  }
   if (code === 'BAD_DQ_ESCAPE') return backslashInQuotes(here);
   const tight = /^(\s*(?:- +)?[\p{L}_][\p{L}_-]*)([:：](?=[^\s/\\])|：| *= *)/u.exec(source);
   if (tight) {
@@ -58,6 +62,9 @@ export function needsQuotes(text: string, offset: number, length?: number): Faul
       '-',
     );
   }
+  const code = /^`([^`]+)`$/.exec(value)?.[1];
+  if (code !== undefined)
+    return error(span, 'needs_quotes', 'Backticks do not quote in YAML. Use straight quotes.', JSON.stringify(code));
   const mark = (SPECIAL.exec(value) ?? /[[{]/.exec(value))?.[0] ?? value.charAt(0);
   const alias = /^\*[\w-]+$/.test(value) ? ' If it is an alias, its anchor must stand above it.' : '';
   const message = `YAML gives ${quoted(mark)} a meaning of its own, so ${quoted(value)} needs quotes around it.${alias}`;
