@@ -30,7 +30,7 @@ async function invite({ context: { workspaceState } }: Workspace, repository: Re
   if (remote === undefined || workspaceState.get(key)) return;
   await workspaceState.update(key, true);
   inform(
-    `The team of ${repository.name} shares its claims through ${remote}. Join, so that you see theirs and they see yours?`,
+    `Your team shares its claims through ${remote}. Join with the clone "${repository.name}", so that you see their claims and they see yours?`,
     { Join: () => shareThrough(repository, remote), "Don't Join": () => stopSharing(repository.snapshot) },
   );
 }

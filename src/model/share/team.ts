@@ -107,7 +107,7 @@ export function clashOver(claim: Claim, events: readonly TeamEvent[], unsent: re
     id: end.id,
     kind: end.type === 'claimed' ? 'taken_over' : 'ended',
     task: claim.task,
-    detail: end.type === 'claimed' ? `${end.by} for ${end.grant.owner}` : `${end.type} by ${end.by}`,
+    detail: end.type === 'claimed' ? [...new Set([end.by, end.grant.owner])].join(' for ') : `${end.type} by ${end.by}`,
     package: lastPackage(claim),
   };
 }

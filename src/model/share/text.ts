@@ -30,7 +30,7 @@ export function sharingHeadline({ syncedAt, unsent, failure, clashes }: Sharing,
   const age = now - Date.parse(syncedAt ?? '');
   const when = syncedAt === null ? 'never' : age < 90_000 ? 'just now' : ago(syncedAt, now);
   const parts = [
-    failure ? `Sync failed, last synced ${when}` : `Synced ${when}`,
+    failure ? `Sync failed${when === 'just now' ? '' : `, last synced ${when}`}` : `Synced ${when}`,
     unsent > 0 && `${unsent} unsent`,
     clashes.length > 0 && count(clashes.length, 'clash', 'clashes'),
   ];
