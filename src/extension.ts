@@ -1,12 +1,12 @@
 import type * as vscode from 'vscode';
 import type { RemitApi } from './api';
 import { createApi } from './editor/api';
+import { registerAuthoring } from './editor/authoring/register';
 import { registerBadges } from './editor/badges';
 import { registerClaimsView } from './editor/claims/view';
 import { registerDeliver } from './editor/deliver';
 import { registerDrift } from './editor/drift';
 import { registerHandoff } from './editor/handoff';
-import { registerProblems } from './editor/problems';
 import { registerReadOnly } from './editor/readOnly';
 import { registerRevisions } from './editor/revisions';
 import { registerSaveGuard } from './editor/saveGuard/guard';
@@ -22,7 +22,7 @@ import { registerWorktrees } from './editor/worktrees';
 const FEATURES: ((workspace: Workspace) => vscode.Disposable)[] = [
   registerBadges,
   registerStatusBar,
-  registerProblems,
+  registerAuthoring,
   registerSaveGuard,
   registerReadOnly,
   registerSessionCommands,

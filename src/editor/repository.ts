@@ -1,10 +1,13 @@
 import path from 'node:path';
 import * as vscode from 'vscode';
+import { readDrift } from '../actions/drift';
 import { editsReader, locationOf, type SessionEdits } from '../actions/edits';
+import { type Observation, observeClaim } from '../actions/observe';
 import { type Context, contextOf } from '../actions/session';
 import { locate, readSnapshot, type Snapshot } from '../actions/snapshot';
 import { SnapshotWatcher } from '../actions/watch';
 import type { Claim } from '../model/claim';
+import type { Drift } from '../model/drift';
 import { toRemitError } from '../model/errors';
 import { hintsFromEnvironment, resolveSession, type Session, type SessionHints } from '../model/session';
 import { judge, type Judgement } from '../model/verdict';
@@ -36,7 +39,7 @@ export class Repository implements vscode.Disposable {
   private gitChanged = false;
   private disposed = false;
   private readEdits: ReturnType<typeof editsReader> | undefined;
-  private readonly edits = new Map<string, Promise<SessionEdits>>();
+  private readonly remembered = new Map<string, unknown>();
 
   /** A worktree that is not open as a folder, but whose files are, works under the `sessionKey` of one that is. */
   constructor(
@@ -82,13 +85,30 @@ export class Repository implements vscode.Disposable {
     await this.refresh();
   }
 
-  /** A claim's changed files, read once until something changes. None when git may not run or the worktree is not here. */
-  editsOf(claim: Claim): Promise<SessionEdits> | undefined {
-    const key = `${claim.id} ${claim.renewedAt}`;
-    const location =
-      this.edits.has(key) || !this.snapshot.location.trusted ? undefined : locationOf(this.snapshot, claim);
-    if (location) this.edits.set(key, (this.readEdits ??= editsReader(this.snapshot))(claim, location));
-    return this.edits.get(key);
+  /** Keeps what took a git process to find out, until files change. So an idle window starts none. */
+  untilFilesChange<T>(key: string, read: () => T): T {
+    if (!this.remembered.has(key)) this.remembered.set(key, read());
+    return this.remembered.get(key) as T;
+  }
+
+  /** A claim's changed files. None when git may not run, or its worktree is not on this machine. */
+  editsOf(claim: Claim): Promise<SessionEdits | undefined> {
+    return this.untilFilesChange(`edits ${this.versionOf(claim)}`, async () => {
+      const location = this.snapshot.location.trusted ? locationOf(this.snapshot, claim) : undefined;
+      return location && (this.readEdits ??= editsReader(this.snapshot))(claim, location);
+    });
+  }
+
+  driftOf(claim: Claim): Promise<Drift[]> {
+    return this.untilFilesChange(`drift ${this.versionOf(claim)}`, async () =>
+      this.snapshot.location.trusted ? readDrift(this.snapshot, claim) : [],
+    );
+  }
+
+  observe(claim: Claim): Promise<Observation> {
+    return this.untilFilesChange(`observation ${this.versionOf(claim)}`, async () =>
+      observeClaim(this.snapshot, claim, await this.editsOf(claim)),
+    );
   }
 
   noticeFiles(git = false): void {
@@ -117,6 +137,11 @@ export class Repository implements vscode.Disposable {
     vscode.Disposable.from(watcher, stateEvents, fileEvents, barrierCheck, changed, filesChanged).dispose();
   }
 
+  /** Changes with each event about the claim, and when a neighbour comes or goes. */
+  private versionOf({ id, renewedAt, records }: Claim): string {
+    return [id, renewedAt, records.length, this.snapshot.claims.length].join(' ');
+  }
+
   private hints(): SessionHints {
     return { ...hintsFromEnvironment(process.env), ...this.memento.get<Choice>(this.sessionKey) };
   }
@@ -137,7 +162,7 @@ export class Repository implements vscode.Disposable {
   private announceFiles(): void {
     const git = this.gitChanged;
     this.gitChanged = false;
-    this.edits.clear();
+    this.remembered.clear();
     this.readEdits = undefined;
     if (git) this.refreshInBackground();
     this.filesChanged.fire({ git });

@@ -1,4 +1,5 @@
 import * as vscode from 'vscode';
+import { describeDrift } from '../model/drift';
 import type { Holder } from '../model/ownership';
 import { workingClaim } from '../model/session';
 import { oneLine } from '../model/text';
@@ -26,14 +27,29 @@ export function registerStatusBar(workspace: Workspace): vscode.Disposable {
   owner.name = 'Remit File Owner';
 
   const drawOwner = () => draw(owner, ownerLook(workspace, vscode.window.activeTextEditor?.document));
+  let drifted: { claim: string; look: Look } | undefined;
+  const drawSession = () => {
+    const repository = workspace.current;
+    draw(
+      session,
+      drifted && drifted.claim === repository?.session.claim?.id ? drifted.look : repository && sessionLook(repository),
+    );
+  };
+  let latest = 0;
   const drawBoth = () => {
-    draw(session, workspace.current && sessionLook(workspace.current));
+    drawSession();
     drawOwner();
+    const turn = ++latest;
+    void driftLook(workspace.current).then((look) => {
+      if (turn === latest) drifted = look;
+      drawSession();
+    });
   };
   return vscode.Disposable.from(
     session,
     owner,
     workspace.onDidChange(drawBoth),
+    workspace.onDidChangeFiles(drawBoth),
     onDidChangeSettings(drawBoth),
     vscode.window.onDidChangeActiveTextEditor(drawBoth),
     vscode.workspace.onDidChangeTextDocument(
@@ -94,6 +110,18 @@ function sessionLook({ session, snapshot }: Repository): Look {
     tooltip: `Working on ${task} as ${owner} (${state})${reason ? `: ${reason}` : '.'}`,
     warning: state === 'active' && reason !== undefined,
     command,
+  };
+}
+
+/** Drift takes a moment to read, and then takes the session's place. A failure to read it shows in the sidebar. */
+async function driftLook(repository: Repository | undefined): Promise<{ claim: string; look: Look } | undefined> {
+  const claim = repository && workingClaim(repository.session, repository.snapshot);
+  const drift = claim?.terms.inputs.length && (await repository?.driftOf(claim).catch(() => undefined));
+  if (!claim || !drift || drift.length === 0) return undefined;
+  const tooltip = `${describeDrift(claim, drift)} Click for the diff.`;
+  return {
+    claim: claim.id,
+    look: { icon: 'warning', text: `${claim.task}: input changed`, tooltip, warning: true, command: 'remit.showDrift' },
   };
 }
 

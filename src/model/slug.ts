@@ -1,5 +1,6 @@
 const MAX_LENGTH = 48;
-const PLAIN = /^[\p{L}\p{N}_][\p{L}\p{M}\p{N}_.-]*$/u;
+/** The Unicode tables are slow to load, so an ASCII id is settled without them. */
+const isPlain = (text: string) => /^\w[\w.-]*$/.test(text) || /^[\p{L}\p{N}_][\p{L}\p{M}\p{N}_.-]*$/u.test(text);
 /** Devices on Windows, with any extension, and what git refuses in a branch name. */
 const RESERVED = /^(con|prn|aux|nul|(com|lpt)[\d¹²³])(\.|$)|^head$|\.\.|\.$|\.lock$/i;
 
@@ -9,7 +10,7 @@ const RESERVED = /^(con|prn|aux|nul|(com|lpt)[\d¹²³])(\.|$)|^head$|\.\.|\.$|\
  */
 export function slug(id: string): string {
   const text = id.normalize('NFC');
-  if (text.length <= MAX_LENGTH && PLAIN.test(text) && !RESERVED.test(text)) return text;
+  if (text.length <= MAX_LENGTH && isPlain(text) && !RESERVED.test(text)) return text;
   const words = text.match(/[\p{L}\p{N}][\p{L}\p{M}\p{N}]*/gu) ?? ['task'];
   const stem = Array.from(words.join('-'))
     .slice(0, MAX_LENGTH - 8)

@@ -16,9 +16,11 @@ export function gitSetting(commonDir: string, section: string, key: string): str
 }
 
 export function settingIn(file: string, section: string, key: string): string | undefined {
+  const content = readText(file) ?? '';
+  if (!content.toLowerCase().includes(key)) return undefined;
   let current = '';
   let value: string | undefined;
-  for (const line of (readText(file) ?? '').split('\n')) {
+  for (const line of content.split('\n')) {
     const [, heading, name, text = 'true'] =
       /^\s*(?:\[([^\]]*)\]|([\w-]+)\s*(?:=\s*("[^"]*"|[^#;]*))?)/.exec(line) ?? [];
     if (heading !== undefined) current = heading.toLowerCase();

@@ -4,8 +4,6 @@ import path from 'node:path';
 import { eventually, openWindow } from '../support/editor';
 import { bookshop, contract, until } from '../support/repos';
 
-const ALL_CLEAR = { 'files.autoSave': 'off' };
-
 // One window for a person's whole day, so the cases build on one another.
 describe('the main job, on screen', function () {
   this.timeout(300_000);
@@ -34,7 +32,10 @@ describe('the main job, on screen', function () {
       '.remit/tasks/writer.yaml': 'owner: chapter-26-writer\nexclusivePaths: [book/26.md] # just this one\n',
       '.remit/tasks/reviewer.yaml': 'owner: chapter-26-reviewer\nexclusivePaths: [book/notes.md]\n',
     });
-    w = await openWindow(repo.root, { settings: ALL_CLEAR });
+    // Drift has tests of its own.
+    const checkout = '.remit/tasks/checkout-api.yaml';
+    repo.write({ [checkout]: repo.read(checkout).replace(', src/cart/cart.js', '') }).commit();
+    w = await openWindow(repo.root, { settings: { 'files.autoSave': 'off' } });
   });
 
   beforeEach(() => w.toasts.clear());

@@ -2,22 +2,25 @@ import path from 'node:path';
 import * as vscode from 'vscode';
 import type { SessionEdits } from '../../actions/edits';
 import { proposalsOf } from '../../actions/propose';
-import { contractOf } from '../../actions/snapshot';
 import { type ClaimView, claimViewer } from '../../actions/status';
 import type { Claim } from '../../model/claim';
 import type { Change } from '../../model/edits';
+import { pendingOffer } from '../../model/handoff/offer';
 import { workingClaim } from '../../model/session';
-import { describeChange, termChanges } from '../../model/terms';
 import { ago, count, duration, some } from '../../model/text';
 import { badgeOf } from '../badges';
 import type { Repository } from '../repository';
 import { diffCommand } from '../revisions';
 import { errorRow, firstRows, type Row, WARNING } from '../tree';
+import { alertRows, refusedCount } from './alertRows';
 
 export const claimKey = (task: string): string => `claim ${task}`;
 
 /** With more claims than this, only the session's own starts unfolded. */
 const MOST_UNFOLDED = 4;
+
+/** Observing a claim may start git. Those further down the list are observed when they are unfolded. */
+const MOST_OBSERVED = 12;
 
 const STATE_LOOKS: Record<string, Pick<Row, 'icon' | 'color'>> = {
   active: { icon: 'circle-large-filled', color: 'charts.green' },
@@ -28,7 +31,7 @@ const STATE_LOOKS: Record<string, Pick<Row, 'icon' | 'color'>> = {
 };
 
 /** A row for each live claim, the session's own first. */
-export function claimRows(repository: Repository): Row[] {
+export async function claimRows(repository: Repository): Promise<Row[]> {
   const { snapshot, session } = repository;
   const own = workingClaim(session, snapshot);
   const viewOf = claimViewer(snapshot);
@@ -47,13 +50,19 @@ export function claimRows(repository: Repository): Row[] {
       },
     ];
   }
-  return claims.map((claim) => {
+  const refused = refusedCount(repository);
+  const observations = await Promise.allSettled(
+    claims.slice(0, MOST_OBSERVED).map((claim) => repository.observe(claim)),
+  );
+  return claims.map((claim, index) => {
+    const observed = observations[index]?.status === 'fulfilled' ? observations[index].value : undefined;
+    const hasDrift = observed !== undefined && observed.drift.length > 0;
     const view = viewOf(claim);
     const state = view.stale ? 'stale' : claim.state;
     return {
       key: claimKey(claim.task),
       label: claim.task,
-      description: `${claim.owner} · ${state}`,
+      description: [claim.owner, state, hasDrift && 'input changed', refused(claim)].filter(Boolean).join(' · '),
       tooltip: [
         view.title,
         `Held by ${claim.owner} (${badgeOf(snapshot, claim.owner)}), claimed ${ago(claim.since, Date.now())}`,
@@ -61,38 +70,27 @@ export function claimRows(repository: Repository): Row[] {
       ],
       ...STATE_LOOKS[state],
       ...(claim === own && state === 'active' && { icon: 'star-full' }),
-      context: ['claim', claim.state, claim === own ? 'own' : 'other', view.where],
+      context: [
+        'claim',
+        claim.state,
+        claim === own ? 'own' : 'other',
+        view.where,
+        hasDrift && 'drift',
+        pendingOffer(claim) && 'offered',
+      ],
       repository,
       task: claim.task,
       expanded: claim === own || claims.length <= MOST_UNFOLDED,
       children: async () => [
-        ...alertRows(repository, claim),
+        ...(await repository.observe(claim).then(
+          (observation) => alertRows(repository, claim, observation),
+          () => [],
+        )),
         ...factRows(view),
         ...(await editRows(repository, claim)),
       ],
     };
   });
-}
-
-function alertRows(repository: Repository, claim: Claim): Row[] {
-  const { task, state, reason } = claim;
-  const rows: Row[] = [];
-  if (reason !== undefined)
-    rows.push({ key: 'reason', label: state === 'stopped' ? 'Stopped' : 'Returned', description: reason, ...WARNING });
-  const terms =
-    claim.worktree === repository.snapshot.worktree ? contractOf(repository.snapshot, task)?.terms : undefined;
-  const changes = terms ? termChanges(claim.terms, terms) : [];
-  if (changes.length > 0) {
-    rows.push({
-      key: 'amend',
-      label: 'Contract changed',
-      description: 'click to amend the claim',
-      tooltip: ['The claim keeps its old terms until it is amended.', ...changes.map(describeChange)],
-      ...WARNING,
-      command: { command: 'remit.amendClaim', title: 'Amend Claim', arguments: [{ repository, task }] },
-    });
-  }
-  return rows;
 }
 
 function factRows({

@@ -5,6 +5,7 @@ import { Debouncer } from '../debounce';
 import type { Repository } from '../repository';
 import { errorRow, type Row, Tree } from '../tree';
 import type { Workspace } from '../workspace';
+import { refusalRows } from './alertRows';
 import { claimKey, claimRows } from './claimRows';
 import { groupRows, UNCLAIMED } from './groupRows';
 
@@ -15,7 +16,7 @@ const CLOCK_MS = 30_000;
 export function registerClaimsView(workspace: Workspace): vscode.Disposable {
   const tree = new Tree('remit.claims', () => {
     const repositories = workspace.inUse;
-    if (repositories.length <= 1) return repositories.flatMap(rowsOf);
+    if (repositories.length <= 1) return repositories[0] ? rowsOf(repositories[0]) : [];
     return repositories.map((repository) => ({
       key: repository.root,
       label: repository.name,
@@ -54,9 +55,14 @@ export function registerClaimsView(workspace: Workspace): vscode.Disposable {
 }
 
 /** Nothing at all leaves room for the welcome view. */
-function rowsOf(repository: Repository): Row[] {
+async function rowsOf(repository: Repository): Promise<Row[]> {
   const { ledgerError, claims, rules, ledger } = repository.snapshot;
   if (!ledgerError && claims.length + rules.contracts.length + rules.problems.length + ledger.ended.length === 0)
     return [];
-  return [...(ledgerError ? [errorRow(ledgerError)] : []), ...claimRows(repository), ...groupRows(repository)];
+  return [
+    ...(ledgerError ? [errorRow(ledgerError)] : []),
+    ...(await claimRows(repository)),
+    ...refusalRows(repository),
+    ...groupRows(repository),
+  ];
 }

@@ -143,10 +143,11 @@ class SaveGuard implements vscode.Disposable {
   private isNews(write: Write): boolean {
     const { repository, judgement, gesture } = write;
     if (!deservesWarning(repository, judgement)) return false;
+    if (gesture !== 'autoSave') return true;
     const key = JSON.stringify([keyOf(write), judgement.verdict, judgement.holder.task, repository.session.claim?.id]);
     const isRepeat = this.warned.has(key);
     this.warned.add(key);
-    return gesture !== 'autoSave' || !isRepeat;
+    return !isRepeat;
   }
 }
 

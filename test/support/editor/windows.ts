@@ -26,6 +26,8 @@ const DRIVABLE = {
   'editor.quickSuggestions': { other: 'off', comments: 'off', strings: 'off' },
   'editor.suggestOnTriggerCharacters': false,
   'explorer.compactFolders': false,
+  // Keeps the TypeScript server from starting, which takes a core for many seconds.
+  'files.associations': { '*.js': 'plaintext' },
   'files.simpleDialog.enable': true,
   'git.openRepositoryInParentFolders': 'always',
   'security.workspace.trust.startupPrompt': 'never',

@@ -1,1 +1,0 @@
-export { registerAuthoring as registerProblems } from './authoring/register';
