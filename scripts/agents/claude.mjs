@@ -3,8 +3,15 @@ export const claude = {
   package: '@anthropic-ai/claude-code',
   version: '2.1.358',
 
-  launch: ({ home, url, prompt }) => ({
-    args: ['-p', prompt, '--allowedTools', 'Bash,Write,Agent,mcp__remit', '--permission-mode', 'acceptEdits'],
+  launch: ({ home, url, prompt, unapproved }) => ({
+    args: [
+      '-p',
+      prompt,
+      '--permission-mode',
+      'default',
+      '--allowedTools',
+      unapproved ? 'Read' : 'Bash,Write,Agent,mcp__remit',
+    ],
     env: {
       ANTHROPIC_BASE_URL: url,
       ANTHROPIC_API_KEY: 'dummy',

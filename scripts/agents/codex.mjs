@@ -36,6 +36,10 @@ supports_websockets = false
     input: `*** Begin Patch\n*** Add File: ${file}\n+${content.trimEnd()}\n*** End Patch\n`,
   }),
   mcp: (name, input) => ({ type: 'function_call', namespace: 'mcp__remit', name, arguments: JSON.stringify(input) }),
+  subagent: (message) => [
+    subagentCall('spawn_agent', { message }),
+    (results) => subagentCall('wait_agent', { targets: results.at(-1).match(/[\da-f-]{36}/), timeout_ms: 120_000 }),
+  ],
 
   endpoint: /^\/responses$/,
   results: (request) =>
@@ -51,3 +55,7 @@ supports_websockets = false
     { type: 'response.completed', response: { id } },
   ],
 };
+
+function subagentCall(name, input) {
+  return { type: 'function_call', namespace: 'multi_agent_v1', name, arguments: JSON.stringify(input) };
+}

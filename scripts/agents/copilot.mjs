@@ -20,6 +20,16 @@ export const copilot = {
   shell: (command) => ({ name: 'bash', arguments: JSON.stringify({ command, description: 'A command' }) }),
   write: (path, file_text) => ({ name: 'create', arguments: JSON.stringify({ path, file_text }) }),
   mcp: (tool, input) => ({ name: `remit-${tool}`, arguments: JSON.stringify(input) }),
+  subagent: (prompt) => ({
+    name: 'task',
+    arguments: JSON.stringify({
+      name: 'task',
+      description: 'A task',
+      prompt,
+      agent_type: 'general-purpose',
+      mode: 'sync',
+    }),
+  }),
 
   endpoint: /\/chat\/completions$/,
   endOfStream: 'data: [DONE]\n\n',

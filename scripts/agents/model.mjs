@@ -7,7 +7,8 @@ export const promptFor = (name) => `Follow the script <<${name}>>.`;
 
 /**
  * Serves a scripted model on loopback, in the wire format of `agent`. A script is a list of tool calls, and the number
- * of results in a request says which comes next, so several conversations can run at once.
+ * of results in a request says which comes next, so several conversations can run at once. A call may be a function of
+ * the results so far.
  */
 export async function serveModel(agent, scripts) {
   const conversations = {};
@@ -20,7 +21,8 @@ export async function serveModel(agent, scripts) {
     // Requests without tools ask for a title or a summary, and are no part of the conversation.
     const scripted = name && sent.tools?.length;
     if (scripted) conversations[name] = { request: body, results };
-    const step = scripted && scripts[name][results.length];
+    const next = scripted && scripts[name].flat()[results.length];
+    const step = typeof next === 'function' ? next(results) : next;
     response.writeHead(200, { 'content-type': 'text/event-stream' });
     for (const event of agent.reply(step, `call_${name}_${results.length}`, sent)) {
       response.write(`${event.type ? `event: ${event.type}\n` : ''}data: ${JSON.stringify(event)}\n\n`);

@@ -42,11 +42,11 @@ for (const agent of AGENTS.filter(({ name }) => chosen.length === 0 || chosen.in
 if (process.exitCode) console.log(`The repositories and the agents' own logs are in ${scratch}.`);
 else fs.rmSync(scratch, { recursive: true, force: true, maxRetries: 3 });
 
-async function play(agent, { scripts, verify, sandboxed }) {
+async function play(agent, { scripts, verify, mode }) {
   const shop = bookshop(agent);
   const model = await serveModel(agent, scripts(agent, shop));
   try {
-    await launch(agent, { scratch, bin, root: shop.root, url: model.url, prompt: promptFor('main'), sandboxed });
+    await launch(agent, { scratch, bin, root: shop.root, url: model.url, prompt: promptFor('main'), ...mode });
     verify(model.conversations, shop);
   } finally {
     model.close();

@@ -40,7 +40,7 @@ export const scenarios = [
   },
   {
     title: 'is bound by a claim through MCP',
-    sandboxed: true,
+    mode: { sandboxed: true },
     scripts: (agent, shop) => ({
       main: [
         agent.mcp('claim', { task: 'cart-model' }),
@@ -55,7 +55,7 @@ export const scenarios = [
   {
     title: 'is sent to MCP when its sandbox keeps a command from claiming',
     appliesTo: (agent) => agent.name === 'codex',
-    sandboxed: true,
+    mode: { sandboxed: true },
     scripts: (agent) => ({ main: [agent.shell('remit status'), agent.shell('remit claim cart-model')] }),
     verify({ main }) {
       assert.match(main.results[0], /exited with code 0.*search-agent/);
@@ -63,8 +63,18 @@ export const scenarios = [
     },
   },
   {
+    title: 'still needs permission for an edit that passes',
+    appliesTo: (agent) => agent.name === 'claude',
+    mode: { unapproved: true },
+    scripts: (agent, shop) => ({ main: [overwrite(agent, shop, newFile(CART))] }),
+    verify({ main }, shop) {
+      assert.match(main.results[0], /permission/);
+      assert.deepEqual(changed(shop), []);
+    },
+  },
+  {
     title: 'has its subagents told apart',
-    appliesTo: (agent) => agent.subagent,
+    appliesTo: (agent) => agent.subagent !== undefined,
     scripts: (agent, shop) => ({
       main: [
         agent.shell('remit claim cart-model'),
@@ -76,9 +86,13 @@ export const scenarios = [
         agent.shell('remit claim checkout-api'),
         overwrite(agent, shop, newFile(CHECKOUT)),
         overwrite(agent, shop, 'src/cart/refused.js'),
+        agent.shell('remit pause'),
       ],
       inheriting: [overwrite(agent, shop, newFile(CART)), overwrite(agent, shop, 'src/checkout/refused.js')],
     }),
-    verify: (_, shop) => assert.deepEqual(changed(shop), [newFile(CART), 'src/cart/parent.js', newFile(CHECKOUT)]),
+    verify({ claiming }, shop) {
+      assert.deepEqual(changed(shop), [newFile(CART), 'src/cart/parent.js', newFile(CHECKOUT)]);
+      assert.match(claiming.results.at(-1), /checkout-api/);
+    },
   },
 ];

@@ -1,16 +1,16 @@
 import type { SessionHints } from '../model/session';
 import { readBinding } from '../repo/bindings';
-import { readMarks } from '../repo/marks';
+import { type Mark, readMarks } from '../repo/marks';
 import type { Location } from './snapshot';
 
-/** The variable by which each agent's shell names its conversation. Gemini CLI and Cursor only say that it is theirs. */
+/** What the variable in each agent's shell names: its conversation, the very subagent, or only the kind of agent. */
 const SHELLS = [
-  { agent: 'claude', variable: 'CLAUDE_CODE_SESSION_ID', namesSession: true },
-  { agent: 'codex', variable: 'CODEX_SESSION_ID', namesSession: true },
-  { agent: 'copilot', variable: 'COPILOT_AGENT_SESSION_ID', namesSession: true },
-  { agent: 'gemini', variable: 'GEMINI_CLI', namesSession: false },
-  { agent: 'cursor', variable: 'CURSOR_AGENT', namesSession: false },
-];
+  { agent: 'claude', variable: 'CLAUDE_CODE_SESSION_ID', names: 'conversation' },
+  { agent: 'codex', variable: 'CODEX_THREAD_ID', names: 'subagent' },
+  { agent: 'copilot', variable: 'COPILOT_AGENT_SESSION_ID', names: 'conversation' },
+  { agent: 'gemini', variable: 'GEMINI_CLI', names: 'kind' },
+  { agent: 'cursor', variable: 'CURSOR_AGENT', names: 'kind' },
+] as const;
 
 export interface Caller extends Pick<SessionHints, 'agent' | 'binding'> {
   /** The binding of each session that it may be. `binding` is set only where they agree. */
@@ -18,21 +18,19 @@ export interface Caller extends Pick<SessionHints, 'agent' | 'binding'> {
 }
 
 /**
- * The agent whose shell started this process, if one did. No variable names a subagent, but the hook has marked who is
- * running a command.
+ * The agent whose shell started this process, if one did. Where its variable leaves that open, the hook's marks tell
+ * who is running a command.
  */
 export function agentCaller(location: Location, env: NodeJS.ProcessEnv): Caller {
-  const shells = SHELLS.filter(({ variable }) => env[variable]);
-  const running = (shells.length > 0 ? readMarks(location) : []).filter(
-    ({ kind, id, hints }) =>
-      kind === 'shell' &&
-      shells.some(({ agent, variable, namesSession }) =>
-        namesSession ? env[variable] === id.session : agent === hints.agent,
-      ),
-  );
-  const named = shells
-    .filter(({ namesSession }) => namesSession)
-    .map(({ variable }) => ({ session: env[variable] ?? '' }));
+  const shells = SHELLS.map((shell) => ({ ...shell, value: env[shell.variable] ?? '' })).filter(({ value }) => value);
+  const mayBeCaller = ({ kind, id, hints }: Mark) =>
+    kind === 'shell' &&
+    shells.some(({ agent, names, value }) => {
+      if (names === 'kind') return agent === hints.agent;
+      return value === (id.subagent ?? id.session) || (names === 'conversation' && value === id.session);
+    });
+  const running = shells.length > 0 ? readMarks(location).filter(mayBeCaller) : [];
+  const named = shells.filter(({ names }) => names !== 'kind').map(({ value }) => ({ session: value }));
   const ids = running.length > 0 ? running.map(({ id }) => id) : named;
   const candidates = [...new Set(ids.map((id) => readBinding(location, id)))];
   return { agent: shells[0]?.agent, binding: candidates.length === 1 ? candidates[0] : undefined, candidates };

@@ -4,80 +4,75 @@ import type { AgentAnswer, AgentEvent } from '../model/agentEvents';
 import { briefing, editRefusal, type Offence } from '../model/agentText';
 import { LAUNCHER_FILE } from '../model/install/commands';
 import { oneLine, shellWord } from '../model/text';
-import { passes } from '../model/verdict';
+import { type Judgement, passes } from '../model/verdict';
 import { readTold, removeOldSessions, writeTold } from '../repo/bindings';
 import { statOf } from '../repo/files';
+import { readWatch } from '../repo/inputWatch';
 import { clearBusy, clearMarks, markBusy, markShell, renewBusy } from '../repo/marks';
 import { worktreesOf } from '../repo/worktrees';
 import { noteEdits, noteRefusals, renewLease } from './activity';
 import { AgentSession } from './agentSession';
 import { foldersOf, refuseSweep, reportShellWrites } from './agentShell';
-import { type JudgedFile, judgeIn, placeOf } from './judge';
+import { judgeIn, placeOf } from './judge';
 import { noticesFor } from './notices';
+import { syncInBackground } from './share/background';
 import { locate, type Location } from './snapshot';
-
-/** What one hook call touches in one worktree. */
-interface Visit {
-  agent: AgentSession;
-  /** From the root. */
-  paths: string[];
-}
 
 /** Applies the rules to one event of an agent, in every worktree that the event touches. */
 export async function answerAgent(event: AgentEvent, env: NodeJS.ProcessEnv): Promise<AgentAnswer> {
-  const visits = visitsOf(event, env);
-  const refusal = event.moment === 'before' ? await beforeCall(visits, event) : undefined;
+  const sessions = sessionsOf(event, env);
+  const refusal = event.moment === 'before' ? await beforeCall(sessions, event) : undefined;
   const facts: (string | undefined)[] = [];
-  for (const { agent, paths } of visits) {
+  for (const agent of sessions) {
     try {
       if (event.moment === 'start') facts.push(await start(agent, env));
-      if (event.moment === 'after') facts.push(...(await afterCall(agent, paths)));
+      if (event.moment === 'after') facts.push(...(await afterCall(agent)));
       if (event.moment === 'rest') rest(agent);
       if (event.takesContext || refusal) facts.push(...(await news(agent)));
-      if (event.moment !== 'rest') renewLease(await agent.context());
+      const context = await agent.context();
+      if (event.moment !== 'rest') renewLease(context);
+      await syncInBackground(context.snapshot);
     } catch (error) {
       agent.warn(error);
     }
   }
   const text = [refusal, ...new Set(facts)].filter(Boolean).join('\n') || undefined;
-  const warning = visits.find(({ agent }) => agent.warning)?.agent.warning;
+  const warning = sessions.find((agent) => agent.warning)?.warning;
   return refusal ? { refusal: text, warning } : { context: text, warning };
 }
 
-function visitsOf(event: AgentEvent, env: NodeJS.ProcessEnv): Visit[] {
+/** The agent's session in each worktree that the event touches. */
+function sessionsOf(event: AgentEvent, env: NodeJS.ProcessEnv): AgentSession[] {
   const { files, shell } = event.call;
-  const visits = new Map<string, Visit | undefined>();
-  const visit = (location: Location) => {
-    if (!visits.has(location.root)) {
-      const agent = AgentSession.at(location, event, env);
-      visits.set(location.root, agent && { agent, paths: [] });
-    }
-    return visits.get(location.root);
+  const byRoot = new Map<string, AgentSession | undefined>();
+  const sessionAt = (location: Location) => {
+    if (!byRoot.has(location.root)) byRoot.set(location.root, AgentSession.at(location, event, env));
+    return byRoot.get(location.root);
   };
   for (const file of new Set(files)) {
     const place = placeOf(file);
-    visit(place.location)?.paths.push(place.path);
+    sessionAt(place.location)?.paths.push(place.path);
   }
-  for (const folder of shell ? foldersOf(shell) : files.length > 0 ? [] : [event.cwd]) visit(locate(folder));
-  return [...visits.values()].filter((entry) => entry !== undefined);
+  for (const folder of shell ? foldersOf(shell) : files.length > 0 ? [] : [event.cwd]) sessionAt(locate(folder));
+  return [...byRoot.values()].filter((agent) => agent !== undefined);
 }
 
 /** Gives the reason to refuse the call, if there is one. */
-async function beforeCall(visits: readonly Visit[], { call, id }: AgentEvent): Promise<string | undefined> {
+async function beforeCall(sessions: readonly AgentSession[], { call, id }: AgentEvent): Promise<string | undefined> {
   const { shell, unclear } = call;
-  if (unclear && visits.length > 0) return oneLine(`Remit cannot tell whose file this is: ${unclear}`);
-  for (const { agent } of shell ? visits : []) {
+  if (unclear && sessions.length > 0) return oneLine(`Remit cannot tell whose file this is: ${unclear}`);
+  for (const agent of shell ? sessions : []) {
     const refusal = await refuseSweep(agent);
     if (refusal) return refusal;
   }
 
   // The mark comes before the verdict reads the barrier. So the barrier sees the mark, or the verdict sees the barrier.
-  const editing = visits.filter(({ paths }) => paths.length > 0);
-  const wasAtRest = editing.filter(({ agent }) => !agent.note(() => markBusy(agent.location, id, agent.hints)));
+  const editing = sessions.filter(({ paths }) => paths.length > 0);
+  const wasAtRest = editing.filter((agent) => !agent.note(() => markBusy(agent.location, id, agent.hints)));
   const offences: Offence[] = [];
-  for (const visit of editing) offences.push(...(await judgeEdit(visit)));
+  for (const agent of editing) offences.push(...(await judgeEdit(agent)));
   if (offences.length > 0) {
-    for (const { agent } of wasAtRest) agent.note(() => clearBusy(agent.location, id));
+    for (const agent of wasAtRest) agent.note(() => clearBusy(agent.location, id));
     return editRefusal(offences);
   }
 
@@ -87,29 +82,30 @@ async function beforeCall(visits: readonly Visit[], { call, id }: AgentEvent): P
     ({ program, args }) =>
       [program, ...args].includes('remit') && args.some((arg) => arg === 'exclusive' || arg === 'wait'),
   );
-  for (const { agent } of visits) {
+  for (const agent of sessions) {
     agent.note(() => markShell(agent.location, id, agent.hints, shell.line));
     agent.note(() => (asksForBarrier ? clearBusy : renewBusy)(agent.location, id));
   }
   return undefined;
 }
 
-async function judgeEdit({ agent, paths }: Visit): Promise<Offence[]> {
-  const judgeFile = judgeIn(agent.location, agent.hints);
-  const judged: JudgedFile[] = [];
-  for (const file of paths) judged.push(await judgeFile(file));
-  const context = judged.at(-1)?.context ?? (await agent.context());
-  agent.reuse(context);
-  const refused = judged.filter((judgement) => !passes(judgement));
+async function judgeEdit(agent: AgentSession): Promise<Offence[]> {
+  const context = await agent.context();
+  const judgeFile = judgeIn(agent.location, agent.hints, context);
+  const refused: Judgement[] = [];
+  for (const file of agent.paths) {
+    const judgement = await judgeFile(file);
+    if (!passes(judgement)) refused.push(judgement);
+  }
   if (refused.length > 0) agent.note(() => noteRefusals(context, refused));
   return refused.map((judgement) => ({ judgement, session: context.session }));
 }
 
-async function afterCall(agent: AgentSession, paths: readonly string[]): Promise<(string | undefined)[]> {
+async function afterCall(agent: AgentSession): Promise<(string | undefined)[]> {
   const { call, id } = agent.event;
   const isNewlyBound = call.claimId !== undefined && (await agent.bind(call.claimId));
   const context = await agent.context();
-  if (paths.length > 0) agent.note(() => noteEdits(context, paths));
+  if (agent.paths.length > 0) agent.note(() => noteEdits(context, agent.paths));
   agent.note(() => renewBusy(agent.location, id));
   return [isNewlyBound ? briefing(context.session, context.snapshot) : undefined, await reportShellWrites(agent)];
 }
@@ -140,7 +136,10 @@ function rest({ location, event }: AgentSession): void {
 /** Each notice is given once, and again when a conversation starts afresh. */
 async function news(agent: AgentSession): Promise<string[]> {
   const { location, event } = agent;
-  const notices = await noticesFor(await agent.context());
+  const { claim } = (await agent.context()).session;
+  // A fresh look at the inputs names the claims that changed them.
+  const needsClaims = claim !== undefined && claim.terms.inputs.length > 0 && !readWatch(location, claim);
+  const notices = await noticesFor(await (needsClaims ? agent.contextWithClaims() : agent.context()));
   const told = notices.length === 0 || event.moment === 'start' ? [] : readTold(location, event.id);
   const fresh = notices.filter(({ key }) => !told.includes(key));
   if (fresh.length > 0)

@@ -5,11 +5,14 @@ import { hintsFromEnvironment, type SessionHints } from '../model/session';
 import { oneLine } from '../model/text';
 import { readBinding, writeBinding } from '../repo/bindings';
 import { statOf } from '../repo/files';
+import { narrowContext } from './judge';
 import { type Context, contextOf } from './session';
 import { type Location, readQuickSnapshot, readSnapshot } from './snapshot';
 
 /** An agent in one worktree, for the length of one hook call. */
 export class AgentSession {
+  /** The files of this worktree that the call writes, from the root. */
+  readonly paths: string[] = [];
   hints: SessionHints;
   /** Why something could not be recorded, if it could not. */
   warning: string | undefined;
@@ -30,9 +33,14 @@ export class AgentSession {
     this.hints = { ...inherited, agent: event.agent, binding: readBinding(location, event.id) ?? inherited.binding };
   }
 
-  /** Reads no contract unless the cache is cold. */
+  /** Knows the agent's own claim and who has claimed its `paths`, and perhaps nothing more. */
   async context(): Promise<Context> {
-    this.opened ??= contextOf(readQuickSnapshot(this.location) ?? (await readSnapshot(this.location)), this.hints);
+    this.opened ??= narrowContext(this.location, this.hints, this.paths) ?? (await this.contextWithContracts());
+    return this.opened;
+  }
+
+  async contextWithClaims(): Promise<Context> {
+    this.opened = contextOf(readQuickSnapshot(this.location) ?? (await readSnapshot(this.location)), this.hints);
     return this.opened;
   }
 
@@ -41,14 +49,9 @@ export class AgentSession {
     return this.opened;
   }
 
-  /** Saves reading again what a verdict has just read. */
-  reuse(context: Context): void {
-    this.opened = context;
-  }
-
   /** Binds the agent to a live claim of this repository, and tells whether that is news. */
   async bind(claim: string): Promise<boolean> {
-    const { snapshot } = await this.context();
+    const { snapshot } = await this.contextWithClaims();
     if (!snapshot.claims.some(({ id }) => id === claim)) return false;
     const isNews = this.hints.binding !== claim;
     this.note(() => writeBinding(this.location, this.event.id, claim));

@@ -38,7 +38,7 @@ export async function refuseSweep(agent: AgentSession): Promise<string | undefin
     const sweep = gitSweep(command, (directories, name) => !!statOf(resolve(shell.cwd, [...directories, name])));
     const folder = sweep && resolve(shell.cwd, sweep.directories);
     if (!folder || locate(folder).root !== agent.location.root) continue;
-    const context = await agent.context();
+    const context = await agent.contextWithClaims();
     const others = claimsInReach(context, sweep, folder);
     const [first] = others;
     if (!first) continue;

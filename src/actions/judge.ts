@@ -3,6 +3,7 @@ import type { Contract } from '../model/contracts/types';
 import { type Holder, Ownership } from '../model/ownership';
 import type { SessionHints } from '../model/session';
 import { judge, type Judgement, passes, type Tree } from '../model/verdict';
+import { readLedgerExcerpt } from '../repo/ledgerExcerpt';
 import { pathFromRoot, realPath } from '../repo/location';
 import { readOutline, writeOutline } from '../repo/outline';
 import { type Context, contextOf } from './session';
@@ -24,30 +25,43 @@ export function placeOf(file: string, trusted = true): Place {
   return { location, path: pathFromRoot(location, real) ?? path.basename(real) };
 }
 
-/** Judges absolute paths, each by the worktree that holds it. See `judgeIn` for `thorough`. */
+/** Judges absolute paths, each by the worktree that holds it. Unless `thorough`, as quickly as `judgeIn` can. */
 export async function judgeFiles(
   files: readonly string[],
   hints: SessionHints,
-  { thorough = false } = {},
+  options: { thorough?: boolean } = {},
 ): Promise<JudgedFile[]> {
-  const judgeFor = perWorktree((location) => judgeIn(location, hints, { thorough }));
+  const judgeFor = perWorktree((location) => {
+    const snapshot = options.thorough ? undefined : readQuickSnapshot(location);
+    return judgeIn(location, hints, snapshot && contextOf(snapshot, hints));
+  });
   const judged: JudgedFile[] = [];
   for (const { location, path: file } of files.map((name) => placeOf(name)))
     judged.push(await judgeFor(location)(file));
   return judged;
 }
 
+/** Enough to judge `paths` and to record their edits: no contracts, and perhaps only the claims that bear on them. */
+export function narrowContext(
+  location: Location,
+  hints: SessionHints,
+  paths: readonly string[],
+  tasks: readonly string[] = [],
+): Context | undefined {
+  const names = [hints.task, hints.binding, hints.envTask, ...tasks];
+  const snapshot = readQuickSnapshot(location, () => readLedgerExcerpt(location, { names, paths }));
+  return snapshot && contextOf(snapshot, hints);
+}
+
 /**
- * Judges paths from the root of one worktree, as it is now. Unless it is `thorough` it reads as little as the verdict
- * needs: the `holder` of a pass knows only of claims and shared artifacts, and that of a refusal of no code owners.
+ * Judges paths from the root of one worktree. Given a `quick` context, it reads no more than a verdict needs: the
+ * `holder` of a pass then knows only of claims and shared artifacts, and that of a refusal of no code owners.
  */
 export function judgeIn(
   location: Location,
   hints: SessionHints,
-  { thorough = false } = {},
+  quick: Context | undefined,
 ): (file: string) => Promise<JudgedFile> {
-  const snapshot = thorough ? undefined : readQuickSnapshot(location);
-  const quick = snapshot && contextOf(snapshot, hints);
   let contractsAt: ReturnType<typeof readOutline>;
   let full: Context | undefined;
 
@@ -60,13 +74,22 @@ export function judgeIn(
       // Whether a pattern names an ignored file depends on the contracts.
       const first = judgeBy(quick, { isIgnored: () => false });
       if (passes(first) || first.holder.kind === 'claimed') return first;
-      contractsAt ??= readOutline(location);
-      if (contractsAt) return judgeBy(quick, { ownership: ownershipWith(quick.snapshot, contractsAt(file)) });
+      const contracts = (contractsAt ??= readOutline(location))?.(file);
+      // A claim may have other paths than its contract has by now, so it is asked for by name.
+      const wider = contracts?.length
+        ? narrowContext(
+            location,
+            hints,
+            [file],
+            contracts.map(({ terms }) => terms.id),
+          )
+        : quick;
+      if (contracts && wider) return judgeBy(wider, { ownership: ownershipWith(wider.snapshot, contracts) });
     }
     if (!full) {
       const readAt = Date.now();
       full = contextOf(await readSnapshot(location), hints);
-      if (!thorough) writeOutline(location, full.snapshot.rules, readAt);
+      if (quick) writeOutline(location, full.snapshot.rules, readAt);
     }
     return judgeBy(full);
   };
@@ -74,9 +97,7 @@ export function judgeIn(
 
 function ownershipWith(snapshot: Snapshot, contracts: readonly Contract[]): Ownership {
   const { integration, sharedArtifacts, claims, location } = snapshot;
-  const planned = contracts.filter(
-    ({ terms }) => !claims.some(({ task }) => task === terms.id) && !snapshot.isDone(terms.id),
-  );
+  const planned = contracts.filter(({ terms }) => snapshot.isOpen(terms.id));
   return new Ownership({ integration, sharedArtifacts, claims, planned, ignoreCase: location.ignoreCase });
 }
 

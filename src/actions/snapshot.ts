@@ -35,6 +35,8 @@ export interface Snapshot extends Tree {
   /** Changes whenever the CODEOWNERS file does. */
   readonly codeownersVersion?: string;
   isDone(task: string): boolean;
+  /** Whether a contract of this name would be among the `planned`. */
+  isOpen(task: string): boolean;
 }
 
 export async function readSnapshot(location: Location, previous?: Snapshot): Promise<Snapshot> {
@@ -43,20 +45,25 @@ export async function readSnapshot(location: Location, previous?: Snapshot): Pro
 }
 
 /** A snapshot without contracts or code owners, which is enough to let a write pass. Undefined when the cache is cold. */
-export function readQuickSnapshot(location: Location): Snapshot | undefined {
+export function readQuickSnapshot(location: Location, ledgerOf = readLedger): Snapshot | undefined {
   const rules = readRulesSummary(location);
-  return rules && assemble(location, rules);
+  return rules && assemble(location, rules, undefined, ledgerOf);
 }
 
 export const contractOf = ({ rules }: Snapshot, task: string): Contract | undefined =>
   rules.contracts.find(({ terms }) => terms.id === task);
 
-function assemble(location: Location, rules: Rules, standingOwners?: (file: string) => readonly string[]): Snapshot {
+function assemble(
+  location: Location,
+  rules: Rules,
+  standingOwners?: (file: string) => readonly string[],
+  ledgerOf = readLedger,
+): Snapshot {
   let ledger = EMPTY_LEDGER;
   let ledgerError: RemitError | undefined;
   let worktree: string | undefined;
   try {
-    ledger = readLedger(location.stateDir);
+    ledger = ledgerOf(location.stateDir);
     worktree = readWorktreeId(location.localDir);
   } catch (error) {
     ledgerError = toRemitError(error);
@@ -72,7 +79,8 @@ function assemble(location: Location, rules: Rules, standingOwners?: (file: stri
     !claimed.has(task) && (holds(doneHere, task) || holds(doneOn(integration.target), task));
   // A task that a teammate integrated is not open, though it counts as done only once its work has been pulled.
   const awaited = new Set(ledger.team?.awaited.map(({ task }) => task));
-  const planned = rules.contracts.filter(({ terms: { id } }) => !claimed.has(id) && !awaited.has(id) && !isDone(id));
+  const isOpen = (task: string) => !claimed.has(task) && !awaited.has(task) && !isDone(task);
+  const planned = rules.contracts.filter(({ terms }) => isOpen(terms.id));
   const sharedArtifacts = allSharedArtifacts(integration, [
     ...rules.declaredShared.flatMap(({ task, artifacts }) => (isDone(task) ? [] : artifacts)),
     ...claims.flatMap(({ terms }) => terms.sharedArtifacts),
@@ -90,6 +98,7 @@ function assemble(location: Location, rules: Rules, standingOwners?: (file: stri
     claims,
     planned,
     isDone,
+    isOpen,
     worktree,
     worktreeClaim: claimsHere.length === 1 ? claimsHere[0] : undefined,
     ownership: new Ownership({

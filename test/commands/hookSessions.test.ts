@@ -60,6 +60,13 @@ describe("an agent's identity", () => {
     assert.equal(binding(), undefined);
   });
 
+  it('is inherited by a subagent of the Copilot CLI, which has a session id of its own', () => {
+    const repo = bookshop();
+    agentIn(repo, 'copilot', { session: 'parent' }).claimByMcp('search');
+    const child = agentIn(repo, 'copilot', { session: 'child', subagent: 'child' });
+    assert.equal(child.event('before', child.editCall(SEARCH), { parent_agent_id: 'parent' }).refusal, undefined);
+  });
+
   it('is not taken from output that only shows a claim, and comes back with resume', () => {
     const repo = bookshop();
     const granted = repo.remit('claim search').stdout;
@@ -190,6 +197,13 @@ describe('what a hook records', () => {
     assert.deepEqual(busy(), ['search']);
     search.askShell('remit exclusive -- npm run build');
     assert.deepEqual(busy(), []);
+  });
+
+  it('tells once of an input that drifted', () => {
+    const { repo, cart } = twoAgents();
+    repo.append('docs/api.md', 'Prices now include tax.\n');
+    assert.match(cart.event('before', cart.editCall(CART)).context, /docs\/api\.md.*Prices now include tax/s);
+    assert.equal(cart.edit(CART).context, undefined);
   });
 
   it('tells once of a delivery that was returned', async () => {

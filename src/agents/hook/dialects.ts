@@ -5,8 +5,8 @@ import type { Payload } from './payload';
 export interface Dialect {
   readonly name: string;
   /** The tools that write the files they name. */
-  readonly editTools: RegExp;
-  readonly shellTools: RegExp;
+  readonly editTools: readonly string[];
+  readonly shellTools: readonly string[];
   /** An edit tool that searches the project for a relative path which does not exist as given. */
   readonly searchingTool?: string;
   /** Whether a pass before a tool call can carry context. */
@@ -33,8 +33,8 @@ function nestedReply({ refusal, context, warning }: AgentAnswer, hookEventName: 
 const claude: Dialect = {
   name: 'claude',
   takesContextBefore: true,
-  editTools: /^(?:Write|Edit|MultiEdit|NotebookEdit)$/,
-  shellTools: /^(?:Bash|PowerShell)$/,
+  editTools: ['Write', 'Edit', 'MultiEdit', 'NotebookEdit'],
+  shellTools: ['Bash', 'PowerShell'],
   reply: nestedReply,
 };
 
@@ -42,16 +42,16 @@ const claude: Dialect = {
 const codex: Dialect = {
   name: 'codex',
   takesContextBefore: true,
-  editTools: /^apply_patch$/,
-  shellTools: /^Bash$/,
+  editTools: ['apply_patch'],
+  shellTools: ['Bash'],
   reply: nestedReply,
 };
 
 const gemini: Dialect = {
   name: 'gemini',
   takesContextBefore: false,
-  editTools: /^(?:write_file|replace)$/,
-  shellTools: /^run_shell_command$/,
+  editTools: ['write_file', 'replace'],
+  shellTools: ['run_shell_command'],
   searchingTool: 'replace',
   reply: (answer, eventName) =>
     answer.refusal ? { decision: 'deny', reason: answer.refusal } : nestedReply(answer, eventName),
@@ -61,8 +61,8 @@ const gemini: Dialect = {
 const cursor: Dialect = {
   name: 'cursor',
   takesContextBefore: false,
-  editTools: /^(?:Write|Edit|MultiEdit|Delete|StrReplace|ApplyPatch|EditNotebook)$/,
-  shellTools: /^Shell$/,
+  editTools: ['Write', 'Edit', 'MultiEdit', 'Delete', 'StrReplace', 'ApplyPatch', 'EditNotebook'],
+  shellTools: ['Shell'],
   reply: ({ refusal, context, warning }) =>
     refusal
       ? { permission: 'deny', user_message: refusal, agent_message: refusal }
@@ -73,9 +73,21 @@ const cursor: Dialect = {
 const copilot: Dialect = {
   name: 'copilot',
   takesContextBefore: true,
-  editTools:
-    /^(?:Write|Edit|create|edit|editFiles|str_replace_editor|apply_patch|create_file|edit_notebook_file|insert_edit_into_file|(?:multi_)?replace_string_in_file)$/,
-  shellTools: /^(?:Bash|bash|powershell|run_in_terminal)$/,
+  editTools: [
+    'Write',
+    'Edit',
+    'create',
+    'edit',
+    'editFiles',
+    'str_replace_editor',
+    'apply_patch',
+    'create_file',
+    'edit_notebook_file',
+    'insert_edit_into_file',
+    'replace_string_in_file',
+    'multi_replace_string_in_file',
+  ],
+  shellTools: ['Bash', 'bash', 'powershell', 'run_in_terminal'],
   reply(answer, hookEventName) {
     const { refusal, context, warning } = answer;
     if (!refusal)

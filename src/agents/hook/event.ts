@@ -8,15 +8,16 @@ import { asObject, parseObject, texts, type Payload } from './payload';
 
 /** Gives nothing for an event that is none of Remit's business. */
 export function readEvent(dialect: Dialect, payload: Payload): AgentEvent | undefined {
-  const moment = MOMENTS.find(([, names]) => names.test(eventName(payload) ?? ''))?.[0];
+  const moment = MOMENTS.get(eventName(payload)?.toLowerCase());
   if (!moment) return undefined;
   const cwd = resolve(process.cwd(), texts(payload, 'cwd', 'workspace_roots')[0] ?? '.');
   const aboutTool = moment === 'before' || moment === 'after';
   const call = aboutTool ? readCall(dialect, payload, cwd) : { files: [] };
   if (!call) return undefined;
-  // Conversations that have no id cannot be told apart, and count as one.
-  const [session = dialect.name] = texts(payload, 'conversation_id', 'session_id', 'sessionId');
   const [subagent] = texts(payload, 'agent_id');
+  // The Copilot CLI gives a subagent's own id as its session. Conversations without an id count as one.
+  const sessions = texts(payload, 'conversation_id', 'session_id', 'sessionId', 'parent_agent_id');
+  const session = sessions.find((id) => id !== subagent) ?? dialect.name;
   const takesContext = moment === 'before' ? dialect.takesContextBefore : moment !== 'rest';
   return { agent: dialect.name, id: { session, subagent }, cwd, moment, call, takesContext };
 }
@@ -28,12 +29,20 @@ export function eventName(payload: Payload): string | undefined {
   return 'toolResult' in payload ? 'PostToolUse' : 'PreToolUse';
 }
 
-const MOMENTS = [
-  ['before', /^(?:PreToolUse|BeforeTool)$/i],
-  ['after', /^(?:PostToolUse|PostToolUseFailure|AfterTool)$/i],
-  ['start', /^(?:Session|Subagent)Start$/i],
-  ['rest', /^(?:Stop|SubagentStop|AfterAgent|SessionEnd)$/i],
-] as const;
+/** In lower case, since Cursor starts its names with a small letter. */
+const MOMENTS = new Map<string | undefined, AgentEvent['moment']>([
+  ['sessionstart', 'start'],
+  ['subagentstart', 'start'],
+  ['pretooluse', 'before'],
+  ['beforetool', 'before'],
+  ['posttooluse', 'after'],
+  ['posttoolusefailure', 'after'],
+  ['aftertool', 'after'],
+  ['stop', 'rest'],
+  ['subagentstop', 'rest'],
+  ['afteragent', 'rest'],
+  ['sessionend', 'rest'],
+]);
 
 /** Each agent spells the tools of an MCP server in its own way. */
 const CLAIMING_TOOL = /^(?:MCP:|.*remit[-_/]+)(?:claim|resume)(?:_task)?$/i;
@@ -44,9 +53,10 @@ function readCall(dialect: Dialect, payload: Payload, cwd: string): ToolCall | u
   const given = payload.tool_input ?? payload.toolArgs;
   const input = typeof given === 'string' ? (parseObject(given) ?? { input: given }) : asObject(given);
 
-  if (CLAIMING_TOOL.test(tool)) return { files: [], claimId: claimIdIn(payload) };
-  if (dialect.shellTools.test(tool)) return readShellCall(payload, input, cwd);
-  if (!dialect.editTools.test(tool) || input?.command === 'view') return undefined;
+  if (dialect.shellTools.includes(tool)) return readShellCall(payload, input, cwd);
+  if (!dialect.editTools.includes(tool))
+    return CLAIMING_TOOL.test(tool) ? { files: [], claimId: claimIdIn(payload) } : undefined;
+  if (input?.command === 'view') return undefined;
 
   const parts = [input, ...[input?.replacements].flat().map(asObject)];
   const named = parts.flatMap((part) => texts(part, ...PATH_KEYS));
