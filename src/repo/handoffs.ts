@@ -9,7 +9,7 @@ import { createOnce, parseStored, readText } from './files';
 import { git, runGit } from './git';
 import { hashFile, sha256 } from './hashes';
 import type { Location } from './location';
-import { writePatch } from './patch';
+import { findSecrets, writePatch } from './patch';
 
 export const HANDOFF_FILES = { json: 'handoff.json', patch: 'changes.patch' };
 
@@ -18,13 +18,13 @@ export const handoffDir = ({ stateDir }: Location, id: string): string => path.j
 /** Writes the folder, and gives the hash that the ledger keeps. */
 export async function writeHandoff(
   location: Location,
-  draft: Omit<Handoff, 'patchSha256'>,
+  draft: Omit<Handoff, 'patchSha256' | 'secrets'>,
 ): Promise<{ handoff: Handoff; sha256: string }> {
   const dir = handoffDir(location, draft.id);
   const patch = path.join(dir, HANDOFF_FILES.patch);
   fs.mkdirSync(dir, { recursive: true });
   await writePatch(location, draft.base, draft.tree, patch);
-  const handoff = { ...draft, patchSha256: (await hashFile(patch)) ?? '' };
+  const handoff = { ...draft, patchSha256: (await hashFile(patch)) ?? '', secrets: await findSecrets(patch) };
   const json = `${JSON.stringify(handoff, null, 2)}\n`;
   createOnce(path.join(dir, HANDOFF_FILES.json), json);
   return { handoff, sha256: sha256(json) };

@@ -25,6 +25,7 @@ export function describeHandoff(handoff: Handoff, most = Infinity): string {
       ),
     ],
     ['Effects outside the repository', handoff.effects.map(({ effect, outcome }) => `${effect} (${outcome})`)],
+    ['Possible secrets in the work', handoff.secrets.map(({ path, line }) => `${path}:${line}`)],
     [`Stays with ${handoff.from}`, handoff.leftBehind],
   ];
   return sections

@@ -35,6 +35,7 @@ export const handoffFormat = z.object({
   sharedWrites: z.array(proposal),
   decisions: deliveryPackage.shape.decisions,
   effects: deliveryPackage.shape.effects,
+  secrets: deliveryPackage.shape.secrets,
 });
 
 export type Handoff = z.infer<typeof handoffFormat>;
