@@ -2,6 +2,7 @@ import type { Claim } from '../model/claim';
 import { NO_TERMS, type Terms } from '../model/contracts/types';
 import { alreadyDone, noContract, type Preflight, preflight } from '../model/preflight';
 import { diskNotes } from '../repo/diskFacts';
+import { readHolds } from '../repo/holds';
 import { driftedPins } from '../repo/inputs';
 import { contractOf, type Snapshot } from './snapshot';
 
@@ -40,6 +41,7 @@ export function preflightTerms(
   notesBySnapshot.set(snapshot, note);
   return preflight(terms, {
     claims,
+    holds: terms.resources.length > 0 ? readHolds(location) : [],
     sharedPatterns: ownership.sharedPatterns,
     integrationOwner: integration.owner,
     ignoreCase: location.ignoreCase,

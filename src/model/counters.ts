@@ -15,19 +15,27 @@ export interface NumberedPath {
 export function numbersInPaths(counter: Counter, paths: Iterable<string>, options: PathOptions): NumberedPath[] {
   const numberIn = nameReader(counter);
   // A number in the name of the scanned folder itself, as in "db/2024/", is none of the counter's.
-  const folders = counter.scan.map((pattern) => literalPrefix(pattern, options).replace(/[^/]*$/, ''));
+  const folders = scannedFolders(counter, options);
   return [...paths].flatMap((path) => {
     if (!covers(counter.scan, path, options)) return [];
     const spelled = options.ignoreCase ? path.toLowerCase() : path;
     const depths = folders.filter((folder) => spelled.startsWith(folder)).map((folder) => folder.split('/').length - 1);
     const names = path.split('/');
-    // The innermost name is asked first: a folder around it may be a year or a version.
-    for (let depth = names.length - 1; depth >= Math.max(0, ...depths); depth--) {
-      const n = numberIn(names[depth] ?? '');
-      if (n !== undefined) return { path, n, id: formatNumber(counter, n), entry: names.slice(0, depth + 1).join('/') };
-    }
-    return [];
+    const numbered = names.flatMap((name, depth) => {
+      const n = depth >= Math.max(0, ...depths) ? numberIn(name) : undefined;
+      return n === undefined ? [] : { name, depth, n };
+    });
+    // A folder whose name is only digits may be a year, so a numbered name inside it goes first.
+    const found = numbered.find(({ name }) => /\D/.test(name)) ?? numbered.at(-1);
+    if (!found) return [];
+    return { path, n: found.n, id: formatNumber(counter, found.n), entry: names.slice(0, found.depth + 1).join('/') };
   });
+}
+
+/** The folders that hold all that the counter scans. Each ends in a slash, or is empty for the root. */
+export function scannedFolders({ scan }: Counter, options: PathOptions): string[] {
+  const included = scan.filter((pattern) => !pattern.startsWith('!'));
+  return [...new Set(included.map((pattern) => literalPrefix(pattern, options).replace(/[^/]*$/, '')))];
 }
 
 export function formatNumber({ format }: Counter, n: number): string {

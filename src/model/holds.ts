@@ -16,8 +16,6 @@ export interface Hold {
   privileged?: boolean;
   /** The id of the worktree that it closes to edits. */
   closes?: string;
-  /** Tasks that may finish a half-written change while it waits. */
-  finishing?: readonly string[];
 }
 
 /** The order in which holds are served. */

@@ -1,5 +1,6 @@
 import type { Claim } from './claim';
 import type { Terms } from './contracts/types';
+import { type Hold, resourcesOf } from './holds';
 import { type DiskFacts, findOverlap, liesWithin } from './paths/overlap';
 import { shellWord, some } from './text';
 
@@ -42,6 +43,7 @@ export interface Preflight {
 
 export interface PreflightFacts {
   claims: readonly Claim[];
+  holds?: readonly Hold[];
   sharedPatterns: readonly string[];
   integrationOwner: string;
   ignoreCase: boolean;
@@ -59,11 +61,14 @@ export function preflight(terms: Terms, facts: PreflightFacts): Preflight {
   const sharedPaths = terms.exclusivePaths.filter(isShared);
   const undeclared = terms.requestedSharedWrites.filter((pattern) => !pattern.startsWith('!') && !isShared(pattern));
   const waitingFor = terms.dependsOn.filter((task) => !facts.isDone(task));
-  const heldResources = terms.resources.flatMap((resource) =>
-    others
+  const heldResources = terms.resources.flatMap((resource) => [
+    ...others
       .filter((other) => other.terms.resources.includes(resource))
       .map((other) => `${resource} is held by ${other.owner} for ${other.task}`),
-  );
+    ...(facts.holds ?? [])
+      .filter((hold) => hold.running && hold.task !== terms.id && resourcesOf(hold).includes(resource))
+      .map(({ owner = 'another session', command }) => `${resource} is held by ${owner} for "${command}"`),
+  ]);
   const writesShared = terms.requestedSharedWrites.length > 0;
   const hasPaths = terms.exclusivePaths.some((pattern) => !pattern.startsWith('!'));
 
@@ -92,7 +97,7 @@ export function preflight(terms: Terms, facts: PreflightFacts): Preflight {
       overlaps.length > 0 &&
         `It overlaps ${some(overlaps.map(describeOverlap))}. Narrow the paths, or wait for that claim to end.`,
     ],
-    ['resource_already_claimed', heldResources.length > 0 && `${some(heldResources)}. Wait for that claim to end.`],
+    ['resource_already_claimed', heldResources.length > 0 && `${some(heldResources)}. Wait until it is free.`],
     [
       'dependency_not_integrated',
       waitingFor.length > 0 && `It depends on ${some(waitingFor)}, which must be integrated first.`,

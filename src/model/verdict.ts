@@ -10,8 +10,8 @@ export interface Barrier {
   command: string;
   /** The task of the session that runs it, if it has one. */
   task?: string;
-  /** Present while it still waits: the tasks that may finish a half-written change first. */
-  finishing?: readonly string[];
+  /** It has not started yet, since it waits for other sessions to come to rest. */
+  waiting?: boolean;
 }
 
 export interface Judgement {
@@ -69,8 +69,7 @@ export function judgeWritten(path: string, session: Session, tree: Tree): Judgem
 export const passes = ({ verdict, staysOnBranch }: Judgement): boolean => verdict === 'ok' || staysOnBranch === true;
 
 function suspensionOf({ claim, supersededBy, task }: Session, { barrier }: Tree): Judgement['suspension'] {
-  const isExempt = task !== undefined && (barrier?.task === task || barrier?.finishing?.includes(task));
-  if (barrier && !isExempt) return { barrier };
+  if (barrier && (task === undefined || barrier.task !== task)) return { barrier };
   if (supersededBy) return { supersededBy };
   return claim && claim.state !== 'active' ? { resting: claim } : undefined;
 }

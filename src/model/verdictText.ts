@@ -47,8 +47,8 @@ export function describeJudgement(
 
 function describeSuspension(path: string, suspension: NonNullable<Judgement['suspension']>): string {
   if ('barrier' in suspension) {
-    const { command, task = 'another session' } = suspension.barrier;
-    return `This tree is closed to edits while ${task} runs "${command}", so ${path} must wait.`;
+    const { command, task = 'another session', waiting } = suspension.barrier;
+    return `This tree is closed to edits while ${task} ${waiting ? 'waits to run' : 'runs'} "${command}", so ${path} must wait.`;
   }
   if ('supersededBy' in suspension) {
     const { task, owner } = suspension.supersededBy;
@@ -59,13 +59,13 @@ function describeSuspension(path: string, suspension: NonNullable<Judgement['sus
 
 /** What to do instead, for someone who has the `remit` command. */
 export function nextStep({ path, verdict, holder, suspension, staysOnBranch }: Judgement, session: Session): string {
+  const task = session.claim ? ` --task ${shellWord(session.claim.task)}` : '';
   if (suspension) {
-    if ('barrier' in suspension) return 'Wait until it has finished, then try again.';
+    if ('barrier' in suspension) return `Wait until it has finished ("remit wait${task}" does that), then try again.`;
     if ('supersededBy' in suspension) return 'Stop working on this task, and say what you have left unfinished.';
     return `Run "remit resume --task ${shellWord(suspension.resting.task)}" to go on.`;
   }
   if (verdict === 'ok' || staysOnBranch) return '';
-  const task = session.claim ? ` --task ${shellWord(session.claim.task)}` : '';
   if (verdict === 'shared') {
     const propose = `"remit propose ${shellWord(path)}${task}" with --from FILE or --note TEXT`;
     return session.claim ? `Hand the change over instead: ${propose}.` : `Claim a task, then run ${propose}.`;

@@ -15,7 +15,7 @@ export interface HoldOptions extends Pick<Hold, 'command' | 'task' | 'owner' | '
   waitMs?: number;
   signal?: AbortSignal;
   /** What else must be waited for, in words. Asked once no hold is ahead, and again just before the work starts. */
-  obstacles?: (holds: readonly Hold[]) => string[];
+  obstacles?: (holds: readonly Hold[]) => Promise<string[]>;
   /** Told what is in the way, whenever that changes. */
   onWait?: (obstacles: readonly string[]) => void;
 }
@@ -83,12 +83,12 @@ export const readHolds = (location: Location): Hold[] =>
 export function readBarrier(location: Location, worktree: string | undefined): Barrier | undefined {
   const hold = worktree === undefined ? undefined : readHolds(location).find(({ closes }) => closes === worktree);
   if (!hold || isInherited(hold)) return undefined;
-  const { command, task, running, finishing = [] } = hold;
-  return { command, task, ...(!running && { finishing }) };
+  const { command, task, running } = hold;
+  return { command, task, ...(!running && { waiting: true }) };
 }
 
-/** Lists are added to; any other value is replaced. A hold that has ended stays ended. */
-export function amendHold(location: Location, id: string, change: Partial<StoredHold>): void {
+/** Processes are added; any other value is replaced. A hold whose file was removed stays removed. */
+function amendHold(location: Location, id: string, change: Partial<StoredHold>): void {
   const descriptor = ifPresent(() =>
     fs.openSync(holdFile(location, id), fs.constants.O_WRONLY | fs.constants.O_APPEND),
   );
@@ -102,10 +102,10 @@ export function amendHold(location: Location, id: string, change: Partial<Stored
 
 async function acquire(location: Location, own: Hold, { waitMs = Infinity, signal, ...options }: HoldOptions) {
   const started = Date.now();
-  const look = (self: Hold) => {
+  const look = async (self: Hold) => {
     const holds = readHolds(location);
     const ahead = holdsAhead(self, holds);
-    const others = ahead.length > 0 ? [] : (options.obstacles?.(holds) ?? []);
+    const others = ahead.length > 0 ? [] : ((await options.obstacles?.(holds)) ?? []);
     const key = [...ahead.map(({ id, running }) => `${id} ${running}`), ...others].join('\n');
     return { key, obstacles: [...ahead.map((hold) => describeHold(hold, Date.now())), ...others] };
   };
@@ -114,10 +114,10 @@ async function acquire(location: Location, own: Hold, { waitMs = Infinity, signa
     if (signal?.aborted) throw new RemitError('refused', 'cancelled', 'The wait was cancelled, and nothing was run.');
     // This enters the queue, and enters it again at the same place after a long stop was taken for this process's end.
     if (!statOf(holdFile(location, own.id))) enqueue(location, own);
-    let seen = look(own);
+    let seen = await look(own);
     if (!seen.key) {
       amendHold(location, own.id, { running: true });
-      seen = look({ ...own, running: true });
+      seen = await look({ ...own, running: true });
       if (!seen.key && statOf(holdFile(location, own.id))) return;
       amendHold(location, own.id, { running: false });
     }
@@ -155,8 +155,7 @@ function readLiveHold(location: Location, id: string): Hold | undefined {
   if (!lines[0]?.names) return undefined;
   const hold = Object.assign({}, ...lines) as StoredHold;
   const processes = lines.flatMap((line) => line?.processes ?? []);
-  if (!anyLives(hold.space, processes, statOf(file)?.mtimeMs ?? 0)) return undefined;
-  return { ...hold, finishing: lines.flatMap((line) => line?.finishing ?? []) };
+  return anyLives(hold.space, processes, statOf(file)?.mtimeMs ?? 0) ? hold : undefined;
 }
 
 const SUFFIX = '.jsonl';

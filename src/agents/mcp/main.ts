@@ -2,11 +2,12 @@ import { McpServer } from '@modelcontextprotocol/server';
 import { serveStdio } from '@modelcontextprotocol/server/stdio';
 import { version } from '../../../package.json';
 import { claimTools } from './claimTools';
+import { coordinationTools } from './coordinationTools';
 import { lookTools } from './lookTools';
 import { Workspace } from './tool';
 import { workTools } from './workTools';
 
-const TOOLS = [...lookTools, ...claimTools, ...workTools];
+const TOOLS = [...lookTools, ...claimTools, ...workTools, ...coordinationTools];
 
 const INSTRUCTIONS =
   'Several agents and people work in this repository, and Remit says whose each file is. Call status to see the ' +

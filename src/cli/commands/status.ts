@@ -1,14 +1,30 @@
+import { holdsOf, type HoldView } from '../../actions/exclusive';
+import { type Observation, observeClaims } from '../../actions/observe';
+import { MERGE_WORDS, type RadarEntry, scanRadar } from '../../actions/radar';
+import type { Snapshot } from '../../actions/snapshot';
 import { type ClaimView, readLog, type Status, statusOf } from '../../actions/status';
+import { describeDrift } from '../../model/drift';
 import { describeEvent } from '../../model/ledger/describe';
-import { ago, some } from '../../model/text';
+import { ago, oneLine, some } from '../../model/text';
 import { type Cli, wholeNumber } from '../cli';
-import { block, bullets, table } from '../print';
+import { block, bullets, lines, table } from '../print';
 
 export function addStatus(cli: Cli): void {
-  cli.command('status', 'List claims, open tasks and problems.', ['status', 'status --json']).action(async () => {
-    const status = statusOf((await cli.open()).snapshot);
-    cli.report({ json: status, text: statusText(status) });
-  });
+  cli
+    .command('status', 'List claims, open tasks, holds, files that other worktrees changed too, and problems.', [
+      'status',
+      'status --json',
+    ])
+    .option('--no-radar', 'do not compare with other worktrees, which takes a "git status" in each')
+    .action(async (options) => {
+      const { snapshot } = await cli.open();
+      const status = statusOf(snapshot);
+      const [observed, radar] = await Promise.all([observeClaims(snapshot), options.radar ? scanRadar(snapshot) : []]);
+      const holds = holdsOf(snapshot);
+      const claims = status.claims.map((claim) => ({ ...claim, ...observed.get(claim.id) }));
+      const blocks = [...taskBlocks(status, attention(snapshot, observed)), holdsBlock(holds), radarBlock(radar)];
+      cli.report({ json: { ...status, claims, holds, radar }, text: blocks.filter(Boolean).join('\n\n') });
+    });
 }
 
 export function addLog(cli: Cli): void {
@@ -23,9 +39,9 @@ export function addLog(cli: Cli): void {
     });
 }
 
-function statusText({ claims, tasks, done, sharedArtifacts, problems }: Status): string {
+function taskBlocks({ claims, tasks, done, sharedArtifacts, problems }: Status, notes: readonly string[]): string[] {
   if (claims.length + tasks.length + done.length + problems.length === 0)
-    return 'There are no tasks yet. Write one with "remit new TASK PATH…".';
+    return ['There are no tasks yet. Write one with "remit new TASK PATH…".'];
   const taskRows = tasks.map(({ task, owner, status, messages }) => [
     task,
     owner,
@@ -34,13 +50,40 @@ function statusText({ claims, tasks, done, sharedArtifacts, problems }: Status):
   ]);
   return [
     block('Claims', table(claims.map(claimRow), '  ') || '  none'),
+    block('Needs attention', bullets(notes)),
     block('Open tasks', table(taskRows, '  ')),
     block('Done', done.length > 0 ? `  ${some(done, 10)}` : ''),
     block('Shared artifacts', `  ${some(sharedArtifacts, 10)}`),
     block('Problems', bullets(problems.map(({ file, line, message }) => `${file}:${line}: ${message}`))),
-  ]
-    .filter(Boolean)
-    .join('\n\n');
+  ];
+}
+
+function attention({ claims }: Snapshot, observed: ReadonlyMap<string, Observation>): string[] {
+  return claims.flatMap((claim) => {
+    const { drift = [], stopReasons = [], evidenceStale, handoff } = observed.get(claim.id) ?? {};
+    const isDriftTold = stopReasons.some(({ condition }) => condition === 'input-drift');
+    const notes = [
+      ...stopReasons.map(({ condition, message }) => `${message} (${condition})`),
+      drift.length > 0 && !isDriftTold && describeDrift(claim, drift),
+      evidenceStale && 'Its evidence is stale: deliver again.',
+      handoff && `It is offered to ${handoff.to}.`,
+    ];
+    return notes.flatMap((note) => (note ? `${claim.task}: ${note}` : []));
+  });
+}
+
+const holdsBlock = (holds: readonly HoldView[]) => block('Holds', bullets(holds.map(({ message }) => message)));
+
+const FILES_SHOWN = 20;
+
+function radarBlock(radar: readonly RadarEntry[]): string {
+  const entries = radar.map(({ worktree, branch, task, owner, files }) => {
+    const who = task === null ? 'no task' : `${task}, ${owner ?? ''}`;
+    const rows = files.slice(0, FILES_SHOWN).map(({ path, merge }) => [path, MERGE_WORDS[merge]]);
+    const rest = files.length > FILES_SHOWN && `    and ${files.length - FILES_SHOWN} more`;
+    return lines(oneLine(`  ${worktree} (${branch ?? 'no branch'}; ${who})`), table(rows, '    '), rest);
+  });
+  return block('Radar: changed here and in another worktree', entries.join('\n'));
 }
 
 function claimRow(claim: ClaimView): string[] {

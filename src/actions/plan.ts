@@ -1,0 +1,62 @@
+import { RemitError } from '../model/errors';
+import { makePlan, type Plan, startable } from '../model/plan/plan';
+import { isClaimable } from '../model/preflight';
+import { diskNotes } from '../repo/diskFacts';
+import { withHold } from '../repo/holds';
+import { listPaths } from '../repo/listing';
+import type { ClaimOptions, ClaimOutcome } from './claim';
+import { preflightTask } from './preflight';
+import type { Context } from './session';
+import { settleClaims } from './settle';
+import { readSnapshot, type Snapshot } from './snapshot';
+
+export async function planOf(snapshot: Snapshot): Promise<Plan> {
+  const { location, ownership, integration } = snapshot;
+  const claimed = snapshot.claims.map(({ terms }) => terms);
+  const unclaimed = snapshot.planned.map(({ terms }) => terms);
+  const patterns = [...claimed, ...unclaimed].flatMap(({ exclusivePaths, requestedSharedWrites, inputs }) => [
+    exclusivePaths,
+    requestedSharedWrites,
+    inputs.map(({ path }) => path),
+  ]);
+  return makePlan({
+    claimed,
+    unclaimed,
+    files: await listPaths(location),
+    sharedPatterns: ownership.sharedPatterns,
+    counters: Object.values(integration.counters),
+    ignoreCase: location.ignoreCase,
+    disk: diskNotes(location)([ownership.sharedPatterns, ...patterns]),
+    isDone: (task) => snapshot.isDone(task),
+  });
+}
+
+/**
+ * Claims, by means of `claim`, the most urgent task that passes preflight and conflicts with no live claim. Callers
+ * take turns, so two of them never get tasks that the plan keeps apart. Throws `no_task_ready` when there is none.
+ */
+export function claimNext<Options extends ClaimOptions, Outcome extends ClaimOutcome>(
+  asked: Context,
+  options: Options,
+  claim: (context: Context, task: string, options: Options) => Promise<Outcome>,
+): Promise<Outcome & { task: string }> {
+  const { location } = asked.snapshot;
+  return withHold(location, 'claim-next', { command: 'remit claim --next' }, async () => {
+    await settleClaims(asked);
+    const snapshot = await readSnapshot(location, asked.snapshot);
+    const plan = await planOf(snapshot);
+    let needsAnswer: (Outcome & { task: string }) | undefined;
+    for (const task of startable(plan)) {
+      if (!isClaimable(preflightTask(snapshot, task))) continue;
+      const outcome = { ...(await claim({ ...asked, snapshot }, task, { ...options, takeOver: false })), task };
+      if (outcome.claim) return outcome;
+      if (outcome.dirtyFiles) needsAnswer ??= outcome;
+    }
+    if (needsAnswer) return needsAnswer;
+    const why =
+      snapshot.planned.length === 0
+        ? 'Every task is claimed or done.'
+        : 'Each open task is blocked or must wait for a claimed one; "remit plan" and "remit status" say why.';
+    throw new RemitError('refused', 'no_task_ready', `No task is ready. ${why}`);
+  });
+}

@@ -1,0 +1,21 @@
+import { leaseOf } from '../model/claim';
+import { type Hold, treeName } from '../model/holds';
+import { type Writer, writersOf } from '../model/rest';
+import { readHeartbeat } from '../repo/activity';
+import { busyWriters } from './activity';
+import type { Snapshot } from './snapshot';
+
+/** The sessions of this worktree that are not at rest. */
+export function writersIn(snapshot: Snapshot, holds: readonly Hold[]): Writer[] {
+  const { location, worktree = '' } = snapshot;
+  const claims = snapshot.claims
+    .filter((claim) => claim.worktree === worktree)
+    .map((claim) => {
+      const heartbeat = readHeartbeat(location, claim.work);
+      // A heartbeat from before a takeover says nothing about the new holder.
+      const hooked = heartbeat?.agent !== undefined && heartbeat.at >= claim.since;
+      return { claim, hooked, stale: leaseOf(claim, heartbeat?.at, Date.now()).stale };
+    });
+  const asking = new Set(holds.filter(({ names }) => names.includes(treeName(worktree))).map(({ task }) => task));
+  return writersOf({ claims, busy: busyWriters(snapshot), asking });
+}

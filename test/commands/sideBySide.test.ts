@@ -1,0 +1,122 @@
+import assert from 'node:assert/strict';
+import fs from 'node:fs';
+import { agentIn } from '../support/agents';
+import { bookshop, bookshopFolder, contract, repository } from '../support/repos';
+
+const COUNTERS = {
+  '.remit/integration.yaml': `counters:
+    ADR: {format: "ADR-{n:4}", scan: docs/adr/}
+    migration: {format: "{n:3}", scan: db/migrations/}\n`,
+};
+
+describe('remit next', () => {
+  it('gives 32 processes in two worktrees 32 different ids', async function () {
+    this.timeout(300_000);
+    const repo = bookshop(COUNTERS);
+    const trees = [repo, repo.worktree('other')];
+    const results = await Promise.all(Array.from({ length: 32 }, (_, i) => trees[i % 2].start('next ADR').done));
+    const expected = Array.from({ length: 32 }, (_, i) => `ADR-${String(i + 2).padStart(4, '0')}\n`);
+    assert.deepEqual(results.map(({ stdout }) => stdout).sort(), expected);
+  });
+
+  it('goes above the names and texts on any branch and in any worktree', () => {
+    const repo = bookshop(COUNTERS);
+    const next = (counter) => repo.remit(['next', counter, '--json']).json.id;
+    repo.git('switch', '-qc', 'parked');
+    repo.write({ 'docs/adr/index.md': 'ADR-0003, ADR-0012\n', 'db/migrations/007_users/01_up.sql': '999' }).commit();
+    repo.git('switch', '-q', 'main');
+    assert.deepEqual([next('ADR'), next('migration')], ['ADR-0013', '008']);
+    const other = repo.worktree('other').write({ 'docs/adr/ADR-0020-x.md': '', 'docs/ADR-0900.md': 'ADR-0900' });
+    assert.equal(next('ADR'), 'ADR-0021');
+    other.write({ 'docs/adr/index.md': 'See ADR-0030.' });
+    assert.equal(next('ADR'), 'ADR-0031');
+  });
+
+  it('works without git, and names the counters when given another', () => {
+    const folder = bookshopFolder().write(COUNTERS);
+    assert.equal(folder.remit('next ADR').stdout, 'ADR-0002\n');
+    const unknown = folder.remit('next constructor');
+    assert.equal(unknown.code, 2);
+    assert.match(unknown.stderr, /ADR, migration/);
+  });
+});
+
+describe('remit explain', () => {
+  it('tells a file that is still being written from one at rest, and from your own', () => {
+    const repo = bookshop();
+    const cart = agentIn(repo);
+    cart.claimByMcp('cart-model');
+    cart.edit('src/cart/cart.js');
+    repo.remit('claim search');
+    repo.worktree('other').remit('claim checkout-api');
+    const files = ['src/cart/cart.js', 'test/cart/cart.test.js', 'src/search/search.js', 'src/checkout/checkout.js'];
+    const input = [...files, 'docs/progress.md', 'src/index.js'].map((file) => `${file}:3:1: error\n`).join('');
+    const answers = () => repo.remit('explain --task search --json', { input }).json.map(({ answer }) => answer);
+    assert.deepEqual(answers(), ['being_written', 'unchanged', 'yours', 'elsewhere', 'shared', 'unclaimed']);
+
+    const { stdout, stderr } = repo.remit('explain', { input });
+    assert.match(stdout, /src\/cart\/cart.js:3 +Still being written by cart-agent \(cart-model\), \d+ \w+ ago: wait/);
+    assert.equal(stderr, input);
+    cart.event('rest');
+    assert.equal(answers()[0], 'at_rest');
+  });
+});
+
+describe('the radar', () => {
+  const text = (changes = {}) => Array.from({ length: 20 }, (_, i) => `${changes[i] ?? `line ${i}`}\n`).join('');
+  const radarOf = (tree) =>
+    tree
+      .remit('status --json')
+      .json.radar.map(({ branch, files }) => [
+        branch,
+        Object.fromEntries(files.map(({ path, merge }) => [path, merge])),
+      ]);
+  const listing = (repo) =>
+    fs.readdirSync(repo.path('.git'), { recursive: true }).map((name) => {
+      const stats = fs.statSync(repo.path(`.git/${name}`));
+      return [name, /index$/.test(name) ? stats.mtimeMs : stats.isFile() && stats.size];
+    });
+
+  it("tells whether git would merge each file, uncommitted work included, and leaves git's folder as it was", () => {
+    const names = ['clean', 'clash', 'same', 'gone', 'undone', 'mine'];
+    const repo = repository(Object.fromEntries(names.map((name) => [name, text()])));
+    const other = repo.worktree('other');
+    other.write({ clean: text({ 18: 'b' }), undone: text({ 1: 'b' }) }).commit();
+    other.write({ clash: text({ 1: 'b' }), same: text({ 1: 'a' }), undone: text(), 'new file': 'b' }).remove('gone');
+    repo.write({ ...Object.fromEntries(names.map((name) => [name, text({ 1: 'a' })])), 'new file': 'a' });
+
+    const before = listing(repo);
+    const expected = { clash: 'conflict', gone: 'conflict', 'new file': 'conflict', clean: 'clean', same: 'same' };
+    assert.deepEqual(radarOf(repo), [['other', expected]]);
+    assert.deepEqual(listing(repo), before);
+    assert.match(other.remit('status').stdout, /Radar.*\(main; no task\).*clash +would conflict/s);
+  });
+
+  it('follows a rename, and does not blame a worktree for what it took in from the target', () => {
+    const repo = repository({ a: text() });
+    const [early, gone] = [repo.worktree('early'), repo.worktree('gone')];
+    fs.rmSync(gone.root, { recursive: true });
+    repo.write({ b: text({ 3: 'x' }), a: text({ 1: 'main' }) }).commit();
+    repo.worktree('late');
+    early.write({ renamed: text({ 18: 'early' }) }).remove('a');
+    assert.deepEqual(radarOf(early), [['main', { a: 'clean' }]]);
+  });
+});
+
+describe('remit plan', () => {
+  it('puts a reader after its writer in the sample', () => {
+    const repo = bookshop();
+    assert.deepEqual(repo.remit('plan --json').json.waves, [['cart-model', 'search'], ['checkout-api']]);
+    assert.match(repo.remit('plan').stdout, /cart-model writes src\/cart\/cart.js, which checkout-api reads/);
+  });
+
+  it('exits with 1 for a cycle', () => {
+    const repo = repository({
+      '.remit/tasks/a.json': contract({ exclusivePaths: ['a/'], dependsOn: ['b'] }),
+      '.remit/tasks/b.json': contract({ exclusivePaths: ['b/'], dependsOn: ['a'] }),
+    });
+    const { code, stdout } = repo.remit('plan');
+    assert.equal(code, 1);
+    assert.match(stdout, /cycle of dependencies: a, b/);
+  });
+});
