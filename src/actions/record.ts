@@ -4,6 +4,7 @@ import type { EventBody, TeamEvent } from '../model/ledger/events';
 import type { LedgerState } from '../model/ledger/state';
 import { canWait, isGrant } from '../model/share/events';
 import { isRemoteFailure } from '../model/share/failures';
+import { shellWord } from '../model/text';
 import { readLedger } from '../repo/ledger/read';
 import { transact } from '../repo/ledger/write';
 import type { Context } from './session';
@@ -56,7 +57,7 @@ function refuseAwaited({ team }: LedgerState, task: string): void {
   throw new RemitError(
     'refused',
     'task_already_done',
-    `${task} is done: a teammate has integrated it. Run "git pull" to get that work.`,
+    `${task} is done: a teammate has integrated it. Run "git pull" to get that work. If it was thrown away, run "remit sync --reopen ${shellWord(task)}".`,
     { status: 'blocked', route: null, reasons: ['task_already_done'], overlaps: [] },
   );
 }

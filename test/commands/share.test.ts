@@ -124,14 +124,20 @@ describe('a team that shares its ledger', () => {
     const [ann, bob] = [team.member('ann'), team.member('bob')];
     ok(ann, 'claim a');
     ok(ann, 'finish');
-    ok(bob, 'sync');
-    assert.match(bob.remit('claim a').stderr, /a is done: a teammate has integrated it. Run "git pull"/);
+    ok(ann, 'claim c');
+    ok(ann, 'finish');
+    const refused = bob.remit('claim a');
+    assert.match(refused.stdout + refused.stderr, /a is done: a teammate has integrated it. Run "git pull"/);
     assert.ok(!ok(bob, 'status').tasks.some(({ task }) => task === 'a'));
+
+    ann.remove('.remit/done/c.md');
+    fails(bob, 'sync --reopen b', 2, 'task_not_awaited');
+    ok(bob, 'sync --reopen c');
+    ok(bob, 'claim c');
 
     ann.commit().remove('.remit/done/a.md');
     ann.commit('Open a again').git('push', '-q');
     bob.git('pull', '-q');
-    ok(bob, 'sync');
     ok(bob, 'claim a');
   });
 

@@ -71,7 +71,8 @@ describe('eight clones that race through one remote', function () {
     if (team.bare.exists('refs/remit/ledger.lock')) team.bare.remove('refs/remit/ledger.lock');
     await daemon.start();
     const second = await race();
-    for (const { code, stdout } of second.flat()) assert.notEqual(code, 3, stdout);
+    for (const { code, stdout } of second[0]) assert.ok(code <= 1, stdout);
+    for (const { code, stdout } of second[1]) assert.equal(code, 0, stdout);
     const [claims, numbers] = [0, 1].map((n) => [...first[n], ...second[n]].filter(({ code }) => code === 0));
 
     const pairs = (await agreedClaims()).filter(({ task }) => task.startsWith('pair'));

@@ -1,4 +1,5 @@
 import { about } from '../../model/claim';
+import { doneRecordPath } from '../../model/done';
 import { RemitError } from '../../model/errors';
 import type { TeamEvent } from '../../model/ledger/events';
 import type { LedgerState } from '../../model/ledger/state';
@@ -66,6 +67,19 @@ export function sendUnsent(snapshot: Snapshot): Promise<LedgerState> {
 
 export function dismissClashes(snapshot: Snapshot, ids: readonly string[]): void {
   if (ids.length > 0) note(snapshot, () => ({ type: 'noted', arrived: [], dismissed: [...ids] }));
+}
+
+/** Lets this clone claim a task whose integration will never arrive. The claim then opens it for the whole team. */
+export function reopenTask(snapshot: Snapshot, task: string): void {
+  note(snapshot, ({ team }) => {
+    if (team?.awaited.some((awaited) => awaited.task === task))
+      return { type: 'noted', arrived: [task], dismissed: [] };
+    throw new RemitError(
+      'input',
+      'task_not_awaited',
+      `This clone awaits no integration of ${task}. To open a task that is done here, delete ${doneRecordPath(task)}.`,
+    );
+  });
 }
 
 /** Once a done record has been pulled, the checkout tells that its task is done, and the state can forget it. */

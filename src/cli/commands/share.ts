@@ -1,7 +1,7 @@
 import readline from 'node:readline/promises';
 import { invitationOf, type Shared, shareLedger, stopSharing } from '../../actions/share/join';
 import { sharingOf } from '../../actions/share/status';
-import { dismissClashes, sync } from '../../actions/share/sync';
+import { dismissClashes, reopenTask, sync } from '../../actions/share/sync';
 import { readSnapshot, type Snapshot } from '../../actions/snapshot';
 import { RemitError } from '../../model/errors';
 import { leavingText, sharedText, sharingLines, unsentText } from '../../model/share/text';
@@ -38,8 +38,10 @@ export function addShare(cli: Cli): void {
   cli
     .command('sync', "Fetch the team's claims now, and send what was kept while offline.", ['sync', 'sync --dismiss'])
     .option('--dismiss', 'show the clashes one last time')
-    .action(async ({ dismiss }) => {
+    .option('--reopen <task>', 'stop waiting for an integration that a teammate never pushed')
+    .action(async ({ dismiss, reopen }) => {
       const snapshot = await sync((await cli.open()).snapshot);
+      if (reopen !== undefined) reopenTask(snapshot, reopen);
       cli.report(sharingReport(snapshot));
       if (dismiss) dismissClashes(snapshot, snapshot.ledger.team?.clashes.map(({ id }) => id) ?? []);
     });

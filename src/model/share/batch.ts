@@ -29,7 +29,7 @@ export function parseBatch(text: string): ParsedBatch {
   const { data, error } = batch.safeParse(value);
   if (!data) return { problem: `${error.issues[0]?.path.join('.')}: ${error.issues[0]?.message}` };
   const problem = data.events.map(meaningProblem).find(Boolean);
-  return problem === undefined ? data : { problem };
+  return problem === undefined ? { events: data.events } : { problem };
 }
 
 /** What the schema cannot tell: whether patterns are usable, and whether paths and names stay in the repository. */

@@ -18,7 +18,7 @@ export interface Team {
   unsent: readonly TeamEvent[];
   /** The standing at `tip`. It is kept only while there are unsent events. */
   agreed?: Standing;
-  /** Integrated tasks whose done records this clone has yet to pull. */
+  /** Tasks that other clones integrated, and whose done records this one has yet to pull. */
   awaited: readonly { task: string; at: string }[];
   clashes: readonly Clash[];
 }
@@ -34,7 +34,7 @@ export function applyToTeam(standing: Standing, team: Team | undefined, event: L
       const { remote, clone, tip, events } = event;
       const clashes = [...(team?.clashes ?? []), ...event.clashes];
       const agreed = events.reduce(advance, NO_STANDING);
-      return viewOf(agreed, { remote, clone, tip, unsent: [], awaited: events.reduce(awaitedAfter, []), clashes });
+      return viewOf(agreed, { remote, clone, tip, unsent: [], awaited: awaitedAfter([], events, clone), clashes });
     }
     case 'synced':
       // After a damaged entry was given up, the later ones no longer fit. The next sync fetches their events again.
@@ -71,7 +71,7 @@ function received(standing: Standing, team: Team, { tip, events }: EventOf<'sync
     ...team,
     tip,
     unsent,
-    awaited: events.reduce(awaitedAfter, team.awaited),
+    awaited: awaitedAfter(team.awaited, events, team.clone),
     clashes: [...team.clashes.filter((clash) => !isClaimedAgain(clash)), ...found],
   });
 }
@@ -86,10 +86,13 @@ function viewOf(atTip: Standing, team: Team): View {
   };
 }
 
-function awaitedAfter(awaited: Team['awaited'], event: TeamEvent): Team['awaited'] {
-  if (event.type !== 'integrated' && event.type !== 'claimed') return awaited;
-  const others = awaited.filter(({ task }) => task !== event.task);
-  return event.type === 'integrated' ? [...others, { task: event.task, at: event.at }] : others;
+function awaitedAfter(before: Team['awaited'], events: readonly TeamEvent[], clone: string): Team['awaited'] {
+  const awaited = new Map(before.map(({ task, at }) => [task, at]));
+  for (const event of events) {
+    if (event.type === 'claimed') awaited.delete(event.task);
+    if (event.type === 'integrated' && event.clone !== clone) awaited.set(event.task, event.at);
+  }
+  return [...awaited].map(([task, at]) => ({ task, at }));
 }
 
 /** How another clone's events ended this clone's claim, unless that was what its holder had asked for. */
