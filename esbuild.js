@@ -7,6 +7,7 @@ const bundles = Object.entries({
   cli: 'src/cli.ts',
   commands: 'src/cli/main.ts',
   hook: 'src/agents/hook/main.ts',
+  changes: 'src/repo/changes.ts',
   drift: 'src/actions/driftWatch.ts',
   mcp: 'src/agents/mcp/main.ts',
   parser: 'src/model/contracts/parse.ts',
@@ -24,6 +25,24 @@ const lazyBundles = {
       const bundle = bundles.find(([, file]) => file === path.resolve(request.resolveDir, `${request.path}.ts`));
       return bundle && { path: `./${bundle[0]}.js`, external: true };
     });
+  },
+};
+
+/**
+ * esbuild copies every export of a built-in module for each file that imports it, which is a tenth of a hook call. This
+ * hands our own files the module itself, so they must import these two by their default export.
+ */
+const plainBuiltins = {
+  name: 'plain-builtins',
+  setup(build) {
+    build.onResolve({ filter: /^node:(fs|path)$/ }, (request) =>
+      request.importer.startsWith(path.join(__dirname, 'src'))
+        ? { path: request.path, namespace: 'default-only' }
+        : undefined,
+    );
+    build.onLoad({ filter: /./, namespace: 'default-only' }, (builtin) => ({
+      contents: `export default require('${builtin.path}');`,
+    }));
   },
 };
 
@@ -45,7 +64,7 @@ esbuild
     minify: !debug,
     sourcemap: debug,
     metafile: true,
-    plugins: [lazyBundles],
+    plugins: [lazyBundles, plainBuiltins],
     logLevel: 'warning',
   })
   .then(async ({ metafile }) => (await import('./scripts/lib/notices.mjs')).writeNotices(metafile, __dirname))

@@ -5,13 +5,14 @@
 import { execFileSync, spawnSync } from 'node:child_process';
 import { claimTask } from '../src/actions/claim';
 import { openContext } from '../src/actions/session';
+import { hookCommand } from '../src/model/install/commands';
 import { agentIn } from '../test/support/agents';
 import { CLI, contract, PROJECT, repository } from '../test/support/repos';
 import { median, report } from './measure';
 
 const CLAIMS = 200;
 const CONTRACTS = 1000;
-const ROUNDS = 61;
+const ROUNDS = 41;
 
 async function main(): Promise<void> {
   execFileSync(process.execPath, ['esbuild.js'], { cwd: PROJECT });
@@ -25,6 +26,7 @@ async function main(): Promise<void> {
     'docs/api.md': '# API\n',
     'src/m0/index.ts': '',
   });
+  repo.remit('install claude');
   const agent = agentIn(repo);
   agent.remit('claim task-0');
   for (let i = 1; i < CLAIMS; i++) await claimTask(await openContext(repo.root, {}), `task-${i}`);
@@ -33,18 +35,21 @@ async function main(): Promise<void> {
   const shell = (moment: string, line: string) => agent.payload(moment, agent.shellCall(line));
   const calls = [
     { name: 'an edit that passes', payload: edit('before', 'src/m0/index.ts'), goal: 1.3 },
+    { name: 'the same through git and sh, as installed', payload: edit('before', 'src/m0/index.ts'), installed: true },
     { name: 'recording that edit', payload: edit('after', 'src/m0/index.ts'), goal: 1.3 },
     { name: 'a shell line that passes', payload: shell('before', 'npm test && git status'), goal: 1.3 },
     { name: 'finding its writes, with git', payload: shell('after', 'npm test && git status') },
     { name: 'refusing a claimed file', payload: edit('before', 'src/m150/index.ts'), goal: 2, refused: true },
     { name: 'refusing a planned file', payload: edit('before', 'src/m900/index.ts'), goal: 2, refused: true },
+    { name: 'refusing an unowned file', payload: edit('before', 'notes.md'), goal: 2, refused: true },
     { name: 'refusing git stash', payload: shell('before', 'git stash'), goal: 2, refused: true },
   ].map((call) => ({ ...call, runs: [] as Run[], baselines: [] as Run[] }));
 
   for (let round = 0; round < ROUNDS; round++) {
-    for (const { name, payload, refused = false, runs, baselines } of calls) {
-      baselines.push(run(['-e', '0'], ''));
-      const result = run([CLI, 'hook', 'claude'], JSON.stringify(payload));
+    for (const { name, payload, refused = false, installed = false, runs, baselines } of calls) {
+      baselines.push(run([process.execPath, '-e', '0'], '', repo.root));
+      const command = installed ? ['sh', '-c', hookCommand('claude')] : [process.execPath, CLI, 'hook', 'claude'];
+      const result = run(command, JSON.stringify(payload), repo.root);
       if (refused ? !result.output.includes('"deny"') : result.output) throw new Error(`${name}: ${result.output}`);
       runs.push(result);
     }
@@ -62,10 +67,11 @@ async function main(): Promise<void> {
 
 type Run = ReturnType<typeof run>;
 
-function run(args: string[], input: string) {
-  const timed = ['-c', 'TIMEFORMAT="%3R %3U %3S"; time "$@" 2>&1', 'bash', process.execPath, ...args];
+function run(command: string[], input: string, cwd: string) {
+  const timed = ['-c', 'TIMEFORMAT="%3R %3U %3S"; time "$@" 2>&1', 'bash', ...command];
   const { stdout, stderr } = spawnSync('bash', timed, {
     input,
+    cwd,
     encoding: 'utf8',
     env: { ...process.env, LC_ALL: 'C' },
   });

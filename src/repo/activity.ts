@@ -33,6 +33,11 @@ export function readHeartbeat(location: Location, work: string): Heartbeat | und
   return stats && { at: new Date(Math.round(stats.mtimeMs)).toISOString(), agent: agentIn(file) };
 }
 
+export function writeHeartbeat(location: Location, work: string, { at, agent }: Heartbeat): void {
+  replaceFile(heartbeatFile(location, work), storedText({ agent }));
+  touch(heartbeatFile(location, work), Date.parse(at));
+}
+
 /** Without `agent`, the one that it names stays. */
 export function renewHeartbeat(location: Location, work: string, agent: string | undefined): void {
   const file = heartbeatFile(location, work);
@@ -40,9 +45,8 @@ export function renewHeartbeat(location: Location, work: string, agent: string |
   touch(file);
 }
 
-export function touch(file: string): void {
-  const now = Date.now() / 1000;
-  fs.utimesSync(file, now, now);
+export function touch(file: string, at = Date.now()): void {
+  fs.utimesSync(file, at / 1000, at / 1000);
 }
 
 const agentIn = (file: string) => (readStored(file) as Pick<Heartbeat, 'agent'> | undefined)?.agent;
