@@ -7,6 +7,7 @@ import { readPackage } from '../repo/packages';
 import { recordOn } from './record';
 import { claimHere, type Context } from './session';
 import { settleClaims } from './settle';
+import { catchUp } from './share/sync';
 import { readSnapshot } from './snapshot';
 
 export interface Finished {
@@ -18,7 +19,8 @@ export interface Finished {
 }
 
 /** Writes the done record without integrating. The claim ends when the record reaches its target. */
-export async function finishTask(context: Context, summary?: string): Promise<Finished> {
+export async function finishTask(asked: Context, summary?: string): Promise<Finished> {
+  const context = await catchUp(asked);
   const { location } = context.snapshot;
   const held = claimHere(context);
   const delivered = recordsOf(held, 'delivered').at(-1);

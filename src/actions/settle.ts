@@ -1,8 +1,13 @@
 import { about, type Claim } from '../model/claim';
 import { DONE_FOLDER, doneRecordPath } from '../model/done';
+import { reservationOf } from '../model/gate/rules';
 import { removeActivity } from '../repo/activity';
 import { removeBaseline } from '../repo/baselines';
+import { readLanding, removeGateFiles } from '../repo/gate/store';
+import { isAncestor } from '../repo/gate/trees';
 import { runGit } from '../repo/git';
+import { forgetInputs } from '../repo/inputCopies';
+import { readLedger } from '../repo/ledger/read';
 import { record } from './record';
 import type { Context } from './session';
 import type { Location } from './snapshot';
@@ -14,20 +19,40 @@ import type { Location } from './snapshot';
 export async function settleClaims(context: Context): Promise<Claim[]> {
   const { location, ledger, claims } = context.snapshot;
   const live = new Set(claims);
-  const targets = new Set(claims.flatMap(({ target }) => target ?? []));
+  const targets = new Set(ledger.claims.flatMap(({ target }) => target ?? []));
   const onBranch = new Map(
     await Promise.all([...targets].map(async (target) => [target, await doneOnBranch(location, target)] as const)),
   );
-  const arrived = ledger.claims.filter((claim) => !live.has(claim) || onBranch.get(claim.target ?? '')?.(claim.task));
-  for (const claim of arrived) {
-    await record(context, (state) =>
-      state.claims.some(({ id }) => id === claim.id)
-        ? { type: 'integrated', gated: false, ...about(claim) }
-        : undefined,
-    );
-    forgetClaim(location, claim);
-  }
+  // The gate writes the record before it moves the branch, and may yet undo that.
+  const landing = readLanding(location);
+  const arrived = ledger.claims.filter(
+    (claim) =>
+      onBranch.get(claim.target ?? '')?.(claim.task) === true || (!live.has(claim) && claim.work !== landing?.work),
+  );
+  for (const claim of arrived) await endClaim(context, claim);
   return arrived;
+}
+
+/** Records that a claim's done record has arrived. Whichever process sees that first, the log says how it got there. */
+export async function endClaim(context: Context, claim: Claim): Promise<void> {
+  const { location } = context.snapshot;
+  const current = readLedger(location.stateDir).claims.find(({ work }) => work === claim.work) ?? claim;
+  const reservation = reservationOf(current);
+  const ref = claim.target === undefined ? 'HEAD' : `refs/heads/${claim.target}`;
+  const commit =
+    reservation?.commit && (await isAncestor(location, reservation.commit, ref)) ? reservation.commit : undefined;
+  await record(context, ({ claims }) =>
+    claims.some(({ id }) => id === current.id)
+      ? {
+          type: 'integrated',
+          gated: reservation !== undefined,
+          package: reservation?.package,
+          commit,
+          ...about(current),
+        }
+      : undefined,
+  );
+  forgetClaim(location, current);
 }
 
 /** Tells whether a local branch holds a task's done record. A branch with no commit holds none. */
@@ -46,5 +71,7 @@ export async function doneOnBranch(location: Location, branch: string): Promise<
 /** Drops the local notes of a claim that has ended. Its proposals and packages are somebody's work, and stay. */
 export function forgetClaim(location: Location, { id, work, supersedes }: Claim): void {
   removeActivity(location, work);
+  forgetInputs(location, work);
+  removeGateFiles(location, work);
   for (const claim of [id, ...supersedes]) removeBaseline(location, claim);
 }

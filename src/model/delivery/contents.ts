@@ -41,7 +41,7 @@ export function withoutEvidence(check: Verification, changed: readonly string[])
   return { ...check, outcome, stale: true, note: `${some(changed)} changed while the checks ran` };
 }
 
-export const anyFailed = (checks: readonly Verification[]): boolean =>
+export const anyFailed = (checks: readonly Pick<Verification, 'outcome'>[]): boolean =>
   checks.some(({ outcome }) => outcome === 'failed');
 
 /** What the checks add up to. Only the gate says more than "passed locally". */

@@ -1,0 +1,38 @@
+import path from 'node:path';
+import type { DeliveryPackage } from '../../model/delivery/format';
+import { RemitError } from '../../model/errors';
+import { withTemporaryIndex } from '../changes';
+import { statOf } from '../files';
+import { git, gitOrNone, runGit } from '../git';
+import type { Location } from '../location';
+import { PACKAGE_FILES, packageDir, packageRef } from '../packages';
+import { treeOf } from './trees';
+
+export interface PackageTrees {
+  base: string;
+  tree: string;
+}
+
+/** A package's two trees. One that came from another machine has only its patch, from which its tree is rebuilt. */
+export async function packageTrees(location: Location, delivery: DeliveryPackage): Promise<PackageTrees> {
+  const base =
+    (await treeOf(location, delivery.base)) ??
+    (await gitOrNone(location, ['rev-parse', '--quiet', '--verify', `${packageRef(delivery.id)}:base`]));
+  if (base === undefined) {
+    throw new RemitError(
+      'refused',
+      'base_missing',
+      `This clone lacks the commit ${delivery.base.slice(0, 10)} that the package builds on.`,
+    );
+  }
+  // The patch is what people read, so it is the patch that must give the tree.
+  const patch = path.join(packageDir(location, delivery.id), PACKAGE_FILES.patch);
+  const tree = await withTemporaryIndex(async (env) => {
+    await git(location, ['read-tree', base], { env });
+    if (statOf(patch)?.size) await runGit(location, ['apply', '--cached', '--whitespace=nowarn', patch], { env });
+    return git(location, ['write-tree'], { env });
+  });
+  if (tree !== delivery.tree)
+    throw new RemitError('refused', 'package_altered', "The package's patch does not give the tree that it names.");
+  return { base, tree };
+}

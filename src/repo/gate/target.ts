@@ -1,0 +1,134 @@
+import path from 'node:path';
+import type { Claim } from '../../model/claim';
+import { combineContracts } from '../../model/contracts/combine';
+import { parseContracts, parseIntegration } from '../../model/contracts/parse';
+import {
+  type Contract,
+  type Integration,
+  INTEGRATION_FILE,
+  NO_INTEGRATION,
+  type Problem,
+  TASKS_FOLDER,
+} from '../../model/contracts/types';
+import { doneRecordPath } from '../../model/done';
+import { RemitError } from '../../model/errors';
+import type { Ownership } from '../../model/ownership';
+import { covers } from '../../model/paths/match';
+import { withTemporaryIndex } from '../changes';
+import { readBytes, statOf } from '../files';
+import { emptyTree, git, resolveCommit } from '../git';
+import { locate, type Location } from '../location';
+import { checkoutOf } from '../worktrees';
+import { readUncommitted } from './store';
+import { filesIn, mergeTrees, readBlobs, treeOf, withPathsFrom } from './trees';
+
+/** What a package is merged into. */
+export interface Target {
+  /** For messages. */
+  name: string;
+  /** None in a folder without git. `HEAD` is the detached head of the main worktree. */
+  ref?: string;
+  /** None before the first commit. */
+  commit?: string;
+  /** The commit's tree, plus the integrations that wait uncommitted in the checkout. */
+  tree: string;
+  /** The tasks of those integrations. */
+  uncommitted: string[];
+  checkout?: Location;
+}
+
+export async function readTarget(
+  location: Location,
+  branch: string | undefined,
+  claims: readonly Claim[],
+  ownership: Ownership,
+): Promise<Target> {
+  if (location.kind === 'plain') {
+    const tree = await folderWithoutClaims(location, claims, ownership);
+    return { name: 'this folder', tree, uncommitted: [], checkout: location };
+  }
+  const worktree = checkoutOf(location, branch);
+  const checkout = worktree?.present ? locate(worktree.root, location.trusted) : undefined;
+  const current = branch ?? worktree?.branch;
+  const ref = current === undefined ? 'HEAD' : `refs/heads/${current}`;
+  const commit = await resolveCommit(checkout ?? location, ref);
+  if (commit === undefined && !checkout) {
+    throw new RemitError(
+      'input',
+      'target_missing',
+      `This clone has no branch ${current ?? ref}, which the task merges into. Create it, or fetch it and check it out once.`,
+    );
+  }
+  const committed = (commit && (await treeOf(location, commit))) ?? (await emptyTree(location));
+  const target = { name: current ?? 'HEAD', ref, commit, tree: committed, uncommitted: [], checkout };
+  return checkout ? withUncommitted(checkout, target) : target;
+}
+
+async function withUncommitted(checkout: Location, target: Target): Promise<Target> {
+  let { tree } = target;
+  const uncommitted: string[] = [];
+  for (const { task, before, after } of readUncommitted(checkout)) {
+    const record = doneRecordPath(task);
+    if (!statOf(path.join(checkout.root, record)) || (await filesIn(checkout, tree, [record])).length > 0) continue;
+    const merged = await mergeTrees(checkout, before, tree, after);
+    if (merged.conflicts.length === 0) tree = merged.tree;
+    uncommitted.push(task);
+  }
+  return { ...target, tree, uncommitted };
+}
+
+/** A folder without git has no branch. Its target is what it holds, less the work of the live claims. */
+async function folderWithoutClaims(
+  location: Location,
+  claims: readonly Claim[],
+  ownership: Ownership,
+): Promise<string> {
+  let tree = await withTemporaryIndex(async (env) => {
+    await git(location, ['add', '--all'], { env });
+    return git(location, ['write-tree'], { env });
+  });
+  for (const { base, task } of claims)
+    tree = await withPathsFrom(location, tree, base, (file) => ownership.holderOf(file).task === task);
+  return tree;
+}
+
+export interface TargetRules {
+  integration: Integration;
+  /** The target has no integration.yaml, so the one in its checkout was read. */
+  integrationIsUncommitted: boolean;
+  contracts: Contract[];
+  problems: Problem[];
+  files: ReadonlySet<string>;
+}
+
+/** The rules as the target has them. These are the only source of the commands that the gate runs. */
+export async function readTargetRules(location: Location, { tree, checkout }: Target): Promise<TargetRules> {
+  const entries = (await filesIn(location, tree)).filter(({ mode }) => mode.startsWith('100'));
+  const read = (wanted: typeof entries) =>
+    readBlobs(
+      location,
+      wanted.map(({ oid }) => oid),
+    );
+  const [committed] = await read(entries.filter((entry) => entry.path === INTEGRATION_FILE));
+  const source = committed ?? (checkout && readBytes(path.join(checkout.root, INTEGRATION_FILE)));
+  const head = source ? parseIntegration(source, location) : { integration: NO_INTEGRATION, problems: [] };
+
+  const places = [`${TASKS_FOLDER}/`, ...head.integration.contracts];
+  const files = entries.filter(
+    (entry) => /\.(ya?ml|json|md)$/i.test(entry.path) && covers(places, entry.path, location),
+  );
+  const parsed = (await read(files)).map((content, index) =>
+    parseContracts(files[index]?.path ?? '', content, location),
+  );
+  const { contracts } = combineContracts(
+    parsed.flatMap((file) => file.contracts),
+    head.integration,
+  );
+  return {
+    integration: head.integration,
+    integrationIsUncommitted: !committed && source !== undefined,
+    contracts,
+    problems: [head, ...parsed].flatMap(({ problems }) => problems),
+    files: new Set(entries.map((entry) => entry.path.normalize('NFC'))),
+  };
+}
