@@ -11,6 +11,7 @@ const bundles = Object.entries({
   drift: 'src/actions/driftWatch.ts',
   mcp: 'src/agents/mcp/main.ts',
   parser: 'src/model/contracts/parse.ts',
+  warden: 'src/repo/warden.ts',
 }).map(([name, file]) => [name, path.join(__dirname, file)]);
 
 /**
