@@ -48,7 +48,7 @@ describe('editing a contract', () => {
 
   const lenses = (file) => run('vscode.executeCodeLensProvider', uriOf(file), 100);
   const titles = (file) => async () =>
-    (await lenses(file)).map(({ command }) => command.title.replace(/^\$\(\S+\) /, ''));
+    (await lenses(file)).map(({ command }) => command.title.replace(/^\$\(\S+\)\s/, ''));
   async function click(file, title) {
     const { command } = await until(async () =>
       (await lenses(file)).find(({ command }) => command.title.endsWith(title)),

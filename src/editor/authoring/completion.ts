@@ -42,7 +42,8 @@ function itemOf(
   const opensValue = kind === 'key' && text.endsWith(': ');
   const isPath = kind === 'file' || kind === 'folder';
   return {
-    label: { label: oneLine(label), description },
+    // A sentence beside a key would push the key itself out of the row.
+    label: { label: oneLine(label), description: kind === 'key' ? undefined : description },
     kind: KINDS[kind],
     documentation: description,
     range,

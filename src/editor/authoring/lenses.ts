@@ -9,7 +9,7 @@ import { INTEGRATION_FILE } from '../../model/contracts/types';
 import { isMerelyIncomplete } from '../../model/preflight';
 import { termChanges } from '../../model/terms';
 import { describeHolder } from '../../model/verdictText';
-import { execute, registerCommands } from '../commands';
+import { execute, registerCommands, type Target } from '../commands';
 import { noIcons } from '../messages';
 import type { Repository } from '../repository';
 import type { Workspace } from '../workspace';
@@ -19,87 +19,87 @@ const AFTER_SAVING = 'remit.runOnSavedContract';
 
 /** A lens without a command only says something. */
 interface Lens {
-  title: string;
+  icon?: string;
+  text: string;
   tooltip?: string;
   command?: string;
-}
-
-/** Its title needs a preflight, which is run only for the lenses that come into view. */
-class ClaimLens extends vscode.CodeLens {
-  constructor(
-    range: vscode.Range,
-    readonly resolve: () => vscode.Command,
-  ) {
-    super(range);
-  }
+  /** The command reads the file, and the person means the text that they see. */
+  saves?: true;
 }
 
 /** Above each contract: where its task stands, and the next step. */
 export function registerLenses(workspace: Workspace, documents: AuthoredDocuments): vscode.Disposable {
   const provider: vscode.CodeLensProvider = {
     onDidChangeCodeLenses: workspace.onDidChange,
-    provideCodeLenses(document) {
+    async provideCodeLenses(document, token) {
       const file = documents.find(document);
       if (!file || file.path === INTEGRATION_FILE) return undefined;
       const { repository, path } = file;
-      return readContracts(readSource(path, document.getText()), repository.root).drafts.flatMap((draft) => {
-        const range = document.lineAt(draft.line - 1).range;
+      const { pause } = documents.contextOf(repository);
+      const lenses = [];
+      for (const draft of readContracts(readSource(path, document.getText()), repository.root).drafts) {
+        await pause();
+        if (token.isCancellationRequested) return undefined;
+        const range = new vscode.Range(draft.line - 1, 0, draft.line - 1, 0);
         const target = { repository, task: draft.terms.id };
-        const toCommand = ({ title, tooltip, command }: Lens): vscode.Command =>
-          command
-            ? { title, tooltip, command: AFTER_SAVING, arguments: [document, { title, command, arguments: [target] }] }
-            : { title, tooltip, command: '' };
-        const lenses = lensesOf(repository, draft);
-        return lenses
-          ? lenses.map((lens) => new vscode.CodeLens(range, toCommand(lens)))
-          : new ClaimLens(range, () => toCommand(claimLens(repository, draft, document.isDirty)));
-      });
+        for (const lens of lensesOf(repository, draft, document.isDirty)) {
+          lenses.push(new vscode.CodeLens(range, commandOf(lens, document, target)));
+        }
+      }
+      return lenses;
     },
-    resolveCodeLens: (lens) => Object.assign(lens, lens instanceof ClaimLens && { command: lens.resolve() }),
   };
   return vscode.Disposable.from(
     vscode.languages.registerCodeLensProvider(CANDIDATES, provider),
     registerCommands({
-      // Commands act on the file, and the person means the text that they see.
       [AFTER_SAVING]: async (document: vscode.TextDocument, command: vscode.Command) => {
-        const readsFile = command.command !== 'remit.showClaim' && command.command !== 'remit.openDelivery';
-        if (!readsFile || !document.isDirty || (await document.save())) await execute(command);
+        if (!document.isDirty || (await document.save())) await execute(command);
       },
     }),
   );
 }
 
-/** Undefined for a task that is open. */
-function lensesOf(repository: Repository, draft: Draft): Lens[] | undefined {
+function commandOf(
+  { icon, text, tooltip, command = '', saves }: Lens,
+  document: vscode.TextDocument,
+  target: Target,
+): vscode.Command {
+  // The editor drops a plain space after an icon.
+  const title = (icon ? `$(${icon})\u00a0` : '') + noIcons(text);
+  const direct = { title, tooltip, command, arguments: command ? [target] : undefined };
+  return saves ? { title, tooltip, command: AFTER_SAVING, arguments: [document, direct] } : direct;
+}
+
+function lensesOf(repository: Repository, draft: Draft, isDirty: boolean): Lens[] {
   const { snapshot } = repository;
   const { id } = draft.terms;
   const loadedFrom = contractOf(snapshot, id)?.file ?? draft.file;
-  if (loadedFrom !== draft.file) return [{ title: `$(error) ${noIcons(`${loadedFrom} has this id too`)}` }];
+  if (loadedFrom !== draft.file) return [{ icon: 'error', text: `${loadedFrom} has this id too` }];
   const claim = snapshot.claims.find(({ task }) => task === id);
   if (claim) return claimedLenses(repository, claim, draft);
-  if (snapshot.isDone(id)) return [{ title: '$(check) Done' }];
-  if (draft.sound) return undefined;
-  return [{ title: '$(error) Mend the errors to claim this task' }];
+  if (snapshot.isDone(id)) return [{ icon: 'check', text: 'Done' }];
+  if (draft.sound) return [claimLens(repository, draft, isDirty)];
+  return [{ icon: 'error', text: 'Mend the errors to claim this task' }];
 }
 
 function claimedLenses({ snapshot, session }: Repository, claim: Claim, draft: Draft): Lens[] {
   const isOwn = session.claim?.id === claim.id;
   const { owner, task, state } = claim;
   const standing = isOwn ? `Yours (${state})` : describeHolder({ kind: 'claimed', owner, task, claim });
-  const lenses: Lens[] = [{ title: noIcons(standing), command: 'remit.showClaim' }];
+  const lenses: Lens[] = [{ text: standing, command: 'remit.showClaim' }];
   if (claim.worktree === snapshot.worktree) {
     if (!isOwn || state !== 'active') {
-      lenses.push({ title: `$(debug-continue) ${isOwn ? 'Resume' : 'Join'}`, command: 'remit.resumeSession' });
+      lenses.push({ icon: 'debug-continue', text: isOwn ? 'Resume' : 'Join', command: 'remit.resumeSession' });
     }
     const [contract] = combineContracts([draft], snapshot.integration).contracts;
     if (draft.sound && contract && termChanges(claim.terms, contract.terms).length > 0) {
       const tooltip = 'The claim still has the terms that it was made with.';
-      lenses.push({ title: '$(edit) Amend Claim', tooltip, command: 'remit.amendClaim' });
+      lenses.push({ icon: 'edit', text: 'Amend Claim', tooltip, command: 'remit.amendClaim', saves: true });
     }
     const tooltip = 'Run the acceptance checks and create the delivery package.';
-    lenses.push({ title: '$(package) Deliver', tooltip, command: 'remit.createDeliveryPackage' });
+    lenses.push({ icon: 'package', text: 'Deliver', tooltip, command: 'remit.createDeliveryPackage', saves: true });
   }
-  if (recordsOf(claim, 'delivered').length > 0) lenses.push({ title: 'Open Package', command: 'remit.openDelivery' });
+  if (recordsOf(claim, 'delivered').length > 0) lenses.push({ text: 'Open Package', command: 'remit.openDelivery' });
   return lenses;
 }
 
@@ -109,8 +109,8 @@ function claimLens({ snapshot }: Repository, { terms: { id } }: Draft, isDirty: 
   if (result?.status === 'blocked' && !isMerelyIncomplete(result)) {
     const cause =
       result.messages.find((_, index) => !result.reasons[index]?.endsWith('_missing')) ?? result.messages[0];
-    return { title: `$(circle-slash) Blocked: ${noIcons(cause ?? '')}`, command };
+    return { icon: 'circle-slash', text: `Blocked: ${cause ?? ''}`, command };
   }
   const tooltip = 'Hold these paths, and work on this task in this window.';
-  return { title: `$(play) ${isDirty ? 'Save and Claim' : 'Claim'}`, tooltip, command };
+  return { icon: 'play', text: isDirty ? 'Save and Claim' : 'Claim', tooltip, command, saves: true };
 }
