@@ -1,10 +1,11 @@
-import { INTEGRATION_FILE } from '../model/contracts/types';
+import { type Counter, INTEGRATION_FILE } from '../model/contracts/types';
 import { formatNumber } from '../model/counters';
 import { RemitError } from '../model/errors';
 import { some } from '../model/text';
 import { highestNumber } from '../repo/numbers';
 import { record } from './record';
 import type { Context } from './session';
+import type { Snapshot } from './snapshot';
 
 export interface NextNumber {
   id: string;
@@ -14,15 +15,12 @@ export interface NextNumber {
 
 /** Takes a number that nobody else gets, above all that were given out or are in the files. */
 export async function nextNumber(context: Context, name: string): Promise<NextNumber> {
-  const { location, integration } = context.snapshot;
-  const counter = Object.hasOwn(integration.counters, name) ? integration.counters[name] : undefined;
+  const { location } = context.snapshot;
+  const declared = requireCounters(context.snapshot);
+  const counter = Object.hasOwn(declared, name) ? declared[name] : undefined;
   if (!counter) {
-    const known = Object.keys(integration.counters);
-    throw new RemitError(
-      'input',
-      'counter_unknown',
-      `There is no counter "${name}". ${known.length > 0 ? `Use one of ${some(known, 10)}, or declare` : 'Declare'} it in ${INTEGRATION_FILE}, like this: counters: {ADR: {format: "ADR-{n:4}", scan: docs/adr/}}`,
-    );
+    const message = `There is no counter "${name}". Use one of ${some(Object.keys(declared), 10)}, or declare it in ${INTEGRATION_FILE}.`;
+    throw new RemitError('input', 'counter_unknown', message);
   }
   const highest = await highestNumber(location, counter);
   let n = 0;
@@ -31,4 +29,14 @@ export async function nextNumber(context: Context, name: string): Promise<NextNu
     return { type: 'numbered', counter: name, n, value: formatNumber(counter, n), task: context.session.claim?.task };
   });
   return { id: formatNumber(counter, n), counter: name, n };
+}
+
+export function requireCounters({ integration: { counters } }: Snapshot): Record<string, Counter> {
+  if (Object.keys(counters).length > 0) return counters;
+  const example = 'counters: {ADR: {format: "ADR-{n:4}", scan: docs/adr/}}';
+  throw new RemitError(
+    'input',
+    'counter_unknown',
+    `There are no counters. Declare one in ${INTEGRATION_FILE}: ${example}`,
+  );
 }

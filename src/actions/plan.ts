@@ -8,6 +8,7 @@ import type { ClaimOptions, ClaimOutcome } from './claim';
 import { preflightTask } from './preflight';
 import type { Context } from './session';
 import { settleClaims } from './settle';
+import { catchUp } from './share/sync';
 import { readSnapshot, type Snapshot } from './snapshot';
 
 export async function planOf(snapshot: Snapshot): Promise<Plan> {
@@ -42,7 +43,7 @@ export function claimNext<Options extends ClaimOptions, Outcome extends ClaimOut
 ): Promise<Outcome & { task: string }> {
   const { location } = asked.snapshot;
   return withHold(location, 'claim-next', { command: 'remit claim --next' }, async () => {
-    await settleClaims(asked);
+    await settleClaims(await catchUp(asked));
     const snapshot = await readSnapshot(location, asked.snapshot);
     const plan = await planOf(snapshot);
     let needsAnswer: (Outcome & { task: string }) | undefined;

@@ -161,6 +161,9 @@ export function alreadyClaimed({ task, owner, state }: Claim): Preflight {
 export const alreadyDone = (task: string): Preflight =>
   blocked('task_already_done', `${task} is done. Write a new contract for further work.`);
 
+export const doneByTeammate = (task: string): Preflight =>
+  blocked('task_already_done', `${task} is done: a teammate has integrated it. Run "git pull" to get that work.`);
+
 export const unclassified = (paths: readonly string[]): Preflight =>
   blocked(
     'dirty_files_unclassified',

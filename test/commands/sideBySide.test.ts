@@ -1,7 +1,9 @@
 import assert from 'node:assert/strict';
 import fs from 'node:fs';
+import { Client } from '@modelcontextprotocol/client';
+import { StdioClientTransport } from '@modelcontextprotocol/client/stdio';
 import { agentIn } from '../support/agents';
-import { bookshop, bookshopFolder, contract, repository } from '../support/repos';
+import { bookshop, bookshopFolder, CLI, contract, repository } from '../support/repos';
 
 const COUNTERS = {
   '.remit/integration.yaml': `counters:
@@ -118,5 +120,49 @@ describe('remit plan', () => {
     const { code, stdout } = repo.remit('plan');
     assert.equal(code, 1);
     assert.match(stdout, /cycle of dependencies: a, b/);
+  });
+});
+
+describe('remit claim --next', () => {
+  it('gives racing sessions different tasks, and none that must wait for another', async () => {
+    const repo = bookshop();
+    const results = await Promise.all([1, 2, 3, 4].map(() => repo.start('claim --next --json').done));
+    assert.deepEqual(results.map(({ code, json }) => `${code} ${json.claim?.task ?? json.error.code}`).sort(), [
+      '0 cart-model',
+      '0 search',
+      '1 no_task_ready',
+      '1 no_task_ready',
+    ]);
+  });
+});
+
+describe('the tools for work side by side', () => {
+  it('plan, number, build and explain through the official client', async () => {
+    const repo = bookshop({
+      '.remit/integration.yaml': `${COUNTERS['.remit/integration.yaml']}checks: {unit: node build.js}\n`,
+      // It fails only if it sees the tree open to itself, as a part of the exclusive command must.
+      'build.js': `require('child_process').execFileSync(process.execPath, ${JSON.stringify([CLI, 'check', 'a'])});
+        console.log('src/cart/cart.js:1: broken'); process.exit(4);`,
+    });
+    repo.remit('claim cart-model');
+    repo.append('src/cart/cart.js', '{');
+    repo.worktree('other').append('src/cart/cart.js', '}');
+    const client = new Client({ name: 'test', version: '1' });
+    const { execPath: command, env } = process;
+    await client.connect(new StdioClientTransport({ command, args: [CLI, 'mcp'], env, cwd: repo.root }));
+    const call = async (name, input = {}) => (await client.callTool({ name, arguments: input })).structuredContent;
+    try {
+      assert.deepEqual((await call('plan')).startable, ['search']);
+      assert.equal((await call('next', { counter: 'ADR' })).id, 'ADR-0002');
+      assert.equal((await call('radar')).radar[0].files[0].merge, 'conflict');
+      assert.equal((await call('exclusive', { check: 'node -e 0' })).error.code, 'check_unknown');
+      assert.match((await call('exclusive', { check: 'unit', waitSeconds: 0 })).message, /cart-agent is still working/);
+      repo.remit('pause');
+      const { exitCode, output } = await call('exclusive', { check: 'unit' });
+      assert.equal(exitCode, 4);
+      assert.equal((await call('explain', { output })).files[0].answer, 'at_rest');
+    } finally {
+      await client.close();
+    }
   });
 });

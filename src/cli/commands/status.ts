@@ -1,10 +1,12 @@
 import { holdsOf, type HoldView } from '../../actions/exclusive';
 import { type Observation, observeClaims } from '../../actions/observe';
 import { MERGE_WORDS, type RadarEntry, scanRadar } from '../../actions/radar';
+import { sharingOf } from '../../actions/share/status';
 import type { Snapshot } from '../../actions/snapshot';
 import { type ClaimView, readLog, type Status, statusOf } from '../../actions/status';
 import { describeDrift } from '../../model/drift';
 import { describeEvent } from '../../model/ledger/describe';
+import { sharingLines } from '../../model/share/text';
 import { ago, oneLine, some } from '../../model/text';
 import { type Cli, wholeNumber } from '../cli';
 import { block, bullets, lines, table } from '../print';
@@ -21,9 +23,11 @@ export function addStatus(cli: Cli): void {
       const status = statusOf(snapshot);
       const [observed, radar] = await Promise.all([observeClaims(snapshot), options.radar ? scanRadar(snapshot) : []]);
       const holds = holdsOf(snapshot);
+      const sharing = sharingOf(snapshot) ?? null;
+      const team = sharing && block('Team', bullets(sharingLines(sharing, Date.now())));
       const claims = status.claims.map((claim) => ({ ...claim, ...observed.get(claim.id) }));
-      const blocks = [...taskBlocks(status, attention(snapshot, observed)), holdsBlock(holds), radarBlock(radar)];
-      cli.report({ json: { ...status, claims, holds, radar }, text: blocks.filter(Boolean).join('\n\n') });
+      const blocks = [...taskBlocks(status, attention(snapshot, observed)), holdsBlock(holds), radarBlock(radar), team];
+      cli.report({ json: { ...status, claims, holds, radar, sharing }, text: blocks.filter(Boolean).join('\n\n') });
     });
 }
 

@@ -1,0 +1,104 @@
+import assert from 'node:assert/strict';
+import path from 'node:path';
+import { agentIn } from '../support/agents';
+import { eventually, openWindow } from '../support/editor';
+import { heldCommand } from '../support/holds';
+import { bookshop, until } from '../support/repos';
+
+const TASKS = {
+  version: '2.0.0',
+  tasks: [{ type: 'remit', label: 'guarded build', command: 'node build.js', problemMatcher: '$tsc' }],
+};
+const ERRORS = ['src/cart/cart.js', 'src/search/search.js'].map((file) => `${file}(1,1): error TS1005: '}' expected.`);
+
+describe('work side by side', function () {
+  this.timeout(300_000);
+  let repo, w, cart;
+  const shot = (name) =>
+    process.env.REMIT_TEST_SHOTS && w.screenshot(path.join(process.env.REMIT_TEST_SHOTS, `${name}.png`));
+
+  before(async () => {
+    repo = bookshop({
+      '.vscode/tasks.json': JSON.stringify(TASKS),
+      'build.js': `console.log(${JSON.stringify(ERRORS.join('\n'))});`,
+    });
+    repo.append('.remit/integration.yaml', 'counters: {ADR: {format: "ADR-{n:4}", scan: docs/adr/}}\n');
+    cart = agentIn(repo.commit());
+    cart.claimByMcp('cart-model');
+    w = await openWindow(repo.root);
+  });
+
+  afterEach(() => w.toasts.clear());
+
+  it('shows the plan, and claims the next task that is ready', async () => {
+    await w.command('Remit: Show Plan');
+    const page = await w.webview();
+    await page.getByText('Wave 1: cart-model (claimed), search').waitFor();
+    await w.command('Remit: Claim Next Ready Task');
+    await w.toasts.waitFor('You hold search');
+    await page.getByText('search (claimed)').waitFor();
+    await shot('plan');
+    await w.command('Remit: Claim Next Ready Task');
+    await w.toasts.waitFor('No task is ready');
+  });
+
+  it("runs a task once the agent is at rest, without waiting for the window's own claim", async () => {
+    cart.edit('src/cart/cart.js');
+    await w.command('Tasks: Run Task');
+    await w.quickInput.pick('guarded build');
+    await eventually(w.terminal.text, /cart-agent is still working on cart-model/);
+    assert.doesNotMatch(await w.terminal.text(), /TS1005|search-agent/);
+    cart.event('rest');
+    await eventually(w.terminal.text, /TS1005/);
+    await shot('task');
+  });
+
+  it('tells whose each error is, in a list and in the Problems panel', async () => {
+    cart.edit('src/cart/cart.js');
+    await eventually(async () => (await w.problems.rows()).join('\n'), /cart\.js.*search\.js/s);
+    await w.command('Remit: Whose Error Is This?');
+    await w.quickInput.waitFor('Whose error is this?');
+    const rows = async () => (await w.quickInput.rows()).join('\n');
+    await eventually(rows, /search\.js.*Yours.*\n.*cart\.js.*Still being written by cart-agent/);
+    await shot('explain');
+    await w.quickInput.cancel();
+
+    await w.editor.open('src/cart/cart.js');
+    await w.page.locator('.markers-panel .monaco-list-row', { hasText: 'expected' }).first().hover();
+    await w.page.locator('.markers-panel .markers-panel-action-quickfix:not(.disabled):visible').first().click();
+    await w.contextMenu.items();
+    await shot('quickfix');
+    await w.contextMenu.choose('Whose error is this? Still being written');
+    await w.toasts.waitFor('src/cart/cart.js: Still being written by cart-agent');
+    cart.event('rest');
+  });
+
+  it('takes the next number', async () => {
+    await w.editor.open('src/search/search.js');
+    await w.command('Remit: Take Next Number');
+    await w.quickInput.pick('ADR');
+    await w.toasts.click('ADR-0002 is yours', 'Insert');
+    await eventually(w.editor.text, /ADR-0002/);
+    await w.editor.save();
+  });
+
+  it('runs a command that is typed in', async () => {
+    await w.command('Remit: Run Exclusive Command');
+    await w.quickInput.waitFor('other sessions');
+    await w.quickInput.enter('git tag built');
+    await until(() => repo.git('tag') === 'built');
+  });
+
+  it("warns of a save while another session's command has closed the tree", async () => {
+    const command = heldCommand();
+    const build = repo.start(['exclusive', '--task', 'cart-model', '--', ...command.words]);
+    await w.editor.open('src/search/search.js');
+    await eventually(async () => (await w.statusBar.texts()).join(), /suspended|closed/i);
+    await w.editor.type('// more');
+    await w.editor.save();
+    await w.toasts.waitFor('This tree is closed to edits while cart-model');
+    await shot('barrier');
+    build.child.kill('SIGKILL');
+    await until(async () => !/suspended|closed/i.test((await w.statusBar.texts()).join()));
+  });
+});
