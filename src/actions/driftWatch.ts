@@ -10,19 +10,20 @@ import { sha256 } from '../repo/hashes';
 import { signatureOf, type Watch, writeWatch } from '../repo/inputWatch';
 import { readDrift } from './drift';
 import { driftDiff } from './driftDiff';
-import type { Snapshot } from './snapshot';
+import { type Location, readSnapshot, type Snapshot } from './snapshot';
 
 const DIFFS_SHOWN = 3;
 const CHARACTERS_SHOWN = 2000;
 
-/** Reads the drift of a claim in this worktree, and notes what must move before that is needed again. */
-export async function watchDrift(snapshot: Snapshot, claim: Claim): Promise<Watch> {
+/** Reads the drift of a claim that is held from `location`, and notes what must move before that is needed again. */
+export async function watchDrift(asked: Snapshot, claim: Claim, location: Location): Promise<Watch> {
+  const snapshot = location === asked.location ? asked : await readSnapshot(location);
   const paths = watchedPaths(snapshot, claim);
   // The signature comes first, so that a change during the reading is seen by the next call.
-  const signature = signatureOf(snapshot.location, claim, paths);
+  const signature = signatureOf(location, claim, paths);
   const drift = await readDrift(snapshot, claim);
   const watch = { paths, signature, notice: drift.length > 0 ? await noticeOf(snapshot, claim, drift) : undefined };
-  writeWatch(snapshot.location, claim, watch);
+  writeWatch(location, claim, watch);
   return watch;
 }
 

@@ -2,8 +2,9 @@ import { type Claim, recordsOf } from '../model/claim';
 import { toRemitError } from '../model/errors';
 import { oneLine } from '../model/text';
 import { readWatch } from '../repo/inputWatch';
+import { worktreesOf } from '../repo/worktrees';
 import type { Context } from './session';
-import type { Snapshot } from './snapshot';
+import { locate, type Location, type Snapshot } from './snapshot';
 
 /** Something that a claim's owner must hear. `key` is the same for as long as it is the same news. */
 export interface Notice {
@@ -31,11 +32,20 @@ function rejectionNotice(claim: Claim): Notice | undefined {
   return { key: event.id, text: oneLine(`${event.by} rejected the handoff of ${event.task}: ${event.reason}`) };
 }
 
+/** An agent that has claimed with `--worktree` still runs its hooks from the folder it started in. */
+function worktreeOf({ location, worktree }: Snapshot, claim: Claim): Location | undefined {
+  if (claim.worktree === worktree) return location;
+  for (const { id, root, present } of worktreesOf(location))
+    if (id === claim.worktree && present) return locate(root, location.trusted);
+  return undefined;
+}
+
 async function driftNotice(snapshot: Snapshot, claim: Claim): Promise<Notice | undefined> {
-  if (claim.terms.inputs.length === 0 || claim.worktree !== snapshot.worktree) return undefined;
+  const location = claim.terms.inputs.length > 0 && worktreeOf(snapshot, claim);
+  if (!location) return undefined;
   try {
     const watch =
-      readWatch(snapshot.location, claim) ?? (await (await import('./driftWatch')).watchDrift(snapshot, claim));
+      readWatch(location, claim) ?? (await (await import('./driftWatch')).watchDrift(snapshot, claim, location));
     return watch.notice;
   } catch (error) {
     // A hook must still give its verdict.

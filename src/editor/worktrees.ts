@@ -90,7 +90,7 @@ const openFolder = (folder: string) =>
 async function cleanUp(repository: Repository): Promise<void> {
   const found = await cleanUpWorktrees(await repository.context(), { dryRun: true });
   const removable = found.filter(({ kept }) => !kept || kept.reason === 'ignored_files');
-  if (removable.length === 0) return inform(`There is no task worktree to remove. ${describeKept(found)}`);
+  if (removable.length === 0) return report('Nothing to remove.', found);
 
   const items = removable.map((worktree) => ({
     label: noIcons(worktree.task),
@@ -113,11 +113,15 @@ async function cleanUp(repository: Repository): Promise<void> {
     ),
   });
   const stayed = [...results, ...found.filter((worktree) => !removable.includes(worktree))];
-  inform(`Removed ${count(results.filter(({ kept }) => !kept).length, 'worktree')}. ${describeKept(stayed)}`);
+  report(`Removed ${count(results.filter(({ kept }) => !kept).length, 'worktree')}.`, stayed);
 }
 
 /** A worktree that is claimed needs no mention. */
-const describeKept = (worktrees: readonly Cleaned[]) =>
-  worktrees
-    .flatMap(({ task, kept }) => (kept && kept.reason !== 'claimed' ? `Kept ${task}: ${kept.message}` : []))
-    .join(' ');
+function report(lead: string, worktrees: readonly Cleaned[]): void {
+  const stayed = worktrees.filter(({ kept }) => kept && kept.reason !== 'claimed');
+  const [first] = stayed;
+  if (!first) return inform(lead);
+  warn([lead, ...stayed.map(({ task, kept }) => `Kept ${task}: ${kept?.message ?? ''}`)].join(' '), {
+    'Open in New Window': () => openFolder(first.path),
+  });
+}

@@ -112,6 +112,23 @@ describe('drift', () => {
     }
   });
 
+  it("reaches an agent once, also when it works in another worktree than its own folder's", () => {
+    const repo = project();
+    repo.remit('claim a --worktree');
+    const input = JSON.stringify({
+      session_id: 's',
+      cwd: repo.root,
+      hook_event_name: 'PostToolUse',
+      tool_name: 'Bash',
+      tool_input: { command: 'ls' },
+    });
+    const heard = () => repo.remit('hook claude', { input, env: { REMIT_TASK: 'a' } }).stdout;
+    assert.doesNotMatch(heard(), /changed/);
+    repo.write({ 'docs/api.md': 'one\nthree\n' }).commit();
+    assert.match(heard(), /docs\/api.md on main.*> -two.*> \+three/);
+    assert.doesNotMatch(heard(), /changed/);
+  });
+
   it('reports the stop conditions that hold, and only declared ones', async () => {
     const repo = bookshop();
     await claim(repo, 'cart-model');

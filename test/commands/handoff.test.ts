@@ -1,6 +1,8 @@
 import assert from 'node:assert/strict';
 import fs from 'node:fs';
-import { contract, folderAt, repository } from '../support/repos';
+import { pathToFileURL } from 'node:url';
+import { contract, folderAt, repository, tempDir } from '../support/repos';
+import { ok, tasks, teamIn } from '../support/teams';
 
 const LINES = '1\n2\n3\n4\n5\n6\n7\n';
 
@@ -113,6 +115,29 @@ describe('handoff', () => {
     );
   });
 
+  it('goes to another machine with its proposals, once the base is there', () => {
+    const base = tempDir();
+    const files = {
+      ...tasks({ a: { owner: 'alice' } }),
+      '.remit/integration.yaml': 'owner: lead\nsharedArtifacts: [notes.md]\n',
+    };
+    const team = teamIn(base, pathToFileURL(base).href, files);
+    const [alice, bob] = [team.member('alice'), team.member('bob')];
+    alice.write({ 'README.md': '' }).commit();
+    ok(alice, 'claim a');
+    ok(alice.write({ 'a/a.txt': 'begun\n' }), 'propose notes.md --note Tick');
+    offer(alice);
+    assert.equal(accept(bob).error.code, 'base_missing');
+    alice.git('push', '--quiet');
+    bob.git('fetch', '--quiet');
+
+    assert.equal(accept(bob).claim.owner, 'bob');
+    const { artifacts, sharedWrites } = delivered(bob);
+    assert.deepEqual([pathsOf(artifacts), sharedWrites], [['a/a.txt'], [{ path: 'notes.md', note: 'Tick' }]]);
+    ok(alice, 'sync');
+    assert.equal(alice.remit('check a/a.txt --json').json[0].verdict, 'foreign');
+  });
+
   it('gives the task to one of two receivers, and leaves the other clean', async () => {
     const { repo, sender } = begun();
     offer(sender);
@@ -136,5 +161,14 @@ describe('handoff', () => {
     offer(sender);
     assert.equal(accept(sender).claim.owner, 'bob');
     assert.deepEqual(pathsOf(delivered(sender).artifacts), ['a/a.txt']);
+  });
+
+  it("brings an uncommitted contract, and names the copies that stay in the target's checkout", () => {
+    const repo = repository().write(tasks({ a: {} }));
+    const receiver = repo.worktree('bob');
+    repo.remit('claim a');
+    offer(repo.write({ 'a/a.txt': '' }));
+    assert.match(accept(receiver).messages.join(), /still has changes to a\/a.txt/);
+    assert.deepEqual(pathsOf(delivered(receiver).artifacts), ['a/a.txt']);
   });
 });

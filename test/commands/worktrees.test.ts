@@ -50,6 +50,13 @@ describe('claim --worktree', () => {
     assert.deepEqual([tree.read('a/a.js'), repo.read('a/a.js')], ['begun\n', 'begun\n']);
   });
 
+  it("takes the target's contract when the asking worktree is behind it", () => {
+    const repo = project();
+    const behind = repo.worktree('behind');
+    repo.write({ '.remit/tasks/a.json': contract({ exclusivePaths: ['newer/'] }) }).commit();
+    assert.deepEqual(behind.remit('claim a --worktree --json').json.claim.exclusivePaths, ['newer/']);
+  });
+
   it('keeps the claim when the setup fails, and says so', () => {
     const { code, stdout } = project(withSetup('console.log("no network"); process.exit(3)')).remit(
       'claim a --worktree',
@@ -91,7 +98,8 @@ describe('cleanup', () => {
 
   it('removes a squashed branch only when nothing else would go with it', () => {
     const repo = project(withSetup('fs = require("fs"); fs.mkdirSync("deps"); fs.writeFileSync("deps/x", "")'));
-    const tree = start(repo).write({ 'a/a.js': 'done\n' });
+    const tree = start(repo, '--next').write({ 'a/a.js': 'done\n' });
+    assert.ok(tree.exists('deps/x'));
     assert.deepEqual(kept(repo), ['claimed']);
     tree.remit('finish');
     tree.commit();
@@ -112,6 +120,25 @@ describe('cleanup', () => {
     assert.deepEqual(kept(repo), ['ignored_files', '.env', 'deps/']);
     assert.match(repo.remit('cleanup --delete-ignored --dry-run').stdout, /^Would remove/);
     assert.equal(repo.remit('cleanup a --delete-ignored').code, 0);
+    assertNothingLeft(repo);
+  });
+
+  it("removes what the gate has landed in another form, and the sender's side of a handoff", () => {
+    const repo = project({
+      '.remit/tasks/a.json': contract({ exclusivePaths: ['a/'], requestedSharedWrites: ['notes.md'] }),
+      '.remit/integration.yaml': 'owner: lead\nsharedArtifacts: [notes.md]\n',
+      'notes.md': '# Notes\n',
+    });
+    start(repo).write({ 'a/a.js': 'begun\n' }).remit('handoff --to bob');
+    const tree = folderAt(repo.remit('handoff accept a --worktree --json').json.worktree.path);
+    tree.write({ 'a/a.js': 'done\n', 'notes.md': '# Notes\nA is done\n' }).remit('deliver');
+    repo.write({ 'notes.md': '# Notes\nB is done\n' }).commit();
+    assert.deepEqual(kept(repo), ['not_integrated', 'a/a.js']);
+
+    const { code, stdout } = repo.remit('integrate a');
+    assert.equal(code, 0, stdout);
+    repo.write({ 'a/a.js': 'rewritten since\n' }).commit();
+    assert.equal(repo.remit('cleanup a').code, 0);
     assertNothingLeft(repo);
   });
 

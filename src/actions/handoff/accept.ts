@@ -3,17 +3,19 @@ import { INTEGRATION_FILE } from '../../model/contracts/types';
 import { RemitError } from '../../model/errors';
 import type { Handoff } from '../../model/handoff/format';
 import { requireOffer } from '../../model/handoff/offer';
+import { isRemoteFailure } from '../../model/share/failures';
 import { some } from '../../model/text';
 import { type Carried, carryWork } from '../../repo/carry';
 import { diffTrees, readStatus, type Status } from '../../repo/changes';
 import { statOf } from '../../repo/files';
 import { runGit } from '../../repo/git';
 import { unpackHandoff } from '../../repo/handoffs';
-import { addProposal } from '../../repo/proposals';
+import { readCloneId } from '../../repo/location';
+import { addProposal, readProposals, removeProposal } from '../../repo/proposals';
+import { checkoutOf } from '../../repo/worktrees';
 import { noteEdits } from '../activity';
 import { claimTask, type DirtyAnswer, upToDate } from '../claim';
 import { locationOf } from '../edits';
-import { proposalsOf } from '../propose';
 import { recordOn } from '../record';
 import type { Context } from '../session';
 import { contractOf, type Location, readSnapshot, type Snapshot } from '../snapshot';
@@ -94,6 +96,7 @@ async function receive(context: Context, transfer: Transfer, dirty: DirtyAnswer 
   const status = await readStatus(location);
   const inPlace = previous.worktree === snapshot.worktree;
   const carried = inPlace ? undefined : await carryWork(location, status.head, handoff.base, handoff.tree);
+  if (!transfer.sender && previous.clone !== readCloneId(location)) replaceProposals(location, transfer);
   const paths = [...handoff.artifacts.map(({ path }) => path), ...(carried?.paths ?? [])];
   const succession = {
     terms: { ...previous.terms, exclusivePaths: handoff.scope },
@@ -118,10 +121,17 @@ async function receive(context: Context, transfer: Transfer, dirty: DirtyAnswer 
       own,
       paths.filter((path) => !snapshot.ownership.covers(handoff.scope, path)),
     );
-  // In one clone the proposals stay with the work.
-  if (previous.clone !== claim.clone) addProposals(own, claim, handoff);
-  const messages = [...outcome.messages, ...bringContract(snapshot, transfer)];
-  await recordOn(own, claim, { type: 'handoff_accepted', handoff: handoff.id, from: handoff.from });
+  const messages = [
+    ...outcome.messages,
+    ...bringContract(snapshot, transfer),
+    ...(inPlace ? [] : copiesInTheWay(transfer)),
+  ];
+  await recordOn(own, claim, { type: 'handoff_accepted', handoff: handoff.id, from: handoff.from }).catch(
+    (error: unknown) => {
+      // The claim has moved, and a remote that is away now costs only a line in the log.
+      if (!isRemoteFailure(error)) throw error;
+    },
+  );
   return { ...outcome, messages, claim };
 }
 
@@ -142,10 +152,19 @@ async function holdsPartOf(
   return handoff.artifacts.some(({ path }) => committed.has(path));
 }
 
-function addProposals(context: Context, claim: Claim, { sharedWrites }: Handoff): void {
-  const present = new Set(proposalsOf(context, claim).map((proposal) => JSON.stringify(proposal)));
-  for (const proposal of sharedWrites.filter((write) => !present.has(JSON.stringify(write))))
-    addProposal(context.snapshot.location, claim.work, proposal, false);
+/** In one clone the proposals stay with the work. From another, they replace those of an earlier turn here. */
+function replaceProposals(location: Location, { claim, handoff }: Transfer): void {
+  readProposals(location, claim.work).forEach(removeProposal);
+  for (const { proposal, whole } of handoff.proposals) addProposal(location, claim.work, proposal, whole);
+}
+
+/** Remit deletes nothing of the sender's, and the gate overwrites nothing that is uncommitted. */
+function copiesInTheWay({ claim, handoff, sender }: Transfer): string[] {
+  const files = some(handoff.artifacts.map(({ path }) => path));
+  if (!sender || !files || checkoutOf(sender, claim.target)?.root !== sender.root) return [];
+  return [
+    `${handoff.from} still has changes to ${files} in ${sender.root}. Stash or undo them there before the task is integrated.`,
+  ];
 }
 
 /** An uncommitted contract comes from the sender's worktree, never from the offer. Gives what is left to do. */

@@ -7,15 +7,17 @@ import type { Handoff } from '../../model/handoff/format';
 import { type Offer, requireOffer } from '../../model/handoff/offer';
 import { liesWithin } from '../../model/paths/overlap';
 import { normalizePattern, patternProblem } from '../../model/paths/patterns';
+import { maskSecrets } from '../../model/secrets';
 import { some } from '../../model/text';
 import { treeWith } from '../../repo/changes';
+import { withoutLocalPaths } from '../../repo/checks';
 import { diskNotes } from '../../repo/diskFacts';
 import { readHandoff, removeHandoff, writeHandoff } from '../../repo/handoffs';
 import { hashFile } from '../../repo/hashes';
+import { readProposals } from '../../repo/proposals';
 import { upToDate } from '../claim';
 import { readEdits } from '../edits';
 import { required } from '../lifecycle';
-import { proposalsOf } from '../propose';
 import { recordOn } from '../record';
 import { claimHere, claimOf, type Context } from '../session';
 import type { Location, Snapshot } from '../snapshot';
@@ -36,7 +38,9 @@ export async function offerHandoff(asked: Context, options: OfferOptions): Promi
   const { location } = snapshot;
   const claim = claimHere(context);
   const to = required(options.to, 'receiver');
-  const goal = required(options.goal ?? (claim.terms.title || claim.task), 'goal');
+  // An offer may be pushed to a team's remote, where it stays for good.
+  const masked = (text: string) => withoutLocalPaths(location, maskSecrets(text.trim(), process.env));
+  const goal = masked(required(options.goal ?? (claim.terms.title || claim.task), 'goal'));
   const scope = options.scope ? narrowed(claim, options.scope) : claim.terms.exclusivePaths;
   requireWithin(snapshot, scope, claim);
 
@@ -54,14 +58,19 @@ export async function offerHandoff(asked: Context, options: OfferOptions): Promi
     from: claim.owner,
     to,
     goal,
-    next: (options.next ?? []).map((step) => step.trim()).filter(Boolean),
+    next: (options.next ?? []).map(masked).filter(Boolean),
     scope,
     acceptance: claim.terms.acceptance,
     ...work,
     artifacts,
-    sharedWrites: proposalsOf(context, claim),
-    decisions,
-    effects,
+    proposals: readProposals(location, claim.work).map(({ proposal, whole }) => ({ proposal, whole })),
+    decisions: decisions.map((decision) => ({
+      ...decision,
+      choice: masked(decision.choice),
+      evidence: decision.evidence.map(masked),
+      rejected: decision.rejected.map(masked),
+    })),
+    effects: effects.map(({ effect, outcome }) => ({ effect: masked(effect), outcome })),
   });
   await recordOn(context, claim, { type: 'handoff_offered', handoff: handoff.id, sha256, to, goal });
   return handoff;

@@ -1,11 +1,13 @@
 import path from 'node:path';
 import type { DeliveryPackage } from '../../model/delivery/format';
 import { isRemitError, RemitError, toRemitError } from '../../model/errors';
+import type { FileHash } from '../../model/ledger/events';
 import { some } from '../../model/text';
 import { mergeWork } from '../../repo/carry';
 import { diffTrees, readStatus, treeWith } from '../../repo/changes';
 import { readBytes } from '../../repo/files';
 import { emptyTree, gitOrNone, resolveCommit } from '../../repo/git';
+import { readHandoff } from '../../repo/handoffs';
 import { hashFile } from '../../repo/hashes';
 import { readLeftovers } from '../../repo/leftovers';
 import { readWorktreeId } from '../../repo/location';
@@ -108,6 +110,7 @@ async function unintegratedFiles(snapshot: Snapshot, worktree: TaskWorktree): Pr
 
   // The gate merges and rebuilds, so what landed need not look like what was delivered.
   const delivery = await integratedPackage(snapshot, worktree);
+  const passedOn = delivery ? await handedOver(snapshot, worktree) : [];
   const later = delivery && new Set((await diffTrees(location, delivery.tree, tree)).map((change) => change.path));
   const home = (checkoutOf(location, undefined) ?? snapshot.location).root;
   const files: string[] = [];
@@ -117,7 +120,7 @@ async function unintegratedFiles(snapshot: Snapshot, worktree: TaskWorktree): Pr
     const isKept =
       later?.has(file) === false ||
       (delivery && wasProposed(delivery, file, readBytes(absolute))) ||
-      setup?.outputs.some((output) => output.path === file && output.sha256 === hash) ||
+      [...passedOn, ...(setup?.outputs ?? [])].some((known) => known.path === file && known.sha256 === hash) ||
       (isRuleFile(snapshot, file) && hash === (await hashFile(path.join(home, file))));
     if (!isKept) files.push(file);
   }
@@ -143,10 +146,20 @@ async function integratedPackage(
   const log = readLog(snapshot, Infinity, task);
   const landed = log.findLast((event) => event.type === 'integrated')?.package;
   const delivered = log.filter((event) => event.type === 'delivered').find((event) => event.package === landed);
-  try {
-    return delivered && (await readPackage(location, delivered));
-  } catch (error) {
-    if (isRemitError(error) && error.kind === 'refused') return undefined;
-    throw error;
-  }
+  return delivered && readPackage(location, delivered).catch(asAbsent);
+}
+
+/** The files that went on to another owner. What became of them there is what was integrated. */
+async function handedOver(snapshot: Snapshot, { task, location }: TaskWorktree): Promise<FileHash[]> {
+  const log = readLog(snapshot, Infinity, task);
+  const accepted = new Set(log.filter((event) => event.type === 'handoff_accepted').map(({ handoff }) => handoff));
+  const offers = log.filter((event) => event.type === 'handoff_offered').filter(({ handoff }) => accepted.has(handoff));
+  const handoffs = await Promise.all(offers.map((offer) => readHandoff(location, offer).catch(asAbsent)));
+  return handoffs.flatMap((handoff) => handoff?.artifacts ?? []);
+}
+
+/** A package or an offer that is missing or altered vouches for no file. */
+function asAbsent(error: unknown): undefined {
+  if (isRemitError(error) && error.kind === 'refused') return undefined;
+  throw error;
 }

@@ -6,13 +6,21 @@ import { alreadyClaimed, isClaimable } from '../../model/preflight';
 import { some } from '../../model/text';
 import { readBaseline, writeBaseline } from '../../repo/baselines';
 import { carryWork } from '../../repo/carry';
-import { readStatus, treeWith } from '../../repo/changes';
+import { changesSince, readStatus, treeWith } from '../../repo/changes';
 import { runCheck } from '../../repo/checks';
 import { readBytes, replaceFile } from '../../repo/files';
 import { resolveCommit } from '../../repo/git';
 import { hashFiles } from '../../repo/hashes';
-import { addTaskWorktree, noteTaskWorktree, removeTaskWorktree, type TaskWorktree } from '../../repo/taskWorktrees';
+import { lastSeenOf } from '../../repo/targetInputs';
+import {
+  addTaskWorktree,
+  noteTaskWorktree,
+  removeTaskWorktree,
+  type TaskWorktree,
+  taskWorktreesOf,
+} from '../../repo/taskWorktrees';
 import { type ClaimOptions, type ClaimOutcome, claimTask, keptOf, newlyCovered, targetOf, upToDate } from '../claim';
+import { claimNext } from '../plan';
 import { preflightTask } from '../preflight';
 import type { Context } from '../session';
 import { contractOf, type Location, readSnapshot, type Snapshot } from '../snapshot';
@@ -30,9 +38,25 @@ export interface Started extends ClaimOutcome {
 
 /** Claims a task from a new branch and worktree at the tip of its target. A refusal leaves nothing behind. */
 export async function claimInWorktree(
-  asked: Context,
+  context: Context,
   task: string,
   options: ClaimOptions & WorktreeOptions = {},
+): Promise<Started> {
+  return setUp(context.snapshot, await claimWithoutSetup(context, task, options), options);
+}
+
+/** The setup runs after the caller's turn, so that a slow one keeps nobody else from their next task. */
+export async function claimNextInWorktree(
+  context: Context,
+  options: ClaimOptions & WorktreeOptions,
+): Promise<Started & { task: string }> {
+  return setUp(context.snapshot, await claimNext(context, options, claimWithoutSetup), options);
+}
+
+async function claimWithoutSetup(
+  asked: Context,
+  task: string,
+  options: ClaimOptions & WorktreeOptions,
 ): Promise<Started> {
   const context = await upToDate(asked);
   const { snapshot } = context;
@@ -49,6 +73,11 @@ export async function claimInWorktree(
   const kept = keptOf(dirtyFiles, options.dirty);
   const left = dirtyFiles.filter((file) => !kept.includes(file));
 
+  // A worktree that is merely behind the target must not put its older rules in place of the newer.
+  const fork = (await lastSeenOf(location, commit, [status.head])) ?? commit;
+  const changed = new Set((await changesSince(location, fork, status)).map((change) => change.path));
+  const rules = [contract.file, INTEGRATION_FILE].filter((file) => changed.has(file) || snapshot.isIgnored(file));
+
   return inNewWorktree(context, { task, target, commit, folder: options.path }, async (worktree) => {
     if (kept.length > 0) {
       const changes = status.dirty.filter((change) => kept.includes(change.path));
@@ -59,21 +88,33 @@ export async function claimInWorktree(
         await treeWith(location, status.head, status.head, changes),
       );
     }
-    copyFiles(location, worktree.location, [contract.file, INTEGRATION_FILE]);
+    copyFiles(location, worktree.location, rules);
     const there = { ...context, snapshot: await readSnapshot(worktree.location) };
     const outcome = await claimTask(there, task, { ...options, dirty: 'keep' });
     if (!outcome.claim) return outcome;
 
-    const { setup, outputs } = await runSetup(snapshot, worktree, options);
-    const strays = outputs.filter((file) => !snapshot.ownership.covers(contract.terms.exclusivePaths, file.path));
-    writeBaseline(location, outcome.claim.id, [...readBaseline(location, outcome.claim.id), ...strays]);
     const notes = left.length > 0 ? [`Uncommitted changes in its paths stay in ${location.root}: ${some(left)}.`] : [];
     return {
       ...outcome,
       messages: [...outcome.messages, ...notes],
-      worktree: { path: worktree.location.root, branch: worktree.branch, setup },
+      worktree: { path: worktree.location.root, branch: worktree.branch, setup: null },
     };
   });
+}
+
+async function setUp<Outcome extends Started>(
+  snapshot: Snapshot,
+  outcome: Outcome,
+  progress: Progress,
+): Promise<Outcome> {
+  const { claim } = outcome;
+  const worktree =
+    claim && taskWorktreesOf(snapshot.location).find(({ location }) => location.root === outcome.worktree?.path);
+  if (!worktree) return outcome;
+  const { setup, outputs } = await runSetup(snapshot, worktree, progress);
+  const strays = outputs.filter((file) => !snapshot.ownership.covers(claim.terms.exclusivePaths, file.path));
+  writeBaseline(worktree.location, claim.id, [...readBaseline(worktree.location, claim.id), ...strays]);
+  return { ...outcome, worktree: { ...outcome.worktree, setup } };
 }
 
 /** The uncommitted files in a task's paths here. Those that are kept are copied to its new worktree. */

@@ -1,10 +1,17 @@
 import { Option } from '@commander-js/extra-typings';
 import { amendClaim } from '../../actions/amend';
 import { claimTask } from '../../actions/claim';
+import { claimNext } from '../../actions/plan';
 import { preflightTask } from '../../actions/preflight';
 import { claimOf, type Context } from '../../actions/session';
 import { claimViewer } from '../../actions/status';
-import { claimInWorktree, type Started, type WorktreeOptions } from '../../actions/worktrees/start';
+import {
+  claimInWorktree,
+  claimNextInWorktree,
+  type Started,
+  type WorktreeOptions,
+} from '../../actions/worktrees/start';
+import { RemitError } from '../../model/errors';
 import { isClaimable } from '../../model/preflight';
 import { oneLine, shellWord, some } from '../../model/text';
 import { type Cli, dirtyOption, type Report, taskOption } from '../cli';
@@ -23,21 +30,29 @@ export function addClaim(cli: Cli): void {
     .command('claim', "Take hold of a task's paths and resources.", [
       'claim cart-model',
       'claim cart-model --worktree',
+      'claim --next --worktree',
       'claim cart-model --dirty keep',
       'claim cart-model --take-over --owner bob',
     ])
-    .argument('<task>')
+    .argument('[task]')
+    .addOption(
+      new Option('--next', 'claim the most urgent task that can run beside the claimed ones').conflicts('takeOver'),
+    )
     .addOption(dirtyOption('uncommitted changes inside its paths'))
     .option('--take-over', "replace the task's present claim, whose sessions may then no longer write")
     .option('--owner <name>', "who holds the claim (default: the contract's owner)")
     .option('--worktree', 'claim it from a new branch and worktree, and run the setup there')
     .addOption(pathOption())
     .action(async (task, options) => {
+      if ((task === undefined) !== (options.next === true))
+        throw new RemitError('input', 'usage', 'Name a task, or pass --next, but not both.\nSee "remit claim --help".');
       const context = await cli.open();
-      const outcome = await (options.worktree
-        ? claimInWorktree(context, task, { ...options, ...worktreeOptions(cli, options.path) })
-        : claimTask(context, task, options));
-      cli.report(claimReport(context, task, outcome, 'Claimed'));
+      const there = options.worktree && { ...options, ...worktreeOptions(cli, options.path) };
+      const outcome =
+        task === undefined
+          ? await (there ? claimNextInWorktree(context, there) : claimNext(context, options, claimTask))
+          : { task, ...(await (there ? claimInWorktree(context, task, there) : claimTask(context, task, options))) };
+      cli.report(claimReport(context, outcome.task, outcome, 'Claimed'));
     });
 
   cli

@@ -15,7 +15,7 @@ export function describeHandoff(handoff: Handoff, most = Infinity): string {
         ({ change, path, sha256 }) => `${change} ${path}${sha256 ? ` (${sha256.slice(0, 12)})` : ''}`,
       ),
     ],
-    ['Proposals', handoff.sharedWrites.map(({ path }) => path)],
+    ['Proposals', handoff.proposals.map(({ proposal }) => proposal.path)],
     [
       'Decisions',
       handoff.decisions.map(({ choice, evidence, rejected }) =>
@@ -29,11 +29,12 @@ export function describeHandoff(handoff: Handoff, most = Infinity): string {
     [`Stays with ${handoff.from}`, handoff.leftBehind],
   ];
   return sections
-    .flatMap(([heading, items]) => [
-      ...(items.length > 0 ? [heading] : []),
-      ...items.slice(0, most).map((item) => `  - ${item}`),
-      ...(items.length > most ? [`  and ${items.length - most} more`] : []),
-    ])
+    .filter(([, items]) => items.length > 0)
+    .flatMap(([heading, items]) => {
+      if (items.length === 1) return `${heading}: ${items.join('')}`;
+      const rest = items.length > most ? [`and ${items.length - most} more`] : [];
+      return [`${heading}:`, ...[...items.slice(0, most), ...rest].map((item) => `  - ${item}`)];
+    })
     .map(oneLine)
     .join('\n');
 }

@@ -32,7 +32,8 @@ export const handoffFormat = z.object({
   ),
   /** The sender's edits that are not passed on. They stay in the sender's worktree. */
   leftBehind: texts,
-  sharedWrites: z.array(proposal),
+  /** `whole` marks one that a later proposal of the file's whole content replaces. */
+  proposals: z.array(z.object({ proposal, whole: z.boolean() })),
   decisions: deliveryPackage.shape.decisions,
   effects: deliveryPackage.shape.effects,
   secrets: deliveryPackage.shape.secrets,
