@@ -4,6 +4,7 @@ import { createApi } from './editor/api';
 import { registerAuthoring } from './editor/authoring/register';
 import { registerBadges } from './editor/badges';
 import { registerClaimsView } from './editor/claims/view';
+import { registerCoordination } from './editor/coordination/register';
 import { registerDeliver } from './editor/deliver';
 import { registerDrift } from './editor/drift';
 import { registerHandoff } from './editor/handoff';
@@ -36,6 +37,7 @@ const FEATURES: ((workspace: Workspace) => vscode.Disposable)[] = [
   registerWorktrees,
   registerDrift,
   registerHandoff,
+  registerCoordination,
 ];
 
 export async function activate(context: vscode.ExtensionContext): Promise<RemitApi> {
