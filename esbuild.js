@@ -50,25 +50,32 @@ const plainBuiltins = {
 const outdir = path.join(__dirname, 'dist');
 const debug = process.argv.includes('--debug');
 
+const common = { absWorkingDir: __dirname, bundle: true, minify: !debug, sourcemap: debug, metafile: true, logLevel: 'warning' };
+
 rmSync(outdir, { recursive: true, force: true });
-esbuild
-  .build({
-    absWorkingDir: __dirname,
+Promise.all([
+  esbuild.build({
+    ...common,
     entryPoints: Object.fromEntries(bundles),
     outdir,
-    bundle: true,
     platform: 'node',
     target: 'node20',
     mainFields: ['module', 'main'],
     supported: { 'dynamic-import': false },
     external: ['vscode'],
-    minify: !debug,
-    sourcemap: debug,
-    metafile: true,
     plugins: [lazyBundles, plainBuiltins],
-    logLevel: 'warning',
+  }),
+  esbuild.build({
+    ...common,
+    entryPoints: ['src/webview/board.ts', 'src/webview/board.css'],
+    outdir: path.join(outdir, 'webview'),
+    target: 'es2023',
+  }),
+])
+  .then(async (builds) => {
+    const outputs = Object.assign({}, ...builds.map(({ metafile }) => metafile.outputs));
+    (await import('./scripts/lib/notices.mjs')).writeNotices({ outputs }, __dirname);
   })
-  .then(async ({ metafile }) => (await import('./scripts/lib/notices.mjs')).writeNotices(metafile, __dirname))
   .catch((error) => {
     // esbuild has printed its own errors.
     if (!error.errors) console.error(error.message);

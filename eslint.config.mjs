@@ -41,6 +41,7 @@ export default defineConfig(
   layer('repo', ['actions', ...SURFACES], '^vscode$'),
   layer('actions', SURFACES, '^vscode$'),
   layer('editor', ['repo', 'cli', 'agents']),
+  layer('webview', ['repo', 'actions', ...SURFACES], '^(vscode$|node:)'),
   layer('cli', ['repo', 'editor', 'agents'], '^vscode$'),
   layer('agents', ['repo', 'editor', 'cli'], '^vscode$'),
 );

@@ -1,0 +1,52 @@
+import type { Claim } from '../claim';
+import type { Terms } from '../contracts/types';
+import type { localResult } from '../delivery/contents';
+import type { Drift } from '../drift';
+import type { Conflict } from '../edits';
+import type { LedgerEvent } from '../ledger/events';
+import type { Preflight } from '../preflight';
+import type { StopReason } from '../stopReasons';
+import { oneLine } from '../text';
+import type { Destination, Item, Tone } from './types';
+
+export interface BoardFacts {
+  now: number;
+  tasks: readonly TaskFacts[];
+  omitted: number;
+  problems: readonly string[];
+  /** What each package's checks add up to. A package that cannot be read is absent. */
+  localResults: ReadonlyMap<string, LocalResult>;
+  isDone(task: string): boolean;
+  /** The claimed or done task whose paths hold a file. */
+  taskAt(path: string): string | undefined;
+}
+
+/** A task has a claim, or a preflight while it is open, or neither once it is done. */
+export interface TaskFacts {
+  terms: Terms;
+  /** Oldest first. */
+  events: readonly TaskEvent[];
+  claim?: Claim;
+  stale?: boolean;
+  watch?: Watch;
+  preflight?: Preflight;
+}
+
+/** What only a look at a claim's worktree tells. */
+export interface Watch {
+  drift: readonly Drift[];
+  conflicts: readonly Conflict[];
+  evidenceStale: boolean;
+  stopReasons: readonly StopReason[];
+}
+
+export type TaskEvent = Extract<LedgerEvent, { claim: string }>;
+export type LocalResult = ReturnType<typeof localResult>;
+
+const LONGEST_DETAIL = 500;
+
+/** Every text on the board passes through here, or through `oneLine` itself. */
+export function item(key: readonly string[], label: string, detail: string, tone: Tone, opens: Destination): Item {
+  const short = detail.length > LONGEST_DETAIL ? `${detail.slice(0, LONGEST_DETAIL)}…` : detail;
+  return { id: JSON.stringify(key), label: oneLine(label), detail: oneLine(short), tone, opens };
+}
