@@ -12,10 +12,17 @@ import { ledgerDir, segmentStart } from '../repo/ledger/layout';
 import { eventsFrom } from '../repo/ledger/read';
 import { readDelivery } from './deliveries';
 import type { SessionEdits } from './edits';
-import { observeClaim } from './observe';
+import type { Observation } from './observe';
 import { preflightTerms } from './preflight';
 import { contractOf, type Snapshot } from './snapshot';
 import { claimViewer } from './status';
+
+/** Whoever has looked at the worktrees already, so that git is not asked twice. */
+export interface Observer {
+  snapshot: Snapshot;
+  editsOf(claim: Claim): Promise<SessionEdits | undefined>;
+  observe(claim: Claim): Promise<Observation>;
+}
 
 const RECENT_EVENTS = 2000;
 const MOST_PLANNED = 100;
@@ -40,8 +47,10 @@ export class BoardReader {
     const tasks = [
       ...claims
         .toSorted((a, b) => a.since.localeCompare(b.since))
-        .map((claim) => ({ ...factsOf(claim.terms), claim, stale: viewOf(claim).stale, watch: this.watches.get(claim.id) })),
-      ...planned.slice(0, MOST_PLANNED).map(({ terms }) => ({ ...factsOf(terms), preflight: preflightTerms(snapshot, terms) })),
+        .map((claim) => ({ ...factsOf(claim.terms), claim, lease: viewOf(claim), watch: this.watches.get(claim.id) })),
+      ...planned
+        .slice(0, MOST_PLANNED)
+        .map(({ terms }) => ({ ...factsOf(terms), preflight: preflightTerms(snapshot, terms) })),
       ...done.slice(0, MOST_DONE).map(factsOf),
     ];
     await this.readPackages(snapshot, tasks);
@@ -61,24 +70,23 @@ export class BoardReader {
       taskAt(path) {
         const holder = ownership.holderOf(path);
         if (holder.kind === 'claimed') return holder.task;
-        return holder.kind === 'shared' ? undefined : done.find((terms) => ownership.covers(terms.exclusivePaths, path))?.id;
+        return holder.kind === 'shared'
+          ? undefined
+          : done.find((terms) => ownership.covers(terms.exclusivePaths, path))?.id;
       },
     });
   }
 
   /** Looks at each claim's worktree for drift and conflicts, which runs git. It gives up once `isWanted` says no. */
-  async observe(
-    snapshot: Snapshot,
-    editsOf: (claim: Claim) => Promise<SessionEdits> | undefined,
-    isWanted: () => boolean,
-  ): Promise<void> {
+  async observe(observer: Observer, isWanted: () => boolean): Promise<void> {
+    const { snapshot } = observer;
     const watches = new Map<string, Watch>();
     let problem = snapshot.location.trusted ? undefined : 'Drift and conflicts show only in a trusted workspace.';
     for (const claim of snapshot.claims) {
       if (!isWanted()) return;
       try {
-        const edits = await editsOf(claim);
-        watches.set(claim.id, { ...(await observeClaim(snapshot, claim, edits)), conflicts: edits?.conflicts ?? [] });
+        const edits = await observer.editsOf(claim);
+        watches.set(claim.id, { ...(await observer.observe(claim)), conflicts: edits?.conflicts ?? [] });
       } catch (error) {
         problem = `Drift and conflicts of ${claim.task} are unknown. ${toRemitError(error).message}`;
       }
@@ -113,7 +121,10 @@ export class BoardReader {
     for (const event of tasks.flatMap(({ events }) => events.filter((candidate) => candidate.type === 'delivered'))) {
       const result =
         this.localResults.get(event.package) ??
-        (await readDelivery(snapshot, event).then(({ verification }) => localResult(verification), () => undefined));
+        (await readDelivery(snapshot, event).then(
+          ({ verification }) => localResult(verification),
+          () => undefined,
+        ));
       if (result) results.set(event.package, result);
     }
     this.localResults = results;

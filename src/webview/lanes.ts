@@ -11,7 +11,13 @@ const HINTS: Record<Destination['kind'], string> = {
   drift: 'Shows what changed',
 };
 
-const RESULT_ICONS: Record<Tone, Icon> = { info: 'passed', good: 'passedTwice', bad: 'failed', warning: 'unknown', plain: 'unknown' };
+const RESULT_ICONS: Record<Tone, Icon> = {
+  info: 'passed',
+  good: 'passedTwice',
+  bad: 'failed',
+  warning: 'unknown',
+  plain: 'unknown',
+};
 
 const format = (options: Intl.DateTimeFormatOptions) => new Intl.DateTimeFormat(undefined, options);
 const DAY = format({ month: 'short', day: 'numeric' });
@@ -21,18 +27,26 @@ const MOMENT = format({ dateStyle: 'medium', timeStyle: 'medium' });
 
 /** The grid of `lanes`, which are those of the board that pass the filter. */
 export function gridView({ links, length, ticks }: Board, lanes: readonly Lane[]): View {
-  const routes = routeLinks(lanes.map(({ task }) => task), links);
+  const routes = routeLinks(
+    lanes.map(({ task }) => task),
+    links,
+  );
   const columns = Math.max(0, ...routes.map(({ column }) => column + 1));
-  const heading = (name: string, content: string | View[]) => view('div', { role: 'columnheader', class: name }, content);
-  return view('div', { role: 'grid', 'aria-label': 'Tasks', 'aria-readonly': 'true', '--length': length, '--columns': columns }, [
-    view('div', { role: 'row', class: 'axis', key: '' }, [
-      heading('head', 'Task'),
-      view('div', { role: 'columnheader', class: 'track', 'aria-label': 'Events and notes' }, ticks.map(tickView)),
-      heading('local', 'Local checks'),
-      heading('global', 'Gate'),
-    ]),
-    ...lanes.map((lane, row) => laneView(lane, row, routes, ticks)),
-  ]);
+  const heading = (name: string, content: string | View[]) =>
+    view('div', { role: 'columnheader', class: name }, content);
+  return view(
+    'div',
+    { role: 'grid', 'aria-label': 'Tasks', 'aria-readonly': 'true', '--length': length, '--columns': columns },
+    [
+      view('div', { role: 'row', class: 'axis', key: '' }, [
+        heading('head', 'Task'),
+        view('div', { role: 'columnheader', class: 'track', 'aria-label': 'Events and notes' }, ticks.map(tickView)),
+        heading('local', 'Local checks'),
+        heading('global', 'Gate'),
+      ]),
+      ...lanes.map((lane, row) => laneView(lane, row, routes, ticks)),
+    ],
+  );
 }
 
 /** The day is named where it changes, and seconds where minutes would repeat. */
@@ -50,7 +64,11 @@ function laneView(lane: Lane, row: number, routes: readonly Route[], ticks: read
   const result = (item: Item | undefined) => item && labelled(item, 'result', RESULT_ICONS[item.tone]);
   return view('div', { role: 'row', key: `lane ${task}`, class: `lane ${state}`, 'data-row': row }, [
     view('div', { role: 'rowheader', class: 'head', 'aria-label': `${contract.label}, ${state}` }, [
-      view('div', { class: 'routes', 'aria-hidden': 'true' }, routes.flatMap((route) => routeViews(route, row))),
+      view(
+        'div',
+        { class: 'routes', 'aria-hidden': 'true' },
+        routes.toReversed().flatMap((route) => routeViews(route, row)),
+      ),
       labelled(contract, 'name', 'contract'),
       labelled(status, 'state'),
       view('div', { class: 'caption' }, caption),
@@ -62,10 +80,17 @@ function laneView(lane: Lane, row: number, routes: readonly Route[], ticks: read
         ...spans.map((span) => view('div', { class: `span ${span.state}`, '--x': span.from, '--to': span.to })),
       ]),
       view('div', {}, marks.map(markView)),
-      view('div', { class: 'notes' }, notes.map((note) => labelled(note, 'note', note.kind))),
+      view(
+        'div',
+        { class: 'notes' },
+        notes.map((note) => labelled(note, 'note', note.kind)),
+      ),
     ]),
     view('div', { role: 'gridcell', class: 'local' }, [result(local)]),
-    view('div', { role: 'gridcell', class: 'global' }, [result(global), decision && labelled(decision, 'decision', 'gate')]),
+    view('div', { role: 'gridcell', class: 'global' }, [
+      result(global),
+      decision && labelled(decision, 'decision', 'gate'),
+    ]),
   ]);
 }
 
@@ -77,7 +102,11 @@ function markView(mark: Mark): View {
 function button(item: Item, name: string, content: (View | undefined)[], more?: View['attributes']): View {
   const { id, label, detail, tone, opens } = item;
   const attributes = { 'aria-label': label, 'aria-description': detail, 'data-hint': HINTS[opens.kind] };
-  return view('button', { key: id, 'data-id': id, class: `item ${name} ${tone}`, tabindex: -1, ...attributes, ...more }, content);
+  return view(
+    'button',
+    { key: id, 'data-id': id, class: `item ${name} ${tone}`, tabindex: -1, ...attributes, ...more },
+    content,
+  );
 }
 
 /** Each lane draws its own stretch of a line, so that nothing has to be measured. */
@@ -87,5 +116,11 @@ function routeViews({ kind, from, to, top, bottom, column }: Route, row: number)
     row === top ? 'top' : row === bottom ? 'bottom' : 'through',
     ...(row === from ? ['source'] : to.includes(row) ? ['target'] : []),
   ];
-  return [view('div', { class: `route ${kind} ${shapes.join(' ')}`, '--column': column, 'data-rows': [from, ...to].join(' ') })];
+  return [
+    view('div', {
+      class: `route ${kind} ${shapes.join(' ')}`,
+      '--column': column,
+      'data-rows': [from, ...to].join(' '),
+    }),
+  ];
 }

@@ -27,7 +27,7 @@ const gated = (task, id, decision, ...outcomes) => {
 };
 
 /** The board after `steps`, which are a minute apart. Only the last `window` of them count as recent. */
-function boardOf(steps, { planned = [], watches = {}, results = {}, window = Infinity, stale = false } = {}) {
+function boardOf(steps, { planned = [], watches = {}, results = {}, window = Infinity, lease = undefined } = {}) {
   const events = steps.map(([task, type, more], n) => {
     const at = new Date(START + n * 60_000).toISOString();
     return { version: 1, id: `event ${n}`, at, by: 'ann', claim: `claim ${task}`, task, type, ...more };
@@ -36,7 +36,12 @@ function boardOf(steps, { planned = [], watches = {}, results = {}, window = Inf
   const byTask = eventsByTask(ledger, events.slice(-window));
   const done = ledger.ended.filter(({ end }) => end.type === 'integrated').map(({ task }) => task);
   const tasks = [
-    ...ledger.claims.map((claim) => ({ terms: claim.terms, claim, stale, watch: { ...QUIET, ...watches[claim.task] } })),
+    ...ledger.claims.map((claim) => ({
+      terms: claim.terms,
+      claim,
+      lease,
+      watch: { ...QUIET, ...watches[claim.task] },
+    })),
     ...planned.map(([terms, preflight]) => ({ terms, preflight: { ...READY, ...preflight } })),
     ...done.map((task) => ({ terms: termsOf(task) })),
   ];
@@ -58,15 +63,29 @@ describe('the board', () => {
     const steps = [claimed('a'), ['a', 'paused'], ['a', 'resumed'], ['a', 'renewed'], delivered('a', 'p1', true)];
     steps.push(delivered('a', 'p2'), gated('a', 'p2', 'accept', 'passed'), ['a', 'integrated', { gated: true }]);
     const [{ marks, spans, state }] = boardOf(steps, { results: { p2: 'passed locally' } }).lanes;
-    assert.deepEqual(labels(marks), ['Claimed', 'Paused', 'Resumed', 'Delivered: failed locally', 'Delivered: passed locally', 'Gated: accept', 'Integrated']);
+    assert.deepEqual(labels(marks), [
+      'Claimed',
+      'Paused',
+      'Resumed',
+      'Delivered: failed locally',
+      'Delivered: passed locally',
+      'Gated: accept',
+      'Integrated',
+    ]);
     const markAt = (x) => marks.findIndex((mark) => mark.x === x);
-    assert.deepEqual(spans.map((span) => `${span.state} ${markAt(span.from)}-${markAt(span.to)}`), ['active 0-1', 'paused 1-2', 'active 2-4', 'delivered 4-6']);
+    assert.deepEqual(
+      spans.map((span) => `${span.state} ${markAt(span.from)}-${markAt(span.to)}`),
+      ['active 0-1', 'paused 1-2', 'active 2-4', 'delivered 4-6'],
+    );
     assert.equal(state, 'done');
   });
 
   it('draws a live claim up to now, and shows a lapsed lease', () => {
-    const { lanes, length } = boardOf([claimed('a')], { stale: true });
-    assert.deepEqual(lanes[0].spans, [{ from: 1, to: length, state: 'stale' }]);
+    const { lanes, length } = boardOf([claimed('a')], { lease: { stale: true, expires: '2026-03-02T09:30:00Z' } });
+    assert.deepEqual(lanes[0].spans, [
+      { from: 1, to: 7, state: 'active' },
+      { from: 7, to: length, state: 'stale' },
+    ]);
     assert.equal(lanes[0].needsAttention, true);
   });
 
@@ -76,13 +95,43 @@ describe('the board', () => {
     ['nothing is delivered', [claimed('a')], {}, [undefined, undefined, undefined]],
     ['only the owner checked', passed, {}, ['passed locally', 'not verified', undefined]],
     ['the gate checked', accepted, {}, ['passed locally', 'passed globally', 'accept']],
-    ['the gate had no check', [...passed, gated('a', 'p1', 'accept')], {}, ['passed locally', 'not verified', 'accept']],
-    ['a global check did not run', [...passed, gated('a', 'p1', 'needs_evidence', 'passed', 'not_run')], {}, ['passed locally', 'not verified', 'needs evidence']],
-    ['the merge fails', [...passed, gated('a', 'p1', 'conflict', 'failed')], {}, ['passed locally', 'failed globally', 'conflict']],
-    ['a newer package follows', [...accepted, delivered('a', 'p2', true)], {}, ['failed locally', 'not verified', undefined]],
+    [
+      'the gate had no check',
+      [...passed, gated('a', 'p1', 'accept')],
+      {},
+      ['passed locally', 'not verified', 'accept'],
+    ],
+    [
+      'a global check did not run',
+      [...passed, gated('a', 'p1', 'needs_evidence', 'passed', 'not_run')],
+      {},
+      ['passed locally', 'not verified', 'needs evidence'],
+    ],
+    [
+      'the merge fails',
+      [...passed, gated('a', 'p1', 'conflict', 'failed')],
+      {},
+      ['passed locally', 'failed globally', 'conflict'],
+    ],
+    [
+      'a newer package follows',
+      [...accepted, delivered('a', 'p2', true)],
+      {},
+      ['failed locally', 'not verified', undefined],
+    ],
     ['the package cannot be read', passed, { results: {} }, ['not verified', 'not verified', undefined]],
-    ['an input changed', accepted, { watches: { a: { evidenceStale: true } } }, ['not verified', 'not verified', undefined]],
-    ['it was released and claimed anew', [...accepted, ['a', 'released'], claimed('a')], {}, [undefined, undefined, undefined]],
+    [
+      'an input changed',
+      accepted,
+      { watches: { a: { evidenceStale: true } } },
+      ['not verified', 'not verified', undefined],
+    ],
+    [
+      'it was released and claimed anew',
+      [...accepted, ['a', 'released'], claimed('a')],
+      {},
+      [undefined, undefined, undefined],
+    ],
   ];
   for (const [when, steps, options, expected] of RESULTS) {
     it(`keeps local and global results apart when ${when}`, () => {
@@ -93,53 +142,83 @@ describe('the board', () => {
 
   it('keeps the start and the deliveries of a claim that is older than the recent events', () => {
     const [{ marks, spans }] = boardOf([...accepted, claimed('b')], { window: 1 }).lanes;
-    assert.deepEqual(marks.map(({ kind }) => kind), ['claim', 'delivery', 'gate']);
-    assert.deepEqual(spans.map(({ state }) => state), ['active', 'delivered']);
+    assert.deepEqual(
+      marks.map(({ kind }) => kind),
+      ['claim', 'delivery', 'gate'],
+    );
+    assert.deepEqual(
+      spans.map(({ state }) => state),
+      ['active', 'delivered'],
+    );
   });
 
   it('leaves the lesser events out of a crowded lane, and says so', () => {
     const proposals = Array(30).fill(['a', 'proposed', { path: 'x' }]);
     const [{ marks, notes }] = boardOf([claimed('a'), ...proposals, delivered('a', 'p1')]).lanes;
-    assert.deepEqual(marks.map(({ kind }) => kind), ['claim', 'delivery']);
+    assert.deepEqual(
+      marks.map(({ kind }) => kind),
+      ['claim', 'delivery'],
+    );
     assert.deepEqual(labels(notes), ['30 more events']);
   });
 
   it('links lanes, says each link in words, and puts a task below the one that it waits for', () => {
     const conflicts = [{ path: 'a/x', writer: { task: 'b' }, holder: { task: 'a' }, uncertain: false }];
-    const { lanes, links } = boardOf([claimed('a'), claimed('b'), claimed('old'), ['old', 'integrated', { gated: true }]], {
-      watches: { a: { conflicts }, b: { conflicts, drift: [{ path: 'old/api.md', where: 'tree' }] } },
-      planned: [
-        [termsOf('free')],
-        [termsOf('next', { dependsOn: ['a', 'old', 'unknown'] }), { status: 'blocked' }],
-        [termsOf('rival'), { status: 'blocked', overlaps: [{ task: 'b', witness: 'b/x' }] }],
+    const { lanes, links } = boardOf(
+      [claimed('a'), claimed('b'), claimed('old'), ['old', 'integrated', { gated: true }]],
+      {
+        watches: { a: { conflicts }, b: { conflicts, drift: [{ path: 'old/api.md', where: 'tree' }] } },
+        planned: [
+          [termsOf('free')],
+          [termsOf('next', { dependsOn: ['a', 'old', 'unknown'] }), { status: 'blocked' }],
+          [termsOf('rival'), { status: 'blocked', overlaps: [{ task: 'b', witness: 'b/x' }] }],
+        ],
+      },
+    );
+    assert.deepEqual(
+      lanes.map(({ task, notes, needsAttention }) => [task, labels(notes), needsAttention]),
+      [
+        ['a', ['b wrote in its paths'], true],
+        ['next', ['waits for a, unknown'], false],
+        ['b', ['wrote in a', 'old/api.md changed'], true],
+        ['rival', ['overlaps b'], false],
+        ['free', [], false],
+        ['old', [], false],
       ],
-    });
-    assert.deepEqual(lanes.map(({ task, notes, needsAttention }) => [task, labels(notes), needsAttention]), [
-      ['a', ['b wrote here'], true],
-      ['next', ['waits for a, unknown'], false],
-      ['b', ['wrote in a', 'old/api.md changed'], true],
-      ['rival', ['overlaps b'], false],
-      ['free', [], false],
-      ['old', [], false],
-    ]);
-    assert.deepEqual(links.map(({ kind, from, to }) => `${kind} ${from}>${to}`), ['conflict b>a', 'drift old>b', 'dependency a>next', 'overlap b>rival']);
+    );
+    assert.deepEqual(
+      links.map(({ kind, from, to }) => `${kind} ${from}>${to}`),
+      ['conflict b>a', 'drift old>b', 'dependency a>next', 'overlap b>rival'],
+    );
   });
 
   it('gives every task of a cycle one lane', () => {
     const planned = ['ab', 'ba', 'cc'].map(([id, other]) => [termsOf(id, { dependsOn: [other] })]);
-    assert.deepEqual(boardOf([], { planned }).lanes.map(({ task }) => task), ['c', 'a', 'b']);
+    assert.deepEqual(
+      boardOf([], { planned }).lanes.map(({ task }) => task),
+      ['c', 'a', 'b'],
+    );
   });
 
   it('lets a message open only what it shows', () => {
     const board = boardOf(accepted);
     const [{ contract, marks }] = board.lanes;
-    assert.deepEqual([contract, ...marks].map(({ id }) => destinationOf(board, { type: 'open', id, task: 'b' })), [
-      { kind: 'contract', task: 'a' },
-      { kind: 'claim', task: 'a' },
-      { kind: 'package', package: 'p1' },
-      { kind: 'findings', task: 'a' },
-    ]);
-    for (const message of [null, 'open', { type: 'open' }, { type: 'open', id: '../a' }, { type: 'run', id: contract.id }]) {
+    assert.deepEqual(
+      [contract, ...marks].map(({ id }) => destinationOf(board, { type: 'open', id, task: 'b' })),
+      [
+        { kind: 'contract', task: 'a' },
+        { kind: 'claim', task: 'a' },
+        { kind: 'package', package: 'p1' },
+        { kind: 'findings', task: 'a' },
+      ],
+    );
+    for (const message of [
+      null,
+      'open',
+      { type: 'open' },
+      { type: 'open', id: '../a' },
+      { type: 'run', id: contract.id },
+    ]) {
       assert.equal(destinationOf(board, message), undefined);
     }
   });
@@ -182,12 +261,25 @@ describe("the board's lines", () => {
 
   it('share a column only where they do not meet, and leave out a filtered lane', () => {
     const routes = routeLinks(tasks, [link('a', 'b'), link('a', 'd'), link('c', 'b'), link('e', 'f'), link('a', 'z')]);
-    assert.deepEqual(routes.map(({ from, to, column }) => [from, to, column]), [[2, [1], 0], [4, [5], 0], [0, [1, 3], 1]]);
+    assert.deepEqual(
+      routes.map(({ from, to, column }) => [from, to, column]),
+      [
+        [2, [1], 0],
+        [4, [5], 0],
+        [0, [1, 3], 1],
+      ],
+    );
   });
 
   it('give way to a conflict when there is no room', () => {
-    const routes = routeLinks(tasks, [...tasks.slice(1, 12).map((from) => link(from, 'p')), link('a', 'p', 'conflict')]);
-    assert.deepEqual(routes.map(({ kind }) => kind), ['conflict', ...Array(5).fill('dependency')]);
+    const routes = routeLinks(tasks, [
+      ...tasks.slice(1, 12).map((from) => link(from, 'p')),
+      link('a', 'p', 'conflict'),
+    ]);
+    assert.deepEqual(
+      routes.map(({ kind }) => kind),
+      ['conflict', ...Array(5).fill('dependency')],
+    );
   });
 });
 
@@ -216,7 +308,10 @@ describe('reading the board', () => {
     assert.deepEqual(await claimAndRead('cart-model'), ['Test claimed search', 'Test claimed cart-model']);
 
     const { lanes, problems } = await new BoardReader().read((await openContext(root, {})).snapshot);
-    assert.deepEqual(lanes.map(({ state }) => state), ['active', 'active', 'ready']);
+    assert.deepEqual(
+      lanes.map(({ state }) => state),
+      ['active', 'active', 'ready'],
+    );
     assert.match(problems.join(), /remit doctor/);
   });
 });

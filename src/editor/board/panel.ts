@@ -93,7 +93,7 @@ export class BoardPanel {
       return;
     }
     this.observing = 'once';
-    await this.readerOf(repository).observe(repository.snapshot, (claim) => repository.editsOf(claim), () => this.visible);
+    await this.readerOf(repository).observe(repository, () => this.visible);
     this.finishObserving();
   }
 
@@ -122,7 +122,8 @@ export class BoardPanel {
   private post(repository: Repository | undefined, board: Board): void {
     if (!this.visible) return;
     this.shown = { repository, board };
-    this.panel.title = repository && this.workspace.inUse.length > 1 ? `Remit Board: ${oneLine(repository.name)}` : 'Remit Board';
+    this.panel.title =
+      repository && this.workspace.inUse.length > 1 ? `Remit Board: ${oneLine(repository.name)}` : 'Remit Board';
     this.workspace.log.trace(`Drew the board: ${board.lanes.length} lanes`);
     void this.panel.webview.postMessage(board);
     this.clock.request();
@@ -136,7 +137,8 @@ export class BoardPanel {
 }
 
 function commandFor(destination: Destination, repository: Repository): vscode.Command {
-  if (destination.kind === 'package') return openPackageCommand(packageDir(repository.snapshot.location, destination.package));
+  if (destination.kind === 'package')
+    return openPackageCommand(packageDir(repository.snapshot.location, destination.package));
   return { command: COMMANDS[destination.kind], title: 'Open', arguments: [{ repository, task: destination.task }] };
 }
 

@@ -9,7 +9,9 @@ import type { Board, Destination, Item, Lane, LaneState, Link, Tone } from './ty
 /** A lane for each task, in the order given, except that a task stands below the one that it waits for. */
 export function buildBoard(facts: BoardFacts): Board {
   const drafts = facts.tasks.map((task) => ({ task, ...stepsOf(task), ...relationsOf(task, facts) }));
-  const times = drafts.map(({ steps }) => steps.map(({ event }) => Date.parse(event.at)));
+  const times = drafts.map(({ steps, task: { lease } }) =>
+    [...steps.map(({ event }) => event.at), ...(lease?.stale ? [lease.expires] : [])].map((time) => Date.parse(time)),
+  );
   const { places, length, ticks } = layOut(times, facts.now);
 
   const lanes = drafts.map(({ task, steps, total, notes }, index): Lane => {
@@ -19,25 +21,47 @@ export function buildBoard(facts: BoardFacts): Board {
     const results = resultsOf(task, facts);
     const contract: Destination = { kind: 'contract', task: id };
     const caption = oneLine([task.claim?.owner ?? owner, title].filter(Boolean).join(' · '));
-    const status = item([id, 'state'], state, describeState(task, facts.now), STATE_TONES[state], task.claim ? { kind: 'claim', task: id } : contract);
+    const status = item(
+      [id, 'state'],
+      state,
+      describeState(task, facts.now),
+      STATE_TONES[state],
+      task.claim ? { kind: 'claim', task: id } : contract,
+    );
     const earlier = count(total - steps.length, 'more event');
     return {
       task: id,
       caption,
       state,
       needsAttention: state !== 'done' && [status, ...notes, results.local, results.decision].some(isAlarming),
-      contract: item([id, 'contract'], id, [caption, some(exclusivePaths, 5)].filter(Boolean).join(' · '), 'plain', contract),
+      contract: item(
+        [id, 'contract'],
+        id,
+        [caption, some(exclusivePaths, 5)].filter(Boolean).join(' · '),
+        'plain',
+        contract,
+      ),
       status,
-      spans: spansOf(steps, xs, length, task.claim && state),
+      spans: spansOf(task, steps, xs, length),
       marks: steps.map(({ event }, step) => markOf(event, xs[step] ?? 0, task, facts)),
-      notes: total > steps.length ? [...notes, item([id, 'more'], earlier, '"remit log" lists them all.', 'plain', status.opens)] : notes,
+      notes:
+        total > steps.length
+          ? [...notes, item([id, 'more'], earlier, '"remit log" lists them all.', 'plain', status.opens)]
+          : notes,
       ...results,
     };
   });
 
   const shown = new Set(lanes.map(({ task }) => task));
   const links = drafts.flatMap((draft) => draft.links).filter(({ from }) => shown.has(from));
-  return { lanes: belowWhatTheyAwait(lanes, links), links, length, ticks, omitted: facts.omitted, problems: facts.problems.map(oneLine) };
+  return {
+    lanes: belowWhatTheyAwait(lanes, links),
+    links,
+    length,
+    ticks,
+    omitted: facts.omitted,
+    problems: facts.problems.map(oneLine),
+  };
 }
 
 /** What a message from the page opens: only ever something that this board shows. */
@@ -45,7 +69,15 @@ export function destinationOf({ lanes }: Board, message: unknown): Destination |
   const { type, id } = (message ?? {}) as Record<string, unknown>;
   if (type !== 'open' || typeof id !== 'string') return undefined;
   return lanes
-    .flatMap((lane) => [lane.contract, lane.status, ...lane.marks, ...lane.notes, lane.local, lane.global, lane.decision])
+    .flatMap((lane) => [
+      lane.contract,
+      lane.status,
+      ...lane.marks,
+      ...lane.notes,
+      lane.local,
+      lane.global,
+      lane.decision,
+    ])
     .find((candidate) => candidate?.id === id)?.opens;
 }
 
@@ -62,14 +94,15 @@ const STATE_TONES: Record<LaneState, Tone> = {
 
 const isAlarming = (candidate: Item | undefined) => candidate?.tone === 'warning' || candidate?.tone === 'bad';
 
-function stateOf({ claim, stale, preflight }: TaskFacts): LaneState {
-  if (claim) return stale ? 'stale' : claim.state;
+function stateOf({ claim, lease, preflight }: TaskFacts): LaneState {
+  if (claim) return lease?.stale ? 'stale' : claim.state;
   if (preflight) return preflight.status === 'blocked' ? 'blocked' : 'ready';
   return 'done';
 }
 
-function describeState({ claim, stale, preflight }: TaskFacts, now: number): string {
-  if (claim) return `Claimed by ${claim.owner} ${ago(claim.since, now)}.${stale ? ' Its lease has lapsed, but it keeps its paths.' : ''}`;
+function describeState({ claim, lease, preflight }: TaskFacts, now: number): string {
+  if (claim)
+    return `Claimed by ${claim.owner} ${ago(claim.since, now)}.${lease?.stale ? ` Its lease lapsed ${ago(lease.expires, now)}, but it keeps its paths.` : ''}`;
   if (preflight) return preflight.messages.join(' ') || 'It can be claimed now.';
   return 'It owns nothing any more.';
 }

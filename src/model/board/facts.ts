@@ -1,4 +1,4 @@
-import type { Claim } from '../claim';
+import type { Claim, Lease } from '../claim';
 import type { Terms } from '../contracts/types';
 import type { localResult } from '../delivery/contents';
 import type { Drift } from '../drift';
@@ -27,7 +27,7 @@ export interface TaskFacts {
   /** Oldest first. */
   events: readonly TaskEvent[];
   claim?: Claim;
-  stale?: boolean;
+  lease?: Lease;
   watch?: Watch;
   preflight?: Preflight;
 }

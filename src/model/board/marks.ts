@@ -52,14 +52,28 @@ export function markOf(event: TaskEvent, x: number, task: TaskFacts, { localResu
     [label, tone] = [`${label} without the gate`, 'plain'];
   }
   const detail = `${event.by} ${describeEvent(event)}`;
-  return { ...item([event.id], label, detail, tone, destinationOfEvent(event, task)), kind, x, time: Date.parse(event.at) };
+  return {
+    ...item([event.id], label, detail, tone, destinationOfEvent(event, task)),
+    kind,
+    x,
+    time: Date.parse(event.at),
+  };
 }
 
-/** The last span of a live claim runs to `length` in the state `current`, which knows of the lease too. */
-export function spansOf(steps: readonly Step[], places: readonly number[], length: number, current?: LaneState): Span[] {
+/** `places` has one for each step, and one more where the lease lapsed. A live claim's last span runs to `length`. */
+export function spansOf(
+  { claim, lease }: TaskFacts,
+  steps: readonly Step[],
+  places: readonly number[],
+  length: number,
+): Span[] {
+  const states = [
+    ...steps.slice(0, -1).map(({ state }) => state),
+    claim?.state,
+    lease?.stale ? ('stale' as const) : undefined,
+  ];
   const spans: Span[] = [];
-  for (const [index, step] of steps.entries()) {
-    const state = index === steps.length - 1 ? current : step.state;
+  for (const [index, state] of states.entries()) {
     const [from = 0, to = length] = places.slice(index, index + 2);
     const last = spans.at(-1);
     if (last && last.state === state && last.to === from) last.to = to;

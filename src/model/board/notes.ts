@@ -23,9 +23,12 @@ export function relationsOf(facts: TaskFacts, board: BoardFacts): { notes: Note[
   const caused = conflicts.filter(({ writer }) => writer.task === task);
   if (suffered.length > 0) {
     const verb = suffered.every(({ uncertain }) => uncertain) ? 'may have written' : 'wrote';
-    const label = `${distinct(suffered.map(writerOf))} ${verb} here`;
+    const label = `${distinct(suffered.map(writerOf))} ${verb} in its paths`;
     note('suffered', label, describeConflicts(suffered), 'bad', ownClaim, 'conflict');
-    link('conflict', suffered.map(({ writer }) => writer.task));
+    link(
+      'conflict',
+      suffered.map(({ writer }) => writer.task),
+    );
   }
   if (caused.length > 0) {
     const verb = caused.every(({ uncertain }) => uncertain) ? 'may have written' : 'wrote';
@@ -35,22 +38,46 @@ export function relationsOf(facts: TaskFacts, board: BoardFacts): { notes: Note[
 
   if (claim && watch && watch.drift.length > 0) {
     const paths = watch.drift.map(({ path }) => path);
-    note('drift', `${distinct(paths, 1)} changed`, describeDrift(claim, watch.drift), 'warning', { kind: 'drift', task }, 'drift');
-    link('drift', paths.map((path) => board.taskAt(path)));
+    note(
+      'drift',
+      `${distinct(paths, 1)} changed`,
+      describeDrift(claim, watch.drift),
+      'warning',
+      { kind: 'drift', task },
+      'drift',
+    );
+    link(
+      'drift',
+      paths.map((path) => board.taskAt(path)),
+    );
   }
 
   const overlaps = preflight?.overlaps ?? [];
   if (overlaps[0]) {
     const holders = overlaps.map((overlap) => overlap.task);
     const detail = `It cannot be claimed while it overlaps ${some(overlaps.map((overlap) => `${overlap.task} at ${overlap.witness}`))}.`;
-    note('overlap', `overlaps ${distinct(holders)}`, detail, 'plain', { kind: 'claim', task: overlaps[0].task }, 'overlap');
+    note(
+      'overlap',
+      `overlaps ${distinct(holders)}`,
+      detail,
+      'plain',
+      { kind: 'claim', task: overlaps[0].task },
+      'overlap',
+    );
     link('overlap', holders);
   }
 
   const awaited = (claim ?? preflight) ? terms.dependsOn.filter((other) => !board.isDone(other)) : [];
   if (awaited[0] !== undefined) {
     const detail = `It depends on ${some(awaited, 10)}, which must be integrated first.`;
-    note('dependency', `waits for ${distinct(awaited)}`, detail, 'plain', { kind: 'contract', task: awaited[0] }, 'dependency');
+    note(
+      'dependency',
+      `waits for ${distinct(awaited)}`,
+      detail,
+      'plain',
+      { kind: 'contract', task: awaited[0] },
+      'dependency',
+    );
     link('dependency', awaited);
   }
 
@@ -73,4 +100,7 @@ const distinct = (names: readonly string[], most = 2) => some([...new Set(names)
 const writerOf = ({ writer }: Conflict) => writer.task ?? 'a session without a claim';
 
 const describeConflicts = (conflicts: readonly Conflict[]) =>
-  `Written across claims: ${distinct(conflicts.map((conflict) => `${conflict.path} by ${writerOf(conflict)}`), 5)}.`;
+  `Written across claims: ${distinct(
+    conflicts.map((conflict) => `${conflict.path} by ${writerOf(conflict)}`),
+    5,
+  )}.`;
