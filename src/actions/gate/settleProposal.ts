@@ -11,14 +11,15 @@ import { claimNamed, readSubmission, requireIntegrator, type Submission } from '
 export interface Draft extends SharedWrite {
   /** The file for the integrator to edit. It lies among Remit's own files. */
   file: string;
+  target: Pick<Submission['target'], 'name' | 'tree'>;
 }
 
 /** Writes the merge of a shared artifact as far as it goes. A draft against the same content keeps its edits. */
 export async function draftSettlement(context: Context, task: string, path: string): Promise<Draft> {
-  const { location, claim, write } = await readWrite(context, task, path);
+  const { location, claim, target, write } = await readWrite(context, task, path);
   const file = draftFile(location, claim.work, write.against, path);
   createOnce(file, write.content ?? '');
-  return { ...write, file };
+  return { ...write, file, target };
 }
 
 /** The whole new content, or one side as it is. */

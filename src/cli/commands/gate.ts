@@ -129,7 +129,8 @@ function addSettle(cli: Cli): void {
       if (settlement === undefined) {
         const draft = await draftSettlement(context, task, path);
         const json = { task, path, state: draft.state, against: draft.against, notes: draft.notes, draft: draft.file };
-        return cli.report({ json, text: draftText(task, file, draft) });
+        cli.report({ json, text: draftText(task, file, draft) });
+        return;
       }
       const drafted = /[/\\]draft-([0-9a-f]{12})[/\\][^/\\]+$/.exec(from ?? '')?.[1];
       const write = await settleProposal(context, task, path, settlement, against ?? drafted);

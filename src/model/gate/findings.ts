@@ -2,35 +2,35 @@ export type GateDecision = 'accept' | 'needs_evidence' | 'conflict' | 'stop';
 
 /** What each finding makes of the decision. `fixed` ones leave nothing that could land, so nobody can overrule them. */
 const FINDINGS = {
-  not_delivered: { decision: 'needs_evidence', fixed: true },
-  package_missing: { decision: 'needs_evidence', fixed: true },
-  package_altered: { decision: 'needs_evidence', fixed: true },
-  base_missing: { decision: 'needs_evidence', fixed: true },
-  delivery_returned: { decision: 'needs_evidence' },
-  check_failed: { decision: 'needs_evidence' },
-  check_not_run: { decision: 'needs_evidence' },
-  evidence_stale: { decision: 'needs_evidence' },
-  review_unsigned: { decision: 'needs_evidence' },
-  amendment_unsigned: { decision: 'needs_evidence' },
-  changed_after_delivery: { decision: 'needs_evidence' },
-  acceptance_differs: { decision: 'needs_evidence' },
-  tool_version_differs: { decision: 'needs_evidence' },
-  global_check_not_run: { decision: 'needs_evidence' },
-  write_outside_claim: { decision: 'conflict' },
-  written_by_another: { decision: 'conflict' },
-  duplicate_number: { decision: 'conflict' },
-  merge_conflict: { decision: 'conflict', fixed: true },
-  shared_write_clash: { decision: 'conflict', fixed: true },
-  proposal_unsettled: { decision: 'conflict', fixed: true },
-  regenerate_failed: { decision: 'conflict', fixed: true },
-  checkout_in_the_way: { decision: 'conflict', fixed: true },
-  global_check_failed: { decision: 'conflict' },
-  dependency_not_integrated: { decision: 'stop' },
-  claim_taken_over: { decision: 'stop' },
-  claim_stopped: { decision: 'stop' },
-  effect_unknown: { decision: 'stop' },
-  integration_reserved: { decision: 'stop' },
-} as const satisfies Record<string, { decision: GateDecision; fixed?: true }>;
+  not_delivered: { decision: 'needs_evidence', title: 'Not delivered', fixed: true },
+  package_missing: { decision: 'needs_evidence', title: 'The package is gone', fixed: true },
+  package_altered: { decision: 'needs_evidence', title: 'The package was edited', fixed: true },
+  base_missing: { decision: 'needs_evidence', title: 'Its base commit is missing', fixed: true },
+  delivery_returned: { decision: 'needs_evidence', title: 'Returned' },
+  check_failed: { decision: 'needs_evidence', title: 'Check failed' },
+  check_not_run: { decision: 'needs_evidence', title: 'Check not run' },
+  evidence_stale: { decision: 'needs_evidence', title: 'Stale evidence' },
+  review_unsigned: { decision: 'needs_evidence', title: 'Unsigned review' },
+  amendment_unsigned: { decision: 'needs_evidence', title: 'Unsigned change of terms' },
+  changed_after_delivery: { decision: 'needs_evidence', title: 'Changed after delivery' },
+  acceptance_differs: { decision: 'needs_evidence', title: 'Acceptance differs' },
+  tool_version_differs: { decision: 'needs_evidence', title: 'Tool version differs' },
+  global_check_not_run: { decision: 'needs_evidence', title: 'Global check not run' },
+  write_outside_claim: { decision: 'conflict', title: 'Outside the claim' },
+  written_by_another: { decision: 'conflict', title: 'Written by another task' },
+  duplicate_number: { decision: 'conflict', title: 'Number taken twice' },
+  merge_conflict: { decision: 'conflict', title: 'Merge conflict', fixed: true },
+  shared_write_clash: { decision: 'conflict', title: 'Proposal clashes', fixed: true },
+  proposal_unsettled: { decision: 'conflict', title: 'Proposal to settle', fixed: true },
+  regenerate_failed: { decision: 'conflict', title: 'Rebuilding failed', fixed: true },
+  checkout_in_the_way: { decision: 'conflict', title: 'The checkout is in the way', fixed: true },
+  global_check_failed: { decision: 'conflict', title: 'Global check failed' },
+  dependency_not_integrated: { decision: 'stop', title: 'Waits for' },
+  claim_taken_over: { decision: 'stop', title: 'Taken over' },
+  claim_stopped: { decision: 'stop', title: 'Stopped by its owner' },
+  effect_unknown: { decision: 'stop', title: 'Unknown outcome' },
+  integration_reserved: { decision: 'stop', title: 'Being integrated elsewhere' },
+} as const satisfies Record<string, { decision: GateDecision; title: string; fixed?: true }>;
 
 export type FindingCode = keyof typeof FINDINGS;
 
@@ -59,6 +59,9 @@ export interface Note {
 export function finding(code: FindingCode, subject: string, message: string, next: string): Finding {
   return { code, decision: FINDINGS[code].decision, subject, message, next };
 }
+
+/** A few words that go before the subject, where there is no room for the message. */
+export const titleOf = ({ code }: Finding): string => FINDINGS[code].title;
 
 export const canOverrule = ({ code }: Finding): boolean => !('fixed' in FINDINGS[code]);
 

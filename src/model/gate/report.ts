@@ -46,3 +46,11 @@ export function emptyReport(task: string): GateReport {
     tree: null,
   };
 }
+
+/** Where a package stands in the queue. With no finding, it is `accept` only once the global checks have had their turn. */
+export type Standing = GateDecision | 'waiting' | 'returned';
+
+export function standingOf({ decision, findings }: GateReport, wasChecked: boolean): Standing {
+  if (findings.some(({ code }) => code === 'delivery_returned')) return 'returned';
+  return decision === 'accept' && !wasChecked ? 'waiting' : decision;
+}

@@ -85,7 +85,7 @@ function* claimFindings({ claim, delivery, target, missingDependencies, clone }:
   if (reservation && reservation.clone !== clone) {
     yield finding(
       'integration_reserved',
-      reservation.id,
+      '',
       `${reservation.by} began to integrate this package on another machine, at ${reservation.at}.`,
       'Let them finish. Overrule this only if you know that they will not.',
     );
