@@ -3,6 +3,7 @@ import type { RemitApi } from './api';
 import { createApi } from './editor/api';
 import { registerAuthoring } from './editor/authoring/register';
 import { registerBadges } from './editor/badges';
+import { registerBoard } from './editor/board/register';
 import { registerClaimsView } from './editor/claims/view';
 import { registerCoordination } from './editor/coordination/register';
 import { registerDeliver } from './editor/deliver';
@@ -38,6 +39,7 @@ const FEATURES: ((workspace: Workspace) => vscode.Disposable)[] = [
   registerDrift,
   registerHandoff,
   registerCoordination,
+  registerBoard,
 ];
 
 export async function activate(context: vscode.ExtensionContext): Promise<RemitApi> {
