@@ -9,6 +9,7 @@ import { registerCoordination } from './editor/coordination/register';
 import { registerDeliver } from './editor/deliver';
 import { registerDrift } from './editor/drift';
 import { registerHandoff } from './editor/handoff';
+import { registerIntegration } from './editor/integration';
 import { registerReadOnly } from './editor/readOnly';
 import { registerRevisions } from './editor/revisions';
 import { registerSaveGuard } from './editor/saveGuard/guard';
@@ -40,6 +41,7 @@ const FEATURES: ((workspace: Workspace) => vscode.Disposable)[] = [
   registerHandoff,
   registerCoordination,
   registerBoard,
+  registerIntegration,
 ];
 
 export async function activate(context: vscode.ExtensionContext): Promise<RemitApi> {
