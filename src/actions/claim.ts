@@ -1,6 +1,6 @@
 import type { Claim } from '../model/claim';
 import type { Terms } from '../model/contracts/types';
-import type { Grant } from '../model/ledger/events';
+import type { FileHash, Grant } from '../model/ledger/events';
 import type { LedgerState } from '../model/ledger/state';
 import { alreadyClaimed, alreadyDone, isClaimable, type Preflight, unclassified } from '../model/preflight';
 import { termChanges } from '../model/terms';
@@ -16,7 +16,7 @@ import { record } from './record';
 import type { Context } from './session';
 import { doneOnBranch, settleClaims } from './settle';
 import { catchUp } from './share/sync';
-import { contractOf, readSnapshot, type Snapshot } from './snapshot';
+import { contractOf, type Location, readSnapshot, type Snapshot } from './snapshot';
 
 /** One answer for all dirty files inside the paths, or the list of those to keep. */
 export type DirtyAnswer = 'keep' | 'avoid' | { keep: readonly string[] };
@@ -139,6 +139,11 @@ export async function afterSettling(context: Context): Promise<Context> {
   const { snapshot } = context;
   const settled = await settleClaims(context);
   return settled.length > 0 ? { ...context, snapshot: await readSnapshot(snapshot.location, snapshot) } : context;
+}
+
+/** Keeps files that Remit put into a claim's worktree out of its package, for as long as they stay as they are. */
+export function leaveOut(location: Location, claim: string, files: readonly FileHash[]): void {
+  writeBaseline(location, claim, [...readBaseline(location, claim), ...files]);
 }
 
 /** The dirty files that `terms` cover and `before` did not. */

@@ -10,11 +10,12 @@ import { diffTrees, readStatus, type Status } from '../../repo/changes';
 import { statOf } from '../../repo/files';
 import { runGit } from '../../repo/git';
 import { unpackHandoff } from '../../repo/handoffs';
+import { hashFiles } from '../../repo/hashes';
 import { readCloneId } from '../../repo/location';
 import { addProposal, readProposals, removeProposal } from '../../repo/proposals';
 import { checkoutOf } from '../../repo/worktrees';
 import { noteEdits } from '../activity';
-import { claimTask, type DirtyAnswer, upToDate } from '../claim';
+import { claimTask, type DirtyAnswer, leaveOut, upToDate } from '../claim';
 import { locationOf } from '../edits';
 import { recordOn } from '../record';
 import type { Context } from '../session';
@@ -123,7 +124,7 @@ async function receive(context: Context, transfer: Transfer, dirty: DirtyAnswer 
     );
   const messages = [
     ...outcome.messages,
-    ...bringContract(snapshot, transfer),
+    ...(await bringContract(snapshot, claim, transfer)),
     ...(inPlace ? [] : copiesInTheWay(transfer)),
   ];
   await recordOn(own, claim, { type: 'handoff_accepted', handoff: handoff.id, from: handoff.from }).catch(
@@ -168,7 +169,7 @@ function copiesInTheWay({ claim, handoff, sender }: Transfer): string[] {
 }
 
 /** An uncommitted contract comes from the sender's worktree, never from the offer. Gives what is left to do. */
-function bringContract(snapshot: Snapshot, { claim, sender }: Transfer): string[] {
+async function bringContract(snapshot: Snapshot, { id }: Claim, { claim, sender }: Transfer): Promise<string[]> {
   const { location, ownership } = snapshot;
   if (contractOf(snapshot, claim.task)) return [];
   const file = claim.contractFile;
@@ -176,5 +177,6 @@ function bringContract(snapshot: Snapshot, { claim, sender }: Transfer): string[
   if (!sender || !ownership.isContractFile(file) || !isAt(sender) || isAt(location))
     return [`Its contract is not in this worktree. Get ${file} from ${claim.owner} before you deliver.`];
   copyFiles(sender, location, [file]);
+  leaveOut(location, id, await hashFiles(location.root, [file]));
   return [];
 }

@@ -4,7 +4,6 @@ import type { Verification } from '../../model/delivery/format';
 import { RemitError } from '../../model/errors';
 import { alreadyClaimed, isClaimable } from '../../model/preflight';
 import { some } from '../../model/text';
-import { readBaseline, writeBaseline } from '../../repo/baselines';
 import { carryWork } from '../../repo/carry';
 import { changesSince, readStatus, treeWith } from '../../repo/changes';
 import { runCheck } from '../../repo/checks';
@@ -19,7 +18,16 @@ import {
   type TaskWorktree,
   taskWorktreesOf,
 } from '../../repo/taskWorktrees';
-import { type ClaimOptions, type ClaimOutcome, claimTask, keptOf, newlyCovered, targetOf, upToDate } from '../claim';
+import {
+  type ClaimOptions,
+  type ClaimOutcome,
+  claimTask,
+  keptOf,
+  leaveOut,
+  newlyCovered,
+  targetOf,
+  upToDate,
+} from '../claim';
 import { claimNext } from '../plan';
 import { preflightTask } from '../preflight';
 import type { Context } from '../session';
@@ -113,7 +121,7 @@ async function setUp<Outcome extends Started>(
   if (!worktree) return outcome;
   const { setup, outputs } = await runSetup(snapshot, worktree, progress);
   const strays = outputs.filter((file) => !snapshot.ownership.covers(claim.terms.exclusivePaths, file.path));
-  writeBaseline(worktree.location, claim.id, [...readBaseline(worktree.location, claim.id), ...strays]);
+  leaveOut(worktree.location, claim.id, strays);
   return { ...outcome, worktree: { ...outcome.worktree, setup } };
 }
 
