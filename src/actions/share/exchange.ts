@@ -50,7 +50,7 @@ export async function push(
   let state = readLedger(location.stateDir);
   if (!(await hasCommit(location, teamOf(state).tip))) state = await pull(snapshot);
 
-  for (let losses = 0; ; losses++) {
+  for (let tries = 0; ; tries++) {
     const { remote, tip, unsent } = teamOf(state);
     const proposed = propose(state);
     if (!proposed || proposed.length + unsent.length === 0) return state;
@@ -67,8 +67,8 @@ export async function push(
     isInDoubt ||= failure.fate === 'unanswered';
     const giveUp = (error: RemitError) => noteFailure(snapshot, isInDoubt ? answerLost(remote) : error);
     if (failure.fate === 'unsent') throw giveUp(failure.error);
-    // The wait is random, so that racers part, and in step with what a push takes on this line.
-    await sleep(Math.random() * Math.min(Date.now() - started, 1000) * Math.min(losses, 8));
+    // A random wait parts the racers. It does not grow, since that would let newcomers starve whoever has lost most.
+    if (tries > 0) await sleep(Math.random() * Math.min(Date.now() - started, 1000));
     try {
       state = await pull(snapshot);
     } catch (error) {
