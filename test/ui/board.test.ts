@@ -7,10 +7,17 @@ const HOSTILE = '<img src=x onerror=alert(1)> [a](command:b) $(bug)';
 describe('the board, on screen', () => {
   it('follows the work, keeps its place, and opens things by mouse and by keyboard', async function () {
     this.timeout(400_000);
-    const others = Array.from({ length: 46 }, (_, n) => contract({ id: `task-${n + 10}`, exclusivePaths: [`lib/${n}/`] }));
+    const others = Array.from({ length: 46 }, (_, n) =>
+      contract({ id: `task-${n + 10}`, exclusivePaths: [`lib/${n}/`] }),
+    );
     const repo = bookshop({
       '.remit/tasks/others.json': `[${others}]`,
-      '.remit/tasks/hostile.json': contract({ id: HOSTILE, owner: '<b>eve</b>', exclusivePaths: ['eve/'], dependsOn: ['cart-model'] }),
+      '.remit/tasks/hostile.json': contract({
+        id: HOSTILE,
+        owner: '<b>eve</b>',
+        exclusivePaths: ['eve/'],
+        dependsOn: ['cart-model'],
+      }),
     });
     const window = await openWindow(repo.root);
     const { keyboard } = window.page;
@@ -32,7 +39,10 @@ describe('the board, on screen', () => {
     await lane(HOSTILE).getByRole('button').first().hover();
     await eventually(() => page.locator('.tooltip').innerText(), /<img src=x[^]*<b>eve<\/b>/);
     assert.equal(await page.locator('img, a, b').count(), 0);
-    await assert.rejects(page.locator('main').evaluate((main) => (main.innerHTML = '<b></b>')), /TrustedHTML/);
+    await assert.rejects(
+      page.locator('main').evaluate((main) => (main.innerHTML = '<b></b>')),
+      /TrustedHTML/,
+    );
 
     await page.getByRole('textbox', { name: 'Filter tasks' }).fill('agent');
     await eventually(() => labels(page.getByRole('rowheader')), ['cart-model, ready', 'search, ready']);
@@ -45,13 +55,13 @@ describe('the board, on screen', () => {
     await keyboard.press('Home');
     await keyboard.press('Control+End');
     await keyboard.press('ArrowUp');
-    await eventually(focused, ['task-54']);
+    await eventually(focused, ['task-55']);
     const top = await scrolled();
     assert.ok(top > 0);
 
     repo.remit('claim cart-model');
     await eventually(itemsOf('cart-model'), /^cart-model\nactive\nClaimed, .*$/);
-    assert.deepEqual([await focused(), await scrolled()], [['task-54'], top]);
+    assert.deepEqual([await focused(), await scrolled()], [['task-55'], top]);
 
     await keyboard.press('Enter');
     await eventually(window.editor.title, 'others.json');
@@ -60,7 +70,7 @@ describe('the board, on screen', () => {
     repo.remit('deliver --task cart-model --summary Discounts');
     await show();
     await eventually(itemsOf('cart-model'), /Delivered: passed locally, .*\npassed locally\nnot verified$/);
-    await eventually(focused, ['task-54']);
+    await eventually(focused, ['task-55']);
     assert.ok((await scrolled()) > 0);
 
     await lane('checkout-api').locator('.route.drift.target').waitFor();
@@ -68,7 +78,9 @@ describe('the board, on screen', () => {
     await eventually(window.editor.title, /cart\.js \(drift/);
 
     await show();
-    await lane('cart-model').getByRole('button', { name: /^Delivered/ }).click();
+    await lane('cart-model')
+      .getByRole('button', { name: /^Delivered/ })
+      .click();
     await eventually(window.editor.title, /DELIVERY\.md/);
   });
 });

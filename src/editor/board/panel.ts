@@ -73,7 +73,7 @@ export class BoardPanel {
   }
 
   private receive(message: unknown): void {
-    if ((message as Partial<PageMessage> | null | undefined)?.type === 'ready') return this.update();
+    if ((message as Partial<PageMessage> | null | undefined)?.type === 'ready') this.update();
     const { repository, board } = this.shown;
     const destination = destinationOf(board, message);
     if (repository && destination) void guarded(() => execute(commandFor(destination, repository)));

@@ -32,7 +32,10 @@ export function registerBoard(workspace: Workspace): vscode.Disposable {
   return vscode.Disposable.from(
     registerCommands({ 'remit.showBoard': showBoard }),
     vscode.window.registerWebviewPanelSerializer(VIEW_TYPE, {
-      deserializeWebviewPanel: (panel) => Promise.resolve(adopt(panel)),
+      deserializeWebviewPanel(panel) {
+        adopt(panel);
+        return Promise.resolve();
+      },
     }),
   );
 }
