@@ -1,7 +1,7 @@
 #!/usr/bin/env node
 // A hook runs before every edit that an agent makes, so each of these is a bundle of its own and only one is loaded.
 import path from 'node:path';
-import { loadCompiled } from './repo/codeCache';
+import { withCompiled } from './repo/codeCache';
 
 const [command, agent = ''] = process.argv.slice(2);
 
@@ -13,7 +13,7 @@ if (command === 'hook' && !agent.startsWith('-')) {
   void import('./cli/main').then(({ main }) => main(process.argv.slice(2), { serveMcp, serveHook }));
 }
 
-async function serveHook(name: string): Promise<void> {
-  const hook = (await loadCompiled(path.join(__dirname, 'hook.js'))) as typeof import('./agents/hook/main');
-  await hook.runHook(name);
+function serveHook(name: string): Promise<void> {
+  type Hook = typeof import('./agents/hook/main');
+  return withCompiled(path.join(__dirname, 'hook.js'), (hook) => (hook as Hook).runHook(name));
 }

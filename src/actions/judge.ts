@@ -5,7 +5,7 @@ import type { SessionHints } from '../model/session';
 import { judge, type Judgement, passes, type Tree } from '../model/verdict';
 import { readLedgerExcerpt } from '../repo/ledgerExcerpt';
 import { pathFromRoot, realPath } from '../repo/location';
-import { readOutline, writeOutline } from '../repo/outline';
+import { type ContractOutline, readOutline, writeOutline } from '../repo/outline';
 import { type Context, contextOf } from './session';
 import { locate, type Location, readQuickSnapshot, readSnapshot, type Snapshot } from './snapshot';
 
@@ -62,7 +62,7 @@ export function judgeIn(
   hints: SessionHints,
   quick: Context | undefined,
 ): (file: string) => Promise<JudgedFile> {
-  let contractsAt: ReturnType<typeof readOutline>;
+  let outline: ContractOutline | undefined;
   let full: Context | undefined;
 
   return async (file) => {
@@ -74,17 +74,15 @@ export function judgeIn(
       // Whether a pattern names an ignored file depends on the contracts.
       const first = judgeBy(quick, { isIgnored: () => false });
       if (passes(first) || first.holder.kind === 'claimed') return first;
-      const contracts = (contractsAt ??= readOutline(location))?.(file);
+      outline ??= readOutline(location);
+      const contracts = outline?.covering(file) ?? [];
       // A claim may have other paths than its contract has by now, so it is asked for by name.
-      const wider = contracts?.length
-        ? narrowContext(
-            location,
-            hints,
-            [file],
-            contracts.map(({ terms }) => terms.id),
-          )
-        : quick;
-      if (contracts && wider) return judgeBy(wider, { ownership: ownershipWith(wider.snapshot, contracts) });
+      const tasks = contracts.map(({ terms }) => terms.id);
+      const wider = (tasks.length > 0 && narrowContext(location, hints, [file], tasks)) || quick;
+      const second = judgeBy(wider, { ownership: ownershipWith(wider.snapshot, contracts) });
+      // A path in an open contract is foreign whatever the others say, so only then is a look at that one enough.
+      const deciding = second.holder.kind === 'planned' ? contracts.map((contract) => contract.file) : undefined;
+      if (outline?.isFresh(deciding)) return second;
     }
     if (!full) {
       const readAt = Date.now();

@@ -1,5 +1,5 @@
 import path from 'node:path';
-import ignore, { type Ignore } from 'ignore';
+import type { default as createIgnore, Ignore } from 'ignore';
 import { readText } from './files';
 import { gitSetting, homeFolder, xdgGitFolder } from './gitConfig';
 import type { Location } from './location';
@@ -12,6 +12,8 @@ export function ignoreRules(location: Location): (file: string) => boolean {
     let rules = cache.get(folder);
     if (!rules) {
       const files = [...(folder ? [] : outerFiles(location)), path.join(location.root, folder, '.gitignore')];
+      // eslint-disable-next-line @typescript-eslint/no-require-imports -- Most hook calls never ask, and skip loading it.
+      const ignore = require('ignore') as typeof createIgnore;
       rules = ignore({ ignoreCase: location.ignoreCase, allowRelativePaths: true });
       for (const file of files) rules.add((readText(file) ?? '').replace(/^\ufeff/, ''));
       cache.set(folder, rules);

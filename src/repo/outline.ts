@@ -12,22 +12,31 @@ interface Outline {
   contracts: [id: string, owner: string, exclusivePaths: string[], file: string, line: number][];
 }
 
-/**
- * Finds the contracts that cover a path. Of their terms they have only `id`, `owner` and `exclusivePaths`. Undefined
- * when any contract may have changed since `writeOutline`.
- */
-export function readOutline(location: Location): ((path: string) => Contract[]) | undefined {
+export interface ContractOutline {
+  /** The contracts that covered a path. Of their terms they have only `id`, `owner` and `exclusivePaths`. */
+  covering(path: string): Contract[];
+  /** Whether these files are as they were; by default, all that the contracts came from. */
+  isFresh(files?: readonly string[]): boolean;
+}
+
+export function readOutline(location: Location): ContractOutline | undefined {
   const outline = readCache(location, 'outline') as Outline | undefined;
-  if (!outline?.sources.every((source, index) => changedAt(location, source) === outline.times[index]))
-    return undefined;
-  return (path) =>
-    outline.contracts
-      .filter((contract) => covers(contract[2], path, location))
-      .map(([id, owner, exclusivePaths, file, line]) => ({
-        terms: { ...NO_TERMS, id, owner, exclusivePaths },
-        file,
-        line,
-      }));
+  if (!outline) return undefined;
+  const { sources, times, contracts } = outline;
+  let allFresh: boolean | undefined;
+  return {
+    covering: (path) =>
+      contracts
+        .filter((contract) => covers(contract[2], path, location))
+        .map(([id, owner, exclusivePaths, file, line]) => ({
+          terms: { ...NO_TERMS, id, owner, exclusivePaths },
+          file,
+          line,
+        })),
+    isFresh: (files) =>
+      files?.every((file) => changedAt(location, file) === times[sources.indexOf(file)]) ??
+      (allFresh ??= sources.every((file, index) => changedAt(location, file) === times[index])),
+  };
 }
 
 /** `readAt` is when the reading of `rules` began. A file that changed around then may have been read as it was before. */

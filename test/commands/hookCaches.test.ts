@@ -28,7 +28,7 @@ describe('what a hook caches', () => {
     for (const [change, reason] of steps) {
       change();
       // The last of these answers comes from the cache.
-      await until(() => (assert.match(cart.ask('notes.md'), reason), readOutline(locate(repo.root))), 5000);
+      await until(() => (assert.match(cart.ask('notes.md'), reason), readOutline(locate(repo.root))?.isFresh()), 5000);
       assert.match(cart.ask('notes.md'), reason);
     }
   });
