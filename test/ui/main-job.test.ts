@@ -12,8 +12,16 @@ describe('the main job, on screen', function () {
   const shot = (name) =>
     process.env.REMIT_TEST_SHOTS && w.screenshot(path.join(process.env.REMIT_TEST_SHOTS, `${name}.png`));
 
-  async function edit(file, text = '// edited\n') {
+  /** Typing before the editor has caught up with the disk would end in a save conflict. */
+  const caughtUp = (file) => eventually(() => w.editor.text(), repo.read(file));
+
+  async function open(file) {
     await w.editor.open(file);
+    await caughtUp(file);
+  }
+
+  async function edit(file, text = '// edited\n') {
+    await open(file);
     await w.editor.type(text);
     await w.editor.save();
   }
@@ -51,7 +59,7 @@ describe('the main job, on screen', function () {
       await eventually(() => w.explorer.badge('book/26.md'), 'CW');
       await eventually(() => w.explorer.badge('book/notes.md'), 'CR');
       assert.equal(await w.explorer.badge('src/index.js'), '');
-      await w.editor.open('src/cart/cart.js');
+      await open('src/cart/cart.js');
       await eventually(() => w.editor.tabBadge('src/cart/cart.js'), 'CA');
       await eventually(() => w.statusBar.texts(), ['No task', 'cart-agent (planned)']);
     });
@@ -134,7 +142,7 @@ describe('the main job, on screen', function () {
     it('lets the integrator write a shared artifact', async () => {
       await w.command('Remit: Act as Integrator');
       await eventually(() => w.statusBar.texts(), /Integrator/);
-      await w.editor.open('docs/glossary.md');
+      await open('docs/glossary.md');
       await w.editor.type('More\n');
       await until(() => w.editor.isDirty());
       assert.deepEqual(
@@ -167,8 +175,7 @@ describe('the main job, on screen', function () {
     it("turns the status bar at the first keystroke in another task's file, warns on save, and undoes", async () => {
       repo.append('src/cart/cart.js', "// the cart agent's work\n");
       const theirs = repo.read('src/cart/cart.js');
-      await w.editor.open('src/cart/cart.js');
-      await eventually(() => w.editor.text(), /agent's work/);
+      await open('src/cart/cart.js');
       await w.editor.type('/');
       await eventually(
         async () => (await w.statusBar.items()).map(({ text, kind }) => `${text} ${kind}`),
@@ -185,9 +192,10 @@ describe('the main job, on screen', function () {
 
       await w.toasts.click('belongs to', 'Undo My Change');
       await until(() => repo.read('src/cart/cart.js') === theirs);
+      await caughtUp('src/cart/cart.js');
       await w.toasts.click('Undid your change', 'Get It Back');
       await until(() => repo.read('src/cart/cart.js') === `${theirs}// mine\n`);
-      await eventually(() => w.editor.text(), /mine/);
+      await caughtUp('src/cart/cart.js');
       await w.editor.type('// again\n');
       await w.editor.save();
       await w.toasts.click('belongs to', 'Undo My Change');
@@ -227,7 +235,7 @@ describe('the main job, on screen', function () {
 
     it('gives one message for Save All', async () => {
       for (const file of ['docs/glossary.md', 'src/search/search.js']) {
-        await w.editor.open(file);
+        await open(file);
         await w.editor.type('// all\n');
       }
       await w.command('File: Save All Files');
@@ -263,13 +271,13 @@ describe('the main job, on screen', function () {
 
     it('warns once a file under auto-save', async () => {
       await w.command('File: Toggle Auto Save');
-      await w.editor.open('docs/glossary.md');
+      await open('docs/glossary.md');
       await w.editor.type('a');
       await w.toasts.waitFor('glossary.md is a shared artifact');
       await w.toasts.clear();
       await w.editor.type('b');
       await until(() => repo.read('docs/glossary.md').endsWith('ab'));
-      await w.editor.open('package.json');
+      await open('package.json');
       await w.editor.type('\n');
       await w.toasts.waitFor('package.json is outside');
       assert.equal((await w.toasts.texts()).length, 1);
@@ -316,7 +324,7 @@ describe('the main job, on screen', function () {
     it("offers to save, and packages edits from any tool but not others' or avoided ones", async () => {
       const outside = Array.from({ length: 10 }, (_, n) => `src/checkout/rate${n}.js`);
       for (const file of outside) repo.write({ [file]: '// a rate\n' });
-      await w.editor.open('src/checkout/checkout.js');
+      await open('src/checkout/checkout.js');
       await w.editor.type('// unsaved\n');
       await w.command('Remit: Create Delivery Package');
       await w.dialog.click('Save All');
