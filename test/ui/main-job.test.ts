@@ -376,6 +376,68 @@ describe('the main job, on screen', function () {
     });
   });
 
+  describe('what else is going on', () => {
+    before(async () => {
+      await w.command('View: Close All Editors');
+      await w.page.getByRole('button', { name: 'Collapse All' }).first().dispatchEvent('click');
+    });
+
+    it('shows which agent holds a claim, and the edit that its hook refused', async () => {
+      const input = JSON.stringify({
+        hook_event_name: 'PreToolUse',
+        session_id: 'one',
+        cwd: repo.root,
+        tool_name: 'Write',
+        tool_input: { file_path: repo.path('src/checkout/checkout.js'), content: '' },
+      });
+      const env = { REMIT_TASK: 'cart-model' };
+      assert.match(repo.remit('hook claude', { input, env }).stdout, /deny/);
+      repo.remit('hook claude', {
+        input: input.replace('PreToolUse', 'PostToolUse').replace('checkout/checkout', 'cart/cart'),
+        env,
+      });
+      await eventually(() => w.sidebar.rows(), /^cart-model cart-agent · active · 1 refused edit$/m);
+      await eventually(
+        () => w.sidebar.rows(),
+        /^Refused Edits 1\n {2}src\/checkout\/checkout\.js claude on cart-model/m,
+      );
+      await w.sidebar.expand('cart-model');
+      await eventually(() => w.sidebar.rows(), /Lease: .* claude active \d+ s ago/);
+    });
+
+    it('shows a file that another worktree has changed too', async () => {
+      repo.worktree('rival').append('src/index.js', '// theirs\n');
+      await eventually(() => w.sidebar.rows(), /^Radar .*\n {2}src\/index\.js rival: would conflict$/m);
+      await shot('nearby');
+    });
+
+    it('shows a code owner, as a badge only when asked, and opens the files of others read-only when asked', async () => {
+      repo.write({ '.github/CODEOWNERS': 'package.json @shop/build\n' });
+      await open('package.json');
+      await eventually(() => w.statusBar.texts(), /@shop\/build/);
+      await eventually(() => w.editor.tabTooltip('package.json'), 'Code owners: @shop/build');
+      assert.equal(await w.editor.tabBadge('package.json'), '');
+      repo.write({
+        '.vscode/settings.json': '{"remit.badges.codeowners": true, "remit.openOthersFilesReadOnly": true}',
+      });
+      await eventually(() => w.editor.tabBadge('package.json'), 'BU');
+      await open('src/search/search.js');
+      await w.page.locator('.tab.active .codicon-lock-small').waitFor();
+      repo.remove('.vscode');
+      await w.page.locator('.tab.active .codicon-lock-small').waitFor({ state: 'detached' });
+    });
+
+    it("keeps other people's text as text", async () => {
+      const owner = '[x](command:workbench.action.quit) $(bug)';
+      repo.write({ '.remit/tasks/odd.json': contract({ owner, exclusivePaths: ['odd.js'] }), 'odd.js': '\n' });
+      await eventually(() => w.explorer.badge('odd.js'), /XB/);
+      await edit('odd.js');
+      const { message } = await w.toasts.waitFor('odd.js belongs to another task');
+      assert.ok(message.replaceAll('\u200b', '').includes(owner));
+      assert.equal(await w.page.locator('.notification-list-item-message a, .statusbar .codicon-bug').count(), 0);
+    });
+  });
+
   describe('takeovers', () => {
     it('suspends the window whose claim was taken over, and takes it back', async () => {
       repo.remit('claim checkout-api --take-over --owner bob');

@@ -8,25 +8,27 @@ import type { Workspace } from '../workspace';
 import { refusalRows } from './alertRows';
 import { claimKey, claimRows } from './claimRows';
 import { groupRows, UNCLAIMED } from './groupRows';
+import { holdRows, Radar } from './nearbyRows';
 
 /** Leases run down with no event, so the view is redrawn from memory this often. */
 const CLOCK_MS = 30_000;
 
 /** The Active Claims sidebar. */
 export function registerClaimsView(workspace: Workspace): vscode.Disposable {
-  const tree = new Tree('remit.claims', () => {
+  const tree: Tree = new Tree('remit.claims', () => {
     const repositories = workspace.inUse;
-    if (repositories.length <= 1) return repositories[0] ? rowsOf(repositories[0]) : [];
+    if (repositories.length <= 1) return repositories[0] ? rowsOf(repositories[0], radar) : [];
     return repositories.map((repository) => ({
       key: repository.root,
       label: repository.name,
       icon: 'repo',
       expanded: true,
       repository,
-      children: () => rowsOf(repository),
+      children: () => rowsOf(repository, radar),
     }));
   });
   const redraw = new Debouncer(() => tree.redraw(), 50, 250);
+  const radar: Radar = new Radar(() => redraw.request());
   const clock = setInterval(() => tree.view.visible && workspace.inUse.length > 0 && tree.redraw(), CLOCK_MS);
 
   function update(): void {
@@ -55,13 +57,15 @@ export function registerClaimsView(workspace: Workspace): vscode.Disposable {
 }
 
 /** Nothing at all leaves room for the welcome view. */
-async function rowsOf(repository: Repository): Promise<Row[]> {
+async function rowsOf(repository: Repository, radar: Radar): Promise<Row[]> {
   const { ledgerError, claims, rules, ledger } = repository.snapshot;
   if (!ledgerError && claims.length + rules.contracts.length + rules.problems.length + ledger.ended.length === 0)
     return [];
   return [
     ...(ledgerError ? [errorRow(ledgerError)] : []),
+    ...holdRows(repository),
     ...(await claimRows(repository)),
+    ...radar.rows(repository),
     ...refusalRows(repository),
     ...groupRows(repository),
   ];
