@@ -1,7 +1,8 @@
-import { leaseOf } from '../model/claim';
+import { type Claim, leaseOf } from '../model/claim';
 import { type Hold, treeName } from '../model/holds';
 import { type Writer, writersOf } from '../model/rest';
 import { readHeartbeat } from '../repo/activity';
+import { readHolds } from '../repo/holds';
 import { busyWriters } from './activity';
 import type { Snapshot } from './snapshot';
 
@@ -18,4 +19,10 @@ export function writersIn(snapshot: Snapshot, holds: readonly Hold[]): Writer[] 
     });
   const asking = new Set(holds.filter(({ names }) => names.includes(treeName(worktree))).map(({ task }) => task));
   return writersOf({ claims, busy: busyWriters(snapshot), asking });
+}
+
+/** Whether an exclusive command waits for this claim, which has no hooks, to be paused. */
+export function isWaitedFor(snapshot: Snapshot, { id }: Claim): boolean {
+  if (!snapshot.barrier?.waiting) return false;
+  return writersIn(snapshot, readHolds(snapshot.location)).some(({ claim, hooked }) => claim?.id === id && !hooked);
 }

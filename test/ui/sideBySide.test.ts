@@ -89,16 +89,20 @@ describe('work side by side', function () {
     await until(() => repo.git('tag') === 'built');
   });
 
-  it("warns of a save while another session's command has closed the tree", async () => {
+  it("warns of a save while another session's command has closed the tree, and asks for a pause", async () => {
     const command = heldCommand();
-    const build = repo.start(['exclusive', '--task', 'cart-model', '--', ...command.words]);
+    const build = repo.start(['exclusive', '--wait', '120', '--task', 'cart-model', '--', ...command.words]);
+    await w.toasts.waitFor('Save your work and pause search');
     await w.editor.open('src/search/search.js');
-    await eventually(async () => (await w.statusBar.texts()).join(), /suspended|closed/i);
     await w.editor.type('// more');
+    await eventually(w.statusBar.texts, /suspended/);
     await w.editor.save();
     await w.toasts.waitFor('This tree is closed to edits while cart-model');
     await shot('barrier');
-    build.child.kill('SIGKILL');
-    await until(async () => !/suspended|closed/i.test((await w.statusBar.texts()).join()));
+    assert.equal(command.hasStarted(), false);
+    await w.toasts.click('Save your work and pause search', 'Pause');
+    await command.started();
+    command.end();
+    assert.equal((await build.done).code, 0);
   });
 });
