@@ -35,6 +35,8 @@ export function ask<Answer extends string>(
 /** Errors that a command of ours or the editor's mends. */
 const REMEDIES: Record<string, [title: string, command: string]> = {
   workspace_untrusted: ['Manage Workspace Trust', 'workbench.trust.manage'],
+  ledger_damaged: ['Run Doctor', 'remit.doctor'],
+  state_damaged: ['Run Doctor', 'remit.doctor'],
   terms_changed: ['Amend Claim', 'remit.amendClaim'],
 };
 

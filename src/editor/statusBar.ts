@@ -72,7 +72,13 @@ function sessionLook({ session, snapshot }: Repository): Look {
   const { claim, supersededBy, integrator } = session;
   const command = 'remit.showSessionMenu';
   if (snapshot.ledgerError)
-    return { icon: 'error', text: 'Claims unknown', tooltip: snapshot.ledgerError.message, warning: true };
+    return {
+      icon: 'error',
+      text: 'Claims unknown',
+      tooltip: snapshot.ledgerError.message,
+      warning: true,
+      command: 'remit.doctor',
+    };
   if (supersededBy) {
     const { task, owner } = supersededBy;
     return {

@@ -15,7 +15,9 @@ export const tempDir = () => fs.mkdtempSync(path.join(scratch, 'd'));
 
 // Seals this process too, so that actions called in process see neither the user's git settings nor an outer session.
 for (const name of Object.keys(process.env)) {
-  if (/^(GIT_|REMIT_(?!TEST_)|CLAUDE|CODEX_|GEMINI_|CURSOR_|COPILOT_|GITHUB_|NODE_EXTRA_CA_CERTS)/.test(name)) {
+  if (
+    /^(GIT_|REMIT_(?!TEST_|SEED|RUNS)|CLAUDE|CODEX_|GEMINI_|CURSOR_|COPILOT_|GITHUB_|NODE_EXTRA_CA_CERTS)/.test(name)
+  ) {
     delete process.env[name];
   }
 }

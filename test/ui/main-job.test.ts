@@ -1,6 +1,4 @@
 import assert from 'node:assert/strict';
-import fs from 'node:fs';
-import path from 'node:path';
 import { eventually, openWindow } from '../support/editor';
 import { bookshop, contract, until } from '../support/repos';
 
@@ -9,8 +7,6 @@ describe('the main job, on screen', function () {
   this.timeout(300_000);
   let repo, w;
   const claimOf = (task) => repo.remit('status --json').json.claims.find((claim) => claim.task === task);
-  const shot = (name) =>
-    process.env.REMIT_TEST_SHOTS && w.screenshot(path.join(process.env.REMIT_TEST_SHOTS, `${name}.png`));
 
   /** Typing before the editor has caught up with the disk would end in a save conflict. */
   const caughtUp = (file) => eventually(() => w.editor.text(), repo.read(file));
@@ -90,7 +86,6 @@ describe('the main job, on screen', function () {
         () => w.quickInput.rows(),
         /lint .*Blocked\. It overlaps cart-model \(cart-agent\) at src\/cart\/cart\.js/,
       );
-      await shot('picker');
       await w.quickInput.pick('lint');
       assert.deepEqual((await w.toasts.waitFor('lint is blocked')).buttons, ['Show Claim', 'Open Contract']);
       repo.remove('.remit/tasks/lint.json');
@@ -161,7 +156,6 @@ describe('the main job, on screen', function () {
       await w.quickInput.waitFor('Start a session to deliver');
       await w.quickInput.pick('checkout-api');
       await w.quickInput.waitFor('Keep or avoid');
-      await shot('dirty');
       await w.quickInput.pickMany(['src/checkout/kept.js']);
       await w.quickInput.waitFor('Continue with 1 file');
       await w.quickInput.cancel();
@@ -187,7 +181,6 @@ describe('the main job, on screen', function () {
         message: 'Saved, but src/cart/cart.js belongs to cart-agent, who has claimed it for cart-model.',
         buttons: ['Show Claim', 'Undo My Change', 'Allow for This Session'],
       });
-      await shot('foreign');
       assert.equal(repo.read('src/cart/cart.js'), `${theirs}// mine\n`);
 
       await w.toasts.click('belongs to', 'Undo My Change');
@@ -294,7 +287,6 @@ describe('the main job, on screen', function () {
         /^checkout-api alice · active\n {2}Lease: \d+ min left.*\n {2}This worktree main\n {2}src\/checkout\/, .*\n {2}3 changed files\n/m,
       );
       await eventually(() => w.sidebar.rows(), /^search search-agent · active\n {2}Lease.*\n {2}search search\n/m);
-      await shot('sidebar');
       await eventually(
         () => w.sidebar.rows(),
         /^Unclaimed Tasks 2\n {2}reviewer zoe · almost ready\n {2}seed data Test · ready\nShared Artifacts/m,
@@ -329,11 +321,9 @@ describe('the main job, on screen', function () {
       await w.command('Remit: Create Delivery Package');
       await w.dialog.click('Save All');
       await w.quickInput.waitFor('Continue with 14 files');
-      await shot('edits');
       await answer('Adds shipping rates');
       await w.toasts.waitFor('Delivered checkout-api: passed locally, 14 files.');
       await (await w.webview()).getByText('Adds shipping rates').waitFor();
-      await shot('package');
 
       const delivery = latestPackage();
       assert.deepEqual(
@@ -368,7 +358,7 @@ describe('the main job, on screen', function () {
     });
 
     it('gives a package that says so when a check fails', async () => {
-      fs.writeFileSync(repo.path('test/checkout/checkout.test.js'), "throw new Error('no shipping');\n");
+      repo.write({ 'test/checkout/checkout.test.js': "throw new Error('no shipping');\n" });
       await w.command('Remit: Create Delivery Package');
       await answer('Broken');
       await w.toasts.waitFor('failed. The package says so, and checkout-api stays active.');
@@ -408,7 +398,6 @@ describe('the main job, on screen', function () {
     it('shows a file that another worktree has changed too', async () => {
       repo.worktree('rival').append('src/index.js', '// theirs\n');
       await eventually(() => w.sidebar.rows(), /^Radar .*\n {2}src\/index\.js rival: would conflict$/m);
-      await shot('nearby');
     });
 
     it('shows a code owner, as a badge only when asked, and opens the files of others read-only when asked', async () => {

@@ -1,0 +1,73 @@
+// Takes the pictures in docs/images, in a real editor on the sample.
+import fs from 'node:fs';
+import path from 'node:path';
+import { eventually } from '../test/support/editor/waiting';
+import { openWindow, stopEditor } from '../test/support/editor/windows';
+import { bookshop, contract, PROJECT } from '../test/support/repos';
+
+const picture = (name: string) => path.join(PROJECT, 'docs/images', `${name}.png`);
+
+async function main() {
+  fs.mkdirSync(path.dirname(picture('')), { recursive: true });
+  const repo = bookshop({
+    '.remit/tasks/gift-cards.json': contract({
+      title: 'Gift cards',
+      owner: 'bob',
+      exclusivePaths: ['src/gifts/'],
+      dependsOn: ['cart-model'],
+    }),
+  });
+  repo.git('config', 'user.name', 'alice');
+  repo.remit('claim cart-model');
+  repo.remit('claim search');
+  repo.write({ 'src/cart/discount.js': 'export const discount = (cents) => Math.floor(cents * 0.9);\n' });
+  repo.append(
+    'src/search/search.js',
+    'export const byAuthor = (books, name) => books.filter((book) => book.author === name);\n',
+  );
+
+  const settings = {
+    'files.associations': {},
+    'breadcrumbs.enabled': false,
+    'editor.wordWrap': 'on',
+    'git.decorations.enabled': false,
+  };
+  const window = await openWindow(repo.root, { settings, screen: { width: 1280, height: 760, scale: 1.5 } });
+  await window.command('Remit: Start Session');
+  await window.quickInput.pick('checkout-api');
+  await window.toasts.waitFor('You hold checkout-api');
+  await window.toasts.clear();
+  repo.append('src/checkout/checkout.js', 'export const shipping = (cents) => (cents < 3000 ? 490 : 0);\n');
+
+  await window.command('View: Move View');
+  await window.quickInput.fill('Active Claims');
+  await window.quickInput.pick('Active Claims');
+  await window.quickInput.pick('New Secondary Side Bar Entry');
+  for (const file of ['docs/progress.md', 'src/cart/cart.js', 'src/checkout/checkout.js', 'src/search/search.js']) {
+    await eventually(() => window.explorer.badge(file), /./);
+  }
+  await window.editor.open('src/checkout/checkout.js');
+  await window.editor.open('src/search/search.js');
+  await window.editor.type('// While I am here, a quick fix\n');
+  await window.editor.save();
+  await window.toasts.waitFor('belongs to search-agent');
+  await window.page.getByText('search-agent · active').waitFor();
+  await window.screenshot(picture('warning'));
+  await window.toasts.click('belongs to search-agent', 'Undo My Change');
+  await window.toasts.waitFor('Undid');
+  await window.toasts.clear();
+
+  for (const task of ['search', 'cart-model', 'checkout-api'])
+    repo.remit(['deliver', '--task', task, '--summary', 'Ready for the gate']);
+  repo.remit('integrate search');
+  for (const task of ['cart-model', 'checkout-api']) repo.remit(`gate ${task}`);
+  await window.command('View: Close All Editors');
+  await window.command('View: Toggle Secondary Side Bar Visibility');
+  await window.command('Remit: Show Integration Queue');
+  await window.command('Remit: Show Board');
+  await (await window.webview()).getByText('gift-cards').first().waitFor();
+  await eventually(() => window.sidebar.rows(), /passed globally/);
+  await window.screenshot(picture('board'));
+}
+
+void main().finally(stopEditor);
