@@ -61,19 +61,17 @@ function sessionsOf(event: AgentEvent, env: NodeJS.ProcessEnv): AgentSession[] {
 async function beforeCall(sessions: readonly AgentSession[], { call, id }: AgentEvent): Promise<string | undefined> {
   const { shell, unclear } = call;
   if (unclear && sessions.length > 0) return oneLine(`Remit cannot tell whose file this is: ${unclear}`);
-  for (const agent of shell ? sessions : []) {
-    const refusal = await refuseSweep(agent);
-    if (refusal) return refusal;
-  }
 
   // The mark comes before the verdict reads the barrier. So the barrier sees the mark, or the verdict sees the barrier.
   const editing = sessions.filter(({ paths }) => paths.length > 0);
   const wasAtRest = editing.filter((agent) => !agent.note(() => markBusy(agent.location, id, agent.hints)));
   const offences: Offence[] = [];
-  for (const agent of editing) offences.push(...(await judgeEdit(agent)));
-  if (offences.length > 0) {
+  for (const agent of editing) offences.push(...(await judgeEdit(agent, !wasAtRest.includes(agent))));
+  let refusal = offences.length > 0 ? editRefusal(offences) : undefined;
+  for (const agent of sessions) refusal ??= await refuseSweep(agent);
+  if (refusal) {
     for (const agent of wasAtRest) agent.note(() => clearBusy(agent.location, id));
-    return editRefusal(offences);
+    return refusal;
   }
 
   if (!shell) return undefined;
@@ -89,9 +87,9 @@ async function beforeCall(sessions: readonly AgentSession[], { call, id }: Agent
   return undefined;
 }
 
-async function judgeEdit(agent: AgentSession): Promise<Offence[]> {
+async function judgeEdit(agent: AgentSession, wasBusy: boolean): Promise<Offence[]> {
   const context = await agent.context();
-  const judgeFile = judgeIn(agent.location, agent.hints, context);
+  const judgeFile = judgeIn(agent.location, agent.hints, context, { wasBusy });
   const refused: Judgement[] = [];
   for (const file of agent.paths) {
     const judgement = await judgeFile(file);

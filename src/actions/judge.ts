@@ -61,15 +61,18 @@ export function judgeIn(
   location: Location,
   hints: SessionHints,
   quick: Context | undefined,
+  { wasBusy = false } = {},
 ): (file: string) => Promise<JudgedFile> {
   let outline: ContractOutline | undefined;
   let full: Context | undefined;
 
   return async (file) => {
-    const judgeBy = (context: Context, known?: Partial<Tree>) => ({
-      ...judge(file, context.session, { ...context.snapshot, ...known }),
-      context,
-    });
+    const judgeBy = (context: Context, known?: Partial<Tree>) => {
+      const { session, snapshot } = context;
+      // A barrier that waits for a busy agent lets it finish, since its files may be half written.
+      const barrier = wasBusy && snapshot.barrier?.waiting ? undefined : snapshot.barrier;
+      return { ...judge(file, session, { ...snapshot, barrier, ...known }), context };
+    };
     if (quick && !full) {
       // Whether a pattern names an ignored file depends on the contracts.
       const first = judgeBy(quick, { isIgnored: () => false });
