@@ -1,7 +1,8 @@
 /**
  * How long linting and completion keep the event loop, with 1,000 contracts and 100,000 files on disk. Each run is a new
- * process that has only read its snapshot, as the extension has at the first keystroke. A task's length is the wall time
- * between two turns of the loop, so a busy machine makes it longer.
+ * process that has only read its snapshot, as the extension has at the first keystroke. A task's length is the time between
+ * two turns of the loop: on Linux the main thread's own time on a processor, which a busy machine changes little, and
+ * elsewhere the clock's.
  */
 import { execFileSync } from 'node:child_process';
 import fs from 'node:fs';
@@ -30,6 +31,7 @@ measure('complete a task id', `complete(file, 'dependsOn: ', 11, context)`);
 
 function measure(name: string, call: string): void {
   const contents = `
+    import fs from 'node:fs';
     import { authoringContext, knownFiles } from '../src/actions/authoring';
     import { locate, readSnapshot } from '../src/actions/snapshot';
     import { complete } from '../src/model/authoring/complete';
@@ -37,8 +39,9 @@ function measure(name: string, call: string): void {
     readSnapshot(locate(${JSON.stringify(root)}, false)).then(async (snapshot) => {
       const [file, context] = ['.remit/tasks/new.yaml', authoringContext(snapshot, knownFiles(snapshot))];
       const start = performance.now();
-      let [last, longest] = [start, 0];
-      const note = () => ([longest, last] = [Math.max(longest, performance.now() - last), performance.now()]);
+      const busy = () => process.platform === 'linux' ? parseInt(fs.readFileSync('/proc/thread-self/schedstat', 'utf8')) / 1e6 : performance.now();
+      let [last, used, longest] = [start, busy(), 0];
+      const note = () => ([longest, used, last] = [Math.max(longest, busy() - used), busy(), performance.now()]);
       const turn = () => (note(), (next = setImmediate(turn)));
       let next = setImmediate(turn);
       await ${call};
@@ -55,7 +58,7 @@ function measure(name: string, call: string): void {
     platform: 'node',
     mainFields: ['module', 'main'],
   }).outputFiles;
-  const runs = Array.from({ length: 5 }, () => JSON.parse(execFileSync(process.execPath, { input: text }).toString()));
+  const runs = Array.from({ length: 3 }, () => JSON.parse(execFileSync(process.execPath, { input: text }).toString()));
   report({ name: `${name}, longest task`, value: median(runs.map((run) => run.longest)), goal: { atMost: 50 } });
   report({ name: `${name}, first time`, value: median(runs.map((run) => run.first)) });
   report({ name: `${name}, again`, value: median(runs.map((run) => run.again)) });

@@ -17,10 +17,11 @@ export function isAuthored({ ownership }: Snapshot, file: string): boolean {
 }
 
 /** It reads the disk when asked and starts no process, so it needs neither git nor trust. */
-export function knownFiles({ location, isIgnored }: Snapshot): KnownFiles {
+export function knownFiles(snapshot: Snapshot): KnownFiles {
+  const { location } = snapshot;
   const files = new FileTree({
     ignoreCase: location.ignoreCase,
-    isIgnored,
+    isIgnored: (path) => snapshot.isIgnored(path),
     readFolder: (folder) => readFolder(location, folder),
   });
   return { files, noteDisk: diskNotes(location) };

@@ -41,10 +41,9 @@ function itemOf(
   const description = detail === undefined ? undefined : oneLine(detail);
   const opensValue = kind === 'key' && text.endsWith(': ');
   const isPath = kind === 'file' || kind === 'folder';
-  return {
-    // A sentence beside a key would push the key itself out of the row.
-    label: { label: oneLine(label), description: kind === 'key' ? undefined : description },
-    kind: KINDS[kind],
+  // A sentence beside a key would push the key itself out of the row.
+  const row = { label: oneLine(label), description: kind === 'key' ? undefined : description };
+  return Object.assign(new vscode.CompletionItem(row, KINDS[kind]), {
     documentation: description,
     range,
     insertText:
@@ -52,5 +51,5 @@ function itemOf(
     // Folders come before files, each by name; all else keeps its order, and comes first.
     sortText: isPath ? `${kind === 'folder' ? 1 : 2}${label}` : String(index).padStart(6, '0'),
     command: (opensValue && isList) || (kind === 'folder' && text.endsWith('/')) ? SUGGEST_AGAIN : undefined,
-  };
+  });
 }

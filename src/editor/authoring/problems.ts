@@ -26,9 +26,10 @@ export function registerProblems(workspace: Workspace, linter: Linter): vscode.D
     const wanted = diagnosticsByFile(workspace, linter);
     const before = drawn;
     drawn = new Map(Array.from(wanted, ([uri, diagnostics]) => [uri, JSON.stringify(diagnostics)]));
-    for (const uri of new Set([...before.keys(), ...drawn.keys()])) {
-      if (before.get(uri) !== drawn.get(uri)) collection.set(vscode.Uri.parse(uri), wanted.get(uri));
-    }
+    const changed = [...new Set([...before.keys(), ...drawn.keys()])].filter(
+      (uri) => before.get(uri) !== drawn.get(uri),
+    );
+    if (changed.length > 0) collection.set(changed.map((uri) => [vscode.Uri.parse(uri), wanted.get(uri)]));
   }
   return vscode.Disposable.from(collection, workspace.onDidChange(draw), linter.onDidChange(draw));
 }

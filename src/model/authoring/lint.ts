@@ -24,6 +24,7 @@ export async function lintFile(file: string, text: string, context: AuthoringCon
     return inOrder([...faults.map(fromFault), ...(await lintMatches(source, marks, context))]);
   }
   const { drafts, faults } = readContracts(source, context.root);
+  await context.pause();
   const all = [...context.contracts.filter((contract) => contract.file !== file), ...drafts];
   const neighbours = await Neighbours.of(all, context);
   const findings = faults.map(fromFault);

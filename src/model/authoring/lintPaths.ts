@@ -82,7 +82,7 @@ export async function lintOverlaps(
   const findings: Finding[] = [];
   for (const mark of included(draft, 'exclusivePaths')) {
     const mine = [mark.value, ...exclusions];
-    for (const other of neighbours.open.near(mine)) {
+    for (const other of neighbours.near(mine)) {
       if (findings.length === MAX_OVERLAPS) return findings;
       await context.pause();
       const { terms, file, line } = other;

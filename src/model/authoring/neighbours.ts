@@ -1,9 +1,11 @@
 import { storedName } from '../contracts/combine';
 import type { Contract } from '../contracts/types';
-import { compile } from '../paths/glob';
 import type { OverlapOptions } from '../paths/overlap';
 import { PathIndex } from '../paths/pathIndex';
 import { sharedPatterns, type AuthoringContext } from './context';
+
+/** One index of them all would be built in one long task. */
+const CONTRACTS_PER_STEP = 50;
 
 /** All contracts, with those of the edited text in place of the saved ones, indexed for the questions that lint asks. */
 export class Neighbours {
@@ -13,30 +15,41 @@ export class Neighbours {
 
   static async of(contracts: Contract[], context: AuthoringContext): Promise<Neighbours> {
     const byName = new Map<string, Contract>();
-    const open = [];
-    for (const contract of contracts) {
-      const { id, exclusivePaths } = contract.terms;
-      const name = storedName(id);
-      if (!byName.has(name)) byName.set(name, contract);
-      if (context.isDone(id)) continue;
-      open.push({ patterns: exclusivePaths, value: contract });
-      // The index would compile them all in one long step.
-      compile(exclusivePaths, context);
-      context.noteDisk([exclusivePaths]);
+    const indexes = [];
+    for (let from = 0; from < contracts.length; from += CONTRACTS_PER_STEP) {
       await context.pause();
+      const some = contracts.slice(from, from + CONTRACTS_PER_STEP);
+      for (const contract of some) {
+        const name = storedName(contract.terms.id);
+        if (!byName.has(name)) byName.set(name, contract);
+      }
+      const open = some.filter(({ terms }) => !context.isDone(terms.id));
+      context.noteDisk(open.map(({ terms }) => terms.exclusivePaths));
+      indexes.push(
+        new PathIndex(
+          open.map((value) => ({ patterns: value.terms.exclusivePaths, value })),
+          context,
+        ),
+      );
     }
-    return new Neighbours(contracts, byName, new PathIndex(open, context), context);
+    await context.pause();
+    return new Neighbours(contracts, byName, indexes, context);
   }
 
   private constructor(
     contracts: Contract[],
     private readonly byName: ReadonlyMap<string, Contract>,
-    readonly open: PathIndex<Contract>,
+    private readonly indexes: PathIndex<Contract>[],
     private readonly context: AuthoringContext,
   ) {
     this.ids = contracts.map(({ terms }) => terms.id);
     this.shared = sharedPatterns(context.integration, contracts);
     this.options = { ignoreCase: context.ignoreCase, disk: new Map(context.noteDisk([this.shared])) };
+  }
+
+  /** The open tasks that overlap the patterns, and perhaps some that do not. */
+  near(patterns: readonly string[]): Contract[] {
+    return this.indexes.flatMap((index) => index.near(patterns));
   }
 
   /** The first contract with this id, or with one that clashes with it. */
