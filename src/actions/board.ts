@@ -2,12 +2,13 @@ import { buildBoard } from '../model/board/board';
 import type { LocalResult, TaskEvent, TaskFacts, Watch } from '../model/board/facts';
 import { eventsByTask } from '../model/board/history';
 import type { Board } from '../model/board/types';
-import type { Claim } from '../model/claim';
+import { type Claim, recordsOf } from '../model/claim';
 import { NO_TERMS, type Terms } from '../model/contracts/types';
 import { localResult } from '../model/delivery/contents';
 import { toRemitError } from '../model/errors';
 import type { LedgerEvent } from '../model/ledger/events';
 import { count } from '../model/text';
+import { resolveCommit } from '../repo/git';
 import { ledgerDir, segmentStart } from '../repo/ledger/layout';
 import { eventsFrom } from '../repo/ledger/read';
 import { readDelivery } from './deliveries';
@@ -81,12 +82,14 @@ export class BoardReader {
   async observe(observer: Observer, isWanted: () => boolean): Promise<void> {
     const { snapshot } = observer;
     const watches = new Map<string, Watch>();
+    const tipOf = tipReader(snapshot);
     let problem = snapshot.location.trusted ? undefined : 'Drift and conflicts show only in a trusted workspace.';
     for (const claim of snapshot.claims) {
       if (!isWanted()) return;
       try {
         const edits = await observer.editsOf(claim);
-        watches.set(claim.id, { ...(await observer.observe(claim)), conflicts: edits?.conflicts ?? [] });
+        const targetCommit = await tipOf(claim);
+        watches.set(claim.id, { ...(await observer.observe(claim)), conflicts: edits?.conflicts ?? [], targetCommit });
       } catch (error) {
         problem = `Drift and conflicts of ${claim.task} are unknown. ${toRemitError(error).message}`;
       }
@@ -129,6 +132,17 @@ export class BoardReader {
     }
     this.localResults = results;
   }
+}
+
+/** Gives the tip of a gated claim's target, and asks git once for each branch. */
+function tipReader({ location }: Snapshot): (claim: Claim) => Promise<string | undefined> {
+  const tips = new Map<string, string | undefined>();
+  return async (claim) => {
+    const { target } = claim;
+    if (!location.trusted || target === undefined || recordsOf(claim, 'gated').length === 0) return undefined;
+    if (!tips.has(target)) tips.set(target, await resolveCommit(location, `refs/heads/${target}`));
+    return tips.get(target);
+  };
 }
 
 /** The latest first. A task that a teammate integrated is among them before its done record has been pulled. */

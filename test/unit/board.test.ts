@@ -3,6 +3,9 @@ import fs from 'node:fs';
 import fc from 'fast-check';
 import { BoardReader } from '../../src/actions/board';
 import { claimTask } from '../../src/actions/claim';
+import { deliver } from '../../src/actions/deliver';
+import { gateTask } from '../../src/actions/gate/gate';
+import { observeClaim } from '../../src/actions/observe';
 import { openContext } from '../../src/actions/session';
 import { buildBoard, destinationOf } from '../../src/model/board/board';
 import { eventsByTask } from '../../src/model/board/history';
@@ -12,7 +15,7 @@ import { NO_TERMS } from '../../src/model/contracts/types';
 import { applyEvent, EMPTY_LEDGER } from '../../src/model/ledger/state';
 import { archiveFile, checkpointFile, ledgerDir, SEGMENT } from '../../src/repo/ledger/layout';
 import { storedText } from '../../src/repo/files';
-import { bookshop } from '../support/repos';
+import { bookshop, contract, repository } from '../support/repos';
 
 const START = Date.parse('2026-03-02T09:00:00Z');
 const READY = { status: 'ready', reasons: [], messages: [], overlaps: [] };
@@ -92,6 +95,24 @@ describe('the board', () => {
   const passed = [claimed('a'), delivered('a', 'p1')];
   const accepted = [...passed, gated('a', 'p1', 'accept', 'passed')];
   const RESULTS = [
+    [
+      'the target moved',
+      accepted,
+      { watches: { a: { targetCommit: 'new' } } },
+      ['passed locally', 'not verified', undefined],
+    ],
+    [
+      'it was returned after the gate',
+      [...accepted, ['a', 'returned', { reason: 'No' }]],
+      {},
+      ['passed locally', 'not verified', undefined],
+    ],
+    [
+      'it is integrated',
+      [...accepted, ['a', 'integrated', { gated: true }]],
+      {},
+      ['passed locally', 'passed globally', undefined],
+    ],
     ['nothing is delivered', [claimed('a')], {}, [undefined, undefined, undefined]],
     ['only the owner checked', passed, {}, ['passed locally', 'not verified', undefined]],
     ['the gate checked', accepted, {}, ['passed locally', 'passed globally', 'accept']],
@@ -284,6 +305,30 @@ describe("the board's lines", () => {
 });
 
 describe('reading the board', () => {
+  it("shows the real gate's pass until the target moves", async () => {
+    const repo = repository({
+      '.remit/integration.yaml': 'owner: lead\nchecks: {unit: node -e 0}\nglobalChecks: [unit]\n',
+      '.remit/tasks/a.json': contract({ exclusivePaths: ['a/'] }),
+    });
+    await claimTask(await openContext(repo.root, {}), 'a');
+    await deliver(await openContext(repo.write({ 'a/file': 'new' }).root, { task: 'a' }));
+    await gateTask(await openContext(repo.root, { integrator: true }), 'a');
+
+    const reader = new BoardReader();
+    const results = async () => {
+      const { snapshot } = await openContext(repo.root, {});
+      await reader.observe(
+        { snapshot, editsOf: async () => undefined, observe: (claim) => observeClaim(snapshot, claim) },
+        () => true,
+      );
+      const [{ local, global, decision }] = (await reader.read(snapshot)).lanes;
+      return labels([local, global, decision]);
+    };
+    assert.deepEqual(await results(), ['passed locally', 'passed globally', 'accept']);
+    repo.git('commit', '--allow-empty', '-m', 'Move on');
+    assert.deepEqual(await results(), ['passed locally', 'not verified', undefined]);
+  });
+
   it('reads only the end of a long ledger, and after that only what is new', async () => {
     const { root } = bookshop();
     const { snapshot } = await openContext(root, {});

@@ -37,6 +37,8 @@ export interface Watch {
   drift: readonly Drift[];
   conflicts: readonly Conflict[];
   evidenceStale: boolean;
+  /** The tip of the claim's target, once the gate has run against it. */
+  targetCommit?: string;
   stopReasons: readonly StopReason[];
 }
 

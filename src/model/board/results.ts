@@ -36,17 +36,22 @@ export function resultsOf(facts: TaskFacts, board: BoardFacts): Pick<Lane, 'loca
   const stale = watch?.evidenceStale ?? false;
 
   const [local, whyLocal] = localOf(delivered, board.localResults.get(delivered.package), stale);
-  const [global, whyGlobal] = globalOf(gated, stale);
+  const overtaken = gated && claim?.records.findLast(({ type }) => type !== 'integrating')?.id !== gated.id;
+  const moved = watch?.targetCommit !== undefined && watch.targetCommit !== gated?.targetCommit;
+  const doubt = stale ? STALE : moved ? MOVED : claim && overtaken ? OVERTAKEN : undefined;
+  const [global, whyGlobal] = globalOf(gated, doubt);
   const standing = gated?.findings.map((code) => code.replaceAll('_', ' ')) ?? [];
   return {
     local: item([task, 'local'], local, whyLocal, RESULT_TONES[local], thePackage),
     global: item([task, 'global'], global, whyGlobal, RESULT_TONES[global], findings),
     decision:
-      claim && gated && !(stale && gated.decision === 'accept')
+      gated && !overtaken && !(doubt && gated.decision === 'accept')
         ? item(
             [task, 'decision'],
             gated.decision.replace('_', ' '),
-            standing.length > 0 ? `The gate found: ${some([...new Set(standing)], 6)}.` : 'The gate found nothing in the way.',
+            standing.length > 0
+              ? `The gate found: ${some([...new Set(standing)], 6)}.`
+              : 'The gate found nothing in the way.',
             DECISION_TONES[gated.decision],
             findings,
           )
@@ -55,8 +60,14 @@ export function resultsOf(facts: TaskFacts, board: BoardFacts): Pick<Lane, 'loca
 }
 
 const STALE = 'An input has changed since the checks ran, so they are no longer evidence.';
+const MOVED = 'The target has moved since the gate ran. Gate it again.';
+const OVERTAKEN = 'More has happened to the claim since the gate ran. Gate it again.';
 
-function localOf({ failed }: EventOf<'delivered'>, result: LocalResult | undefined, stale: boolean): [LocalResult, string] {
+function localOf(
+  { failed }: EventOf<'delivered'>,
+  result: LocalResult | undefined,
+  stale: boolean,
+): [LocalResult, string] {
   if (failed) return ['failed locally', "A check failed in the owner's worktree."];
   if (stale) return ['not verified', STALE];
   if (!result) return ['not verified', 'The package is not in this clone, or was changed after it was delivered.'];
@@ -64,10 +75,14 @@ function localOf({ failed }: EventOf<'delivered'>, result: LocalResult | undefin
   return [result, "The contract's checks passed for the owner. That says nothing of the merged result."];
 }
 
-function globalOf(gated: EventOf<'gated'> | undefined, stale: boolean): [ReturnType<typeof globalResult>, string] {
+/** A pass counts only while there is no `doubt`. A failure stands until the gate runs again. */
+function globalOf(
+  gated: EventOf<'gated'> | undefined,
+  doubt: string | undefined,
+): [ReturnType<typeof globalResult>, string] {
   if (!gated) return ['not verified', "The ledger's recent events show no gate for this package."];
   const result = globalResult(gated.globalChecks);
-  if (stale && result === 'passed globally') return ['not verified', STALE];
+  if (doubt && result === 'passed globally') return ['not verified', doubt];
   const checks = gated.globalChecks.map(({ name, outcome }) => `${name} ${outcome.replace('_', ' ')}`);
   const target = gated.targetCommit === undefined ? '' : ` with ${gated.targetCommit.slice(0, 10)}`;
   return [result, checks.length > 0 ? `Merged${target}: ${some(checks, 6)}.` : 'The gate ran no global check.'];
