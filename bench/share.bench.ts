@@ -2,13 +2,14 @@
 import { execFileSync } from 'node:child_process';
 import { once } from 'node:events';
 import net from 'node:net';
+import os from 'node:os';
 import path from 'node:path';
 import { batchText, LEDGER_REF } from '../src/model/share/batch';
 import { PROJECT, tempDir } from '../test/support/repos';
 import { gitDaemon, tasks, teamIn } from '../test/support/teams';
 import { median, report } from './measure';
 
-const CLAIMS = 32;
+const CLAIMS = 24;
 const HISTORY = 10_000;
 const ROUND_TRIP_MS = 50;
 
@@ -29,7 +30,7 @@ async function member(team, url = team.url) {
   return { clone, joining: await time(clone, 'share origin') };
 }
 
-/** Every clone claims one task after another with no pause, so that all pushes but the first of a round lose. */
+/** Every clone claims one task after another with no pause, so that most pushes lose. */
 async function race(label: string, team, size: number, url?: string): Promise<void> {
   const clones = [];
   for (let n = 0; n < size; n++) clones.push((await member(team, url)).clone);
@@ -105,6 +106,7 @@ async function main(): Promise<void> {
       await race(`${ROUND_TRIP_MS} ms round trip`, team, size, team.url.replace(`:${port}/`, `:${slow.port}/`));
     }
     await history(newTeam);
+    report({ name: 'load average', value: os.loadavg()[1], unit: 'over five minutes' });
   } finally {
     await daemon.stop();
   }

@@ -2,6 +2,7 @@ import { about, type Claim, stillHeld } from '../model/claim';
 import { RemitError } from '../model/errors';
 import type { EventBody, TeamEvent } from '../model/ledger/events';
 import type { LedgerState } from '../model/ledger/state';
+import { doneByTeammate } from '../model/preflight';
 import { canWait, isGrant } from '../model/share/events';
 import { isRemoteFailure } from '../model/share/failures';
 import { shellWord } from '../model/text';
@@ -54,12 +55,9 @@ export async function record(
 /** The checkout cannot tell that such a task is done, but the ledger can. */
 function refuseAwaited({ team }: LedgerState, task: string): void {
   if (!team?.awaited.some((awaited) => awaited.task === task)) return;
-  throw new RemitError(
-    'refused',
-    'task_already_done',
-    `${task} is done: a teammate has integrated it. Run "git pull" to get that work. If it was thrown away, run "remit sync --reopen ${shellWord(task)}".`,
-    { status: 'blocked', route: null, reasons: ['task_already_done'], overlaps: [] },
-  );
+  const outcome = doneByTeammate(task);
+  const otherwise = `If it was thrown away, run "remit sync --reopen ${shellWord(task)}".`;
+  throw new RemitError('refused', 'task_already_done', [...outcome.messages, otherwise].join(' '), { ...outcome });
 }
 
 type WithoutClaim<Event> = Event extends { claim: string } ? Omit<Event, 'claim' | 'task'> : never;

@@ -1,10 +1,8 @@
 import assert from 'node:assert/strict';
 import { execFileSync } from 'node:child_process';
-import { once } from 'node:events';
 import fs from 'node:fs';
-import http from 'node:http';
 import { tempDir, until } from '../support/repos';
-import { claimsIn, fails, gitDaemon, ok, tasks, teamIn } from '../support/teams';
+import { claimsIn, fails, gitDaemon, gitHttp, ok, tasks, teamIn } from '../support/teams';
 
 const REF = 'refs/remit/ledger';
 
@@ -113,27 +111,26 @@ describe('a shared ledger whose remote fails', () => {
     ok(ann, 'claim b');
   });
 
-  it("never waits on a prompt, and uses the user's credential helper", async () => {
-    const ann = newTeam().clone('ann');
-    const logins = [];
-    const server = http.createServer((request, response) => {
-      if (request.headers.authorization) logins.push(atob(request.headers.authorization.split(' ')[1]));
-      response.writeHead(401, { 'WWW-Authenticate': 'Basic realm="team"' }).end();
-    });
-    await once(server.listen(0, '127.0.0.1'), 'listening');
-    ann.git('remote', 'set-url', 'origin', `http://127.0.0.1:${server.address().port}/team.git`);
+  it("never waits on a prompt over HTTP, and uses the user's credential helper", async () => {
+    const team = newTeam();
+    const [ann, bob] = [team.clone('ann'), team.member('bob')];
+    const server = await gitHttp(base, 'ann:opensesame');
+    ann.git('remote', 'set-url', 'origin', team.url.replace(daemon.url, server.url));
     ann.git('config', 'remote.origin.proxy', '');
-    const share = async () => (await ann.start('share origin --json').done).json.error;
+    const run = async (args) => (await ann.start(`${args} --json`).done).json;
     try {
-      assert.match((await share()).message, /wants you to sign in, and Remit never prompts/);
+      assert.match((await run('share origin')).error.message, /wants you to sign in, and Remit never prompts/);
       ann.git('config', 'credential.helper', '!printf "username=ann\\npassword=opensesame\\n" #');
-      assert.equal((await share()).code, 'remote_sign_in_needed');
-      assert.equal(logins[0], 'ann:opensesame');
+      assert.equal((await run('share origin')).outcome, 'joined');
+      ok(bob, 'claim b');
+      assert.equal((await run('claim a')).claim.state, 'active');
+      assert.deepEqual([held(ann), team.events().length], [['a', 'b'], 2]);
+
       ann.git('config', 'credential.helper', '!sleep 1000 #');
       ann.git('config', 'remit.timeout', '1');
-      assert.match((await share()).message, /no answer for 1 s.*waiting for a password/);
+      assert.match((await run('sync')).error.message, /no answer for 1 s.*waiting for a password/);
     } finally {
-      server.close().closeAllConnections();
+      server.stop();
     }
   });
 });

@@ -40,7 +40,7 @@ describe('work that moves between machines', () => {
 
     const [missing] = bob.remit('gate a --json').json.findings;
     assert.equal(missing.code, 'base_missing');
-    assert.match(missing.message, /push/);
+    assert.match(missing.next, /git pull.*ask the owner to push/);
     ann.git('push', '-q');
     bob.git('pull', '-q');
     assert.equal(ok(bob, 'gate a').decision, 'accept');

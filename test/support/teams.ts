@@ -1,6 +1,7 @@
 import assert from 'node:assert/strict';
 import { execFileSync, spawn } from 'node:child_process';
 import { once } from 'node:events';
+import http from 'node:http';
 import net from 'node:net';
 import path from 'node:path';
 import { contract, folderAt, repository, tempDir, until } from './repos';
@@ -34,6 +35,31 @@ export async function gitDaemon(base) {
   };
   await daemon.start();
   return daemon;
+}
+
+/** Serves the repositories in `base` with `git http-backend` on loopback, to those who give `login` (`name:password`). */
+export async function gitHttp(base, login) {
+  const server = http.createServer(async (request, response) => {
+    const input = Buffer.concat(await request.toArray());
+    if (request.headers.authorization !== `Basic ${btoa(login)}`) {
+      return response.writeHead(401, { 'WWW-Authenticate': 'Basic realm="team"' }).end();
+    }
+    const [PATH_INFO, QUERY_STRING = ''] = request.url.split('?');
+    const env = {
+      ...process.env,
+      ...{ GIT_PROJECT_ROOT: base, GIT_HTTP_EXPORT_ALL: '1', REMOTE_USER: 'someone', PATH_INFO, QUERY_STRING },
+      REQUEST_METHOD: request.method,
+      CONTENT_TYPE: request.headers['content-type'],
+      HTTP_CONTENT_ENCODING: request.headers['content-encoding'],
+      GIT_PROTOCOL: request.headers['git-protocol'],
+    };
+    const output = execFileSync('git', ['http-backend'], { env, input });
+    const body = output.indexOf('\r\n\r\n') + 4;
+    const [, type] = /^Content-Type: (.*)$/m.exec(output.toString('latin1', 0, body));
+    response.writeHead(200, { 'Content-Type': type }).end(output.subarray(body));
+  });
+  await once(server.listen(0, '127.0.0.1'), 'listening');
+  return { url: `http://127.0.0.1:${server.address().port}`, stop: () => server.close().closeAllConnections() };
 }
 
 /** Contracts, as files, for tasks given by their fields. A task without paths gets the folder of its name. */

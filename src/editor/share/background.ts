@@ -52,7 +52,7 @@ export class BackgroundSync implements vscode.Disposable {
   private tick(): void {
     clearTimeout(this.timer);
     const shared = this.workspace.repositories.filter(({ snapshot }) => snapshot.ledger.team);
-    const seconds = vscode.workspace.getConfiguration('remit').get('sync.intervalSeconds', 0);
+    const seconds = vscode.workspace.getConfiguration('remit').get<number>('sync.intervalSeconds', 0);
     const delay = (seconds > 0 ? Math.min(seconds, TICK_SECONDS) : TICK_SECONDS) * 1000;
     this.timer = shared.length > 0 ? setTimeout(() => this.tick(), delay) : undefined;
 

@@ -2,7 +2,7 @@ import type { EventBody, TeamEvent } from '../ledger/events';
 import { maskSecrets } from '../secrets';
 
 const GRANTS = /^(claimed|amended|numbered|finished|integrating|handoff_(offered|rejected|withdrawn))$/;
-const CAN_WAIT = /^(allowed|classified|renewed|proposed)$/;
+const CAN_WAIT = /^(allowed|classified|proposed)$/;
 
 /** A grant counts only when its push wins. Any other event counts at once, and is sent when the remote answers. */
 export const isGrant = ({ type }: EventBody): boolean => GRANTS.test(type);
