@@ -22,7 +22,19 @@ const EXIT_CODES: Record<ErrorKind, number> = { refused: 1, input: 2, environmen
 /** These pass on their command's exit code, so their own failures need one that programs rarely use. */
 const WRAPPERS = ['run', 'exclusive'];
 const WRAPPER_FAILED = 125;
-const HAVE_MCP_TOOLS = ['new', 'claim', 'amend', 'resume', 'propose', 'decide', 'deliver', 'stop', 'release', 'next'];
+const HAVE_MCP_TOOLS = [
+  'new',
+  'claim',
+  'amend',
+  'resume',
+  'propose',
+  'decide',
+  'deliver',
+  'stop',
+  'release',
+  'next',
+  'exclusive',
+];
 
 export async function main(args: readonly string[], servers: Servers): Promise<void> {
   const cli = new Cli();

@@ -2,6 +2,7 @@ import fs from 'node:fs';
 import os from 'node:os';
 import path from 'node:path';
 import type { Change } from '../model/edits';
+import { RemitError } from '../model/errors';
 import { statOf } from './files';
 import { emptyTree, git, gitBytes, gitFields, REMIT_IDENTITY, resolveCommit, runGit } from './git';
 import { ensureStateDir, type Location } from './location';
@@ -73,15 +74,11 @@ export interface TreeChange {
 
 export async function diffTrees(location: Location, from: string, to: string): Promise<TreeChange[]> {
   if (from === to) return [];
-  const fields = await gitFields(location, [
-    'diff-tree',
-    '-r',
-    '-z',
-    '--no-renames',
-    '--ignore-submodules=none',
-    from,
-    to,
-  ]);
+  return rawDiff(location, 'diff-tree', ['-r', from, to]);
+}
+
+async function rawDiff(location: Location, command: string, args: readonly string[]): Promise<TreeChange[]> {
+  const fields = await gitFields(location, [command, '-z', '--no-renames', '--ignore-submodules=none', ...args]);
   return Array.from({ length: fields.length / 2 }, (_, index) => {
     const [, mode = '', , oid = '', status] = (fields[index * 2] ?? '').split(' ');
     return {
@@ -101,11 +98,20 @@ export async function treeWith(
   changes: readonly Change[],
 ): Promise<string> {
   const wanted = new Set(changes.map((change) => change.path));
-  const committed = (await diffTrees(location, base, head)).filter((change) => wanted.has(change.path));
+  requireUtf8Names(location, changes);
   const gone = changes.filter(({ change }) => change === 'deleted');
   const onDisk = changes.filter(({ change, dirty }) => dirty && change !== 'deleted');
+  const readFromDisk = new Set(onDisk.map((change) => change.path));
+  // Where the disk has no modes or links, as on Windows, the index is what holds them.
+  const [committed, staged] = await Promise.all([
+    diffTrees(location, base, head),
+    onDisk.length > 0 ? rawDiff(location, 'diff-index', ['--cached', '--diff-filter=AMT', head, '--']) : [],
+  ]);
   const entries = [
-    ...committed.map(({ mode, oid, path: file }) => `${mode} ${oid}\t${file}\0`),
+    ...[
+      ...committed.filter((change) => wanted.has(change.path)),
+      ...staged.filter((change) => readFromDisk.has(change.path)),
+    ].map(({ mode, oid, path: file }) => `${mode} ${oid}\t${file}\0`),
     ...gone.map(({ path: file }) => `0 ${'0'.repeat(base.length)}\t${file}\0`),
   ];
   return withTemporaryIndex(async (env) => {
@@ -116,6 +122,14 @@ export async function treeWith(
     if (input) await git(location, ['update-index', '--add', '--remove', '--replace', '-z', '--stdin'], { env, input });
     return git(location, ['write-tree'], { env });
   });
+}
+
+/** A name that is not UTF-8 arrives with replacement characters, and would drop out of the tree without a word. */
+function requireUtf8Names({ root }: Location, changes: readonly Change[]): void {
+  const odd = changes.find(({ path: file }) => file.includes('\ufffd') && !statOf(path.join(root, file)));
+  if (!odd) return;
+  const message = `The name of ${odd.path} is not UTF-8, so a package cannot hold it. Rename the file in a commit of its own.`;
+  throw new RemitError('input', 'name_not_utf8', message);
 }
 
 /** Gives `use` the environment in which git works on an index of its own, empty at first, and never on the user's. */

@@ -47,10 +47,10 @@ export const readStored = (file: string): object | undefined => parseStored(read
 
 export const storedText = (value: object): string => `${JSON.stringify({ version: STATE_VERSION, ...value })}\n`;
 
-/** Readers see the old content or the new, never a part. A power cut may lose the new. */
-export function replaceFile(file: string, content: string | Uint8Array): void {
+/** Readers see the old content or the new, never a part. Without `flush`, a power cut may lose the new. */
+export function replaceFile(file: string, content: string | Uint8Array, { flush = false } = {}): void {
   withTemporary(file, (temporary) => {
-    fs.writeFileSync(temporary, content, { mode: statOf(file)?.mode });
+    fs.writeFileSync(temporary, content, { mode: statOf(file)?.mode, flush });
     fs.renameSync(temporary, file);
   });
 }

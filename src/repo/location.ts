@@ -107,7 +107,7 @@ function gitLocation(root: string, trusted: boolean): Location | undefined {
     throw new RemitError(
       'environment',
       'repository_moved',
-      `${root} is a worktree of a repository that is no longer at ${gitDir}. Run "git worktree repair" in the repository, with this folder as its argument.`,
+      `${root} is a worktree of a repository that is no longer at ${gitDir}. In the repository's new place, run "remit doctor", or "git worktree repair" with this folder as its argument.`,
     );
   }
   const common = pointer === undefined ? undefined : readText(path.join(gitDir, 'commondir'))?.trim();

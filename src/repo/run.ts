@@ -7,6 +7,8 @@ export interface RunOptions {
   timeoutMs: number;
   signal?: AbortSignal;
   onOutput?: (text: string) => void;
+  env?: Record<string, string>;
+  onSpawn?: (pid: number) => void;
 }
 
 export interface RunResult {
@@ -19,6 +21,8 @@ export interface RunResult {
 }
 
 const TAIL_LENGTH = 32_768;
+/** An editor keeps all that it is shown. */
+const MOST_SHOWN = 8 << 20;
 /** How long output may stay open after the command's end, held by a process that left its group. */
 const DRAIN_MS = 1000;
 
@@ -26,28 +30,25 @@ const DRAIN_MS = 1000;
 export function runCommand(
   location: Location,
   command: string,
-  { timeoutMs, signal, onOutput }: RunOptions,
+  { timeoutMs, signal, onOutput, env, onSpawn }: RunOptions,
 ): Promise<RunResult> {
   requireTrust(location);
   const started = performance.now();
   return new Promise((resolve, reject) => {
-    const child = spawn(command, {
-      cwd: location.root,
-      env: childEnvironment(),
-      shell: true,
-      stdio: ['ignore', 'pipe', 'pipe'],
-      detached: process.platform !== 'win32',
-      windowsHide: true,
-    });
+    const child = startShell(command, { cwd: location.root, env: { ...childEnvironment(), ...env } });
+    if (child.pid !== undefined) onSpawn?.(child.pid);
+    let shown = 0;
     let tail = '';
     let cut = false;
     for (const stream of [child.stdout, child.stderr]) {
       const decoder = new StringDecoder();
-      stream.on('data', (chunk: Buffer) => {
+      stream?.on('data', (chunk: Buffer) => {
         const text = decoder.write(chunk);
         cut ||= tail.length + text.length > TAIL_LENGTH;
         tail = (tail + text).slice(-TAIL_LENGTH);
-        onOutput?.(text);
+        if (shown > MOST_SHOWN) return;
+        shown += text.length;
+        onOutput?.(shown > MOST_SHOWN ? '\n[The rest of the output is not shown.]\n' : text);
       });
     }
 
@@ -65,7 +66,7 @@ export function runCommand(
     child.on('exit', () => {
       clearTimeout(timer);
       if (process.platform !== 'win32') killTree(child);
-      timer = setTimeout(() => [child.stdout, child.stderr].forEach((stream) => stream.destroy()), DRAIN_MS);
+      timer = setTimeout(() => child.stdio.forEach((stream) => stream?.destroy()), DRAIN_MS);
     });
     child.on('close', (exitCode) => {
       clearTimeout(timer);
@@ -75,6 +76,19 @@ export function runCommand(
       resolve({ exitCode, ending, durationMs: Math.round(performance.now() - started), tail: lines });
     });
   });
+}
+
+/** Descriptor 3 closes when Remit dies, however it was killed. A watcher in the command's group then ends the group. */
+const WATCHED = '({ read _ <&3; kill -s KILL 0; } >/dev/null 2>&1 &); exec /bin/sh -c "$0" 3<&-';
+
+function startShell(command: string, options: { cwd: string; env: NodeJS.ProcessEnv }): ChildProcess {
+  return process.platform === 'win32'
+    ? spawn(command, { ...options, shell: true, stdio: ['ignore', 'pipe', 'pipe'], windowsHide: true })
+    : spawn('/bin/sh', ['-c', WATCHED, command], {
+        ...options,
+        stdio: ['ignore', 'pipe', 'pipe', 'pipe'],
+        detached: true,
+      });
 }
 
 export function killTree({ pid }: ChildProcess): void {
