@@ -7,6 +7,7 @@ import { registerBoard } from './editor/board/register';
 import { registerClaimsView } from './editor/claims/view';
 import { registerCoordination } from './editor/coordination/register';
 import { registerDeliver } from './editor/deliver';
+import { registerDoctor } from './editor/doctor';
 import { registerDrift } from './editor/drift';
 import { registerHandoff } from './editor/handoff';
 import { registerIntegration } from './editor/integration';
@@ -42,6 +43,7 @@ const FEATURES: ((workspace: Workspace) => vscode.Disposable)[] = [
   registerCoordination,
   registerBoard,
   registerIntegration,
+  registerDoctor,
 ];
 
 export async function activate(context: vscode.ExtensionContext): Promise<RemitApi> {
