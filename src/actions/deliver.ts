@@ -84,7 +84,6 @@ export async function deliver(asked: Context, options: DeliverOptions = {}): Pro
     artifactsOf(context, edits.base, tree, hashes),
     writePatch(location, edits.base, tree, patch),
   ]);
-  const history = historyOf(claim);
   const fitToTravel = (text: string) => withoutLocalPaths(location, maskSecrets(text, process.env));
   const delivery: DeliveryPackage = {
     kind: 'delivery_package',
@@ -119,14 +118,7 @@ export async function deliver(asked: Context, options: DeliverOptions = {}): Pro
     drift: (await readDrift(snapshot, claim)).map(({ path: file, before, after }) => ({ path: file, before, after })),
     unattributed: edits.unattributed.map(({ path: file, change }) => ({ path: file, change })),
     sharedWrites: [...proposalsOf(context, claim), ...branchWrites],
-    ...history,
-    decisions: history.decisions.map(({ choice, evidence, rejected, ...rest }) => ({
-      choice: fitToTravel(choice),
-      evidence: evidence.map(fitToTravel),
-      rejected: rejected.map(fitToTravel),
-      ...rest,
-    })),
-    effects: history.effects.map(({ effect, outcome }) => ({ effect: fitToTravel(effect), outcome })),
+    ...historyOf(claim, fitToTravel),
     secrets: await findSecrets(patch),
     suggestedReviewers: [
       ...new Set(artifacts.flatMap((artifact) => snapshot.ownership.standingOwnersOf(artifact.path))),

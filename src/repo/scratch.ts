@@ -26,17 +26,19 @@ export async function withScratch<T>(
   }
 }
 
-/** Removes the scratch worktrees of processes that were killed, and gives their number. */
-export function removeAbandonedScratch({ commonDir }: Location): number {
-  const abandoned = listFolder(path.join(commonDir, 'worktrees')).filter(
+/** The names of the scratch worktrees whose processes were killed. */
+export function abandonedScratch({ commonDir }: Location): string[] {
+  return listFolder(path.join(commonDir, 'worktrees')).filter(
     (name) => name.startsWith(SCRATCH_PREFIX) && !isAlive(parseInt(name.slice(SCRATCH_PREFIX.length))),
   );
-  for (const name of abandoned) {
-    const gitDir = path.join(commonDir, 'worktrees', name);
+}
+
+export function removeAbandonedScratch(location: Location): void {
+  for (const name of abandonedScratch(location)) {
+    const gitDir = path.join(location.commonDir, 'worktrees', name);
     const root = path.dirname(path.resolve(gitDir, readText(path.join(gitDir, 'gitdir'))?.trim() ?? '.git'));
     remove(...(path.basename(root) === name ? [root, gitDir] : [gitDir]));
   }
-  return abandoned.length;
 }
 
 function remove(...folders: string[]): void {

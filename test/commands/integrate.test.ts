@@ -2,6 +2,7 @@ import assert from 'node:assert/strict';
 import fs from 'node:fs';
 import path from 'node:path';
 import { finishTask } from '../../src/actions/finish';
+import { interruptedTask } from '../../src/actions/gate/queue';
 import { recordOn } from '../../src/actions/record';
 import { settleClaims } from '../../src/actions/settle';
 import { readLog } from '../../src/actions/status';
@@ -321,6 +322,7 @@ describe('integrate, when it is killed', () => {
       const repo = copy();
       assert.ok(killAt(repo, 3));
       assert.deepEqual([repo.git('show', ':page.md').includes('[x]'), repo.read('page.md')], [true, PAGE]);
+      assert.equal(interruptedTask((await as(repo)).snapshot), 'a');
       repo.git('commit', flags, 'Unaware');
       await assertFinishes(repo, status);
     });

@@ -145,7 +145,7 @@ export function reportOfFailure(task: string, error: unknown): GateReport {
   const next =
     code === 'base_missing'
       ? 'Run "git pull" (or "git fetch --unshallow"), or ask the owner to push that commit.'
-      : `The owner runs ${deliverAgain(task)}.`;
+      : `Whoever holds the claim runs ${deliverAgain(task)}.`;
   const findings = [finding(code, '', error.message.replace(/ Deliver again\.$/, ''), next)];
   return { ...emptyReport(task), decision: decide(findings), findings };
 }

@@ -78,7 +78,11 @@ async function checkMerged(
     ...(runnable.length > 0 ? await runChecksOn(location, tree, runnable, { ...integration, ...progress }) : []),
     ...checks.filter(({ command }) => command === null).map((check) => notRun(check, 'it is not one of the checks')),
   ];
-  return { tree, globalChecks, findings: globalFindings(claim.task, target.name, globalChecks) };
+  return {
+    tree,
+    globalChecks,
+    findings: globalFindings(claim.task, target.name, globalChecks, integration.setup !== undefined),
+  };
 }
 
 /**

@@ -12,7 +12,7 @@ import { contractOf, readSnapshot, type Snapshot } from '../snapshot';
 import type { Progress } from '../verify';
 import { assess, type Assessment, currentRun, reportOf, reportOfFailure } from './assess';
 import { runGate } from './gate';
-import { finishInterrupted, inTheWay, landResult } from './land';
+import { finishInterrupted, INTEGRATION_HOLD, inTheWay, landResult } from './land';
 import { claimNamed, requireIntegrator } from './submission';
 
 export interface IntegrateOptions extends Progress {
@@ -50,7 +50,7 @@ export function integrateTasks(
   const { location } = asked.snapshot;
   const onWait = (holders: readonly string[]) => options.onStep?.(`Waiting: ${holders.join('; ')}`);
   const hold = { command: `remit integrate ${tasks.join(' ')}`, signal: options.signal, onWait };
-  return withHold(location, 'integrate', hold, async () => {
+  return withHold(location, INTEGRATION_HOLD, hold, async () => {
     const fresh = async (): Promise<Context> => {
       const snapshot = await readSnapshot(location, asked.snapshot);
       if (snapshot.ledgerError) throw snapshot.ledgerError;

@@ -22,6 +22,9 @@ import { type Context, personName } from '../session';
 import { endClaim } from '../settle';
 import type { Assessment } from './assess';
 
+/** Whoever lands or undoes a landing holds this. */
+export const INTEGRATION_HOLD = 'integrate';
+
 type Outcome = { landed: true; commit: string | undefined } | { landed: false; obstacles: Finding[] };
 
 /** Lands the tree that was checked, plus the done record. With no obstacles and no landing, something moved first. */

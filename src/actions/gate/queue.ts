@@ -1,12 +1,22 @@
 import { type Claim, recordsOf } from '../../model/claim';
 import { type GateReport, type Standing, standingOf } from '../../model/gate/report';
+import { readLanding } from '../../repo/gate/store';
+import { readHolds } from '../../repo/holds';
 import type { Snapshot } from '../snapshot';
 import { assess, type Assessment, currentRun, reportOf, reportOfFailure } from './assess';
+import { INTEGRATION_HOLD } from './land';
 
 /** The claims that have a package, the longest waiting first. */
 export function queueOf({ claims }: Snapshot): Claim[] {
   const deliveredAt = (claim: Claim) => recordsOf(claim, 'delivered').at(-1)?.at ?? '';
   return claims.filter(deliveredAt).sort((a, b) => deliveredAt(a).localeCompare(deliveredAt(b)));
+}
+
+/** The task whose landing was cut short. Integrating it again sees it through. */
+export function interruptedTask({ location, ledger }: Snapshot): string | undefined {
+  const landing = readLanding(location);
+  if (!landing || readHolds(location).some(({ names }) => names.includes(INTEGRATION_HOLD))) return undefined;
+  return ledger.claims.find(({ work }) => work === landing.work)?.task;
 }
 
 export interface Preview {

@@ -8,7 +8,7 @@ import { recordOn } from '../record';
 import { type Context, personName } from '../session';
 import { catchUpIfOnline } from '../share/sync';
 import { assess, type Assessment, currentRun, overrulable, reportOf } from './assess';
-import { claimNamed, requireIntegrator } from './submission';
+import { claimNamed, requireIntegrator, stillLanding } from './submission';
 
 /** Sends a delivery back. The claim is active again, and its owner is told why. */
 export async function returnDelivery(asked: Context, task: string, reason: string): Promise<Claim> {
@@ -22,10 +22,7 @@ export async function returnDelivery(asked: Context, task: string, reason: strin
         'not_delivered',
         `${task} has not been delivered, so there is nothing to return.`,
       );
-    if (readLanding(context.snapshot.location)?.work === claim.work) {
-      const message = `An integration of ${task} is under way or was interrupted. Run "remit integrate ${shellWord(task)}" to see it through.`;
-      throw new RemitError('refused', 'integration_reserved', message);
-    }
+    if (readLanding(context.snapshot.location)?.work === claim.work) throw stillLanding(task);
     return { type: 'returned', reason: reason.trim() };
   });
 }

@@ -8,6 +8,7 @@ import { allSharedArtifacts, Ownership } from '../../model/ownership';
 import { shellWord } from '../../model/text';
 import { diffTrees, type TreeChange } from '../../repo/changes';
 import { type PackageTrees, packageTrees } from '../../repo/gate/packageTrees';
+import { readLanding } from '../../repo/gate/store';
 import { readTarget, readTargetRules, type Target, type TargetRules } from '../../repo/gate/target';
 import { sha256 } from '../../repo/hashes';
 import { readPackage } from '../../repo/packages';
@@ -89,6 +90,7 @@ function refuseBrokenRules({ problems }: TargetRules, target: Target, contractFi
 export function claimNamed(snapshot: Snapshot, task: string): Claim {
   const claim = snapshot.claims.find((candidate) => candidate.task === task);
   if (claim) return claim;
+  if (readLanding(snapshot.location)?.task === task) throw stillLanding(task);
   if (snapshot.isDone(task) || snapshot.ledger.ended.find((ended) => ended.task === task)?.end.type === 'integrated')
     throw new RemitError(
       'refused',
@@ -99,6 +101,13 @@ export function claimNamed(snapshot: Snapshot, task: string): Claim {
     throw new RemitError('refused', 'not_delivered', `Nobody holds a claim on ${task}, so it has no package.`);
   throw new RemitError('input', 'no_such_task', `There is no task ${task}. "remit status" lists them.`);
 }
+
+export const stillLanding = (task: string): RemitError =>
+  new RemitError(
+    'refused',
+    'integration_reserved',
+    `An integration of ${task} is under way or was interrupted. Run "remit integrate ${shellWord(task)}" to see it through.`,
+  );
 
 /** Acting at the gate makes a session the integrator, unless it works under a claim. */
 export function requireIntegrator({ session, snapshot }: Context): void {

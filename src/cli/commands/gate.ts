@@ -158,17 +158,17 @@ function draftText(task: string, file: string, draft: Draft): string {
 
 function reportText(report: GateReport, verdict: string): string {
   const { task, findings, overruled, notes, globalChecks } = report;
-  const results =
-    report.tree === null && findings.length === 0
-      ? []
-      : [
-          ['Owner', report.local],
-          ['Merged result', report.global],
-        ];
+  const results = [
+    ['Package', report.package ?? ''],
+    ["Owner's checks", report.local],
+    ['Merged result', report.global],
+  ];
+  // There is nothing to tell of a package that could not be read, or that had landed before.
+  const wasRead = report.package !== null && (report.tree !== null || findings.length > 0);
   return lines(
     ...globalChecks.filter(({ outcome }) => outcome === 'failed').map(({ output }) => output.trimEnd()),
     oneLine(`${task}: ${verdict}`),
-    table(results, '  '),
+    wasRead && table(results, '  '),
     block(
       'Findings',
       lines(...findings.map(({ code, message, next }) => `  ${code}: ${oneLine(message)}\n    ${oneLine(next)}`)),

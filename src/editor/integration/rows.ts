@@ -1,7 +1,7 @@
 import path from 'node:path';
 import type * as vscode from 'vscode';
 import type { Assessment } from '../../actions/gate/assess';
-import type { Preview } from '../../actions/gate/queue';
+import { interruptedTask, type Preview } from '../../actions/gate/queue';
 import type { SharedWrite } from '../../actions/gate/sharedWrites';
 import type { Claim } from '../../model/claim';
 import type { Artifact, Verification } from '../../model/delivery/format';
@@ -105,7 +105,7 @@ function resultRows(report: GateReport, { delivery, target }: Assessment): Row[]
   });
   return [
     row('local', report.local, `by ${delivery.owner}`, delivery.verification),
-    row('global', report.global, `merged with ${target.name}`, report.globalChecks),
+    row('global', report.global, `against ${target.name}`, report.globalChecks),
   ];
 }
 
@@ -161,11 +161,11 @@ function artifactRow(assessment: Assessment, artifact: Artifact): Row {
 }
 
 const WRITE_WORDS: Record<SharedWrite['state'], string> = {
-  merged: 'proposal merges',
-  settled: 'settled',
-  regenerated: 'rebuilt by the gate',
-  clash: 'proposal clashes',
-  unsettled: 'to be settled',
+  merged: 'shared, merges cleanly',
+  settled: 'shared, settled',
+  regenerated: 'shared, rebuilt by the gate',
+  clash: 'shared, clashes',
+  unsettled: 'shared, to be settled',
 };
 
 function sharedWriteRow(
@@ -196,6 +196,13 @@ const diffOf = (before: vscode.Uri, after: vscode.Uri, title: string): vscode.Co
   title: 'Open Changes',
   arguments: [before, after, oneLine(title), { preserveFocus: true }],
 });
+
+export function interruptedRows(repository: Repository): GateRow[] {
+  const task = interruptedTask(repository.snapshot);
+  if (task === undefined) return [];
+  const command = { command: 'remit.integrate', title: 'Integrate', arguments: [{ repository, task }] };
+  return [{ ...WARNING, key: 'interrupted', label: 'Finish the interrupted integration', description: task, command }];
+}
 
 /** The latest tasks that reached their target. */
 export function integratedRows({ snapshot }: Repository): Row[] {

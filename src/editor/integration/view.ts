@@ -6,7 +6,7 @@ import { Debouncer } from '../debounce';
 import type { Repository } from '../repository';
 import { errorRow, type Row, Tree } from '../tree';
 import type { Workspace } from '../workspace';
-import { integratedRows, packageKey, packageRow } from './rows';
+import { integratedRows, interruptedRows, packageKey, packageRow } from './rows';
 
 /** The Integration view: the packages that wait, with what the gate finds in each. Drawing it runs no check. */
 export function registerIntegrationView(workspace: Workspace): vscode.Disposable {
@@ -56,7 +56,7 @@ async function rowsOf(repository: Repository, previews: Previews): Promise<Row[]
       }),
     ),
   );
-  return [...(await Promise.all(rows)), ...integratedRows(repository)];
+  return [...interruptedRows(repository), ...(await Promise.all(rows)), ...integratedRows(repository)];
 }
 
 /** A preview costs some git processes, so it is kept until a file, a branch or the claim's history changes. */

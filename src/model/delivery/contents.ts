@@ -58,16 +58,19 @@ export function changedFiles(before: readonly FileHash[], after: readonly FileHa
     .filter((file) => file.before !== file.after);
 }
 
-/** What the ledger adds to a package. The latest report of an effect is the one that counts. */
-export function historyOf(claim: Claim): Pick<DeliveryPackage, 'decisions' | 'amendments' | 'allowances' | 'effects'> {
+/** What the ledger adds to a package. The latest report of an effect is the one that counts. People's words pass through `clean`. */
+export function historyOf(
+  claim: Claim,
+  clean = (text: string) => text,
+): Pick<DeliveryPackage, 'decisions' | 'amendments' | 'allowances' | 'effects'> {
   const effects = new Map(
-    recordsOf(claim, 'effect_reported').map(({ effect, outcome }) => [effect, { effect, outcome }]),
+    recordsOf(claim, 'effect_reported').map(({ effect, outcome }) => [effect, { effect: clean(effect), outcome }]),
   );
   return {
     decisions: recordsOf(claim, 'decided').map(({ choice, evidence, rejected, by, at }) => ({
-      choice,
-      evidence,
-      rejected,
+      choice: clean(choice),
+      evidence: evidence.map(clean),
+      rejected: rejected.map(clean),
       by,
       at,
     })),

@@ -1,5 +1,6 @@
 import { stringify } from 'yaml';
 import { type Claim, recordsOf } from '../claim';
+import { maskSecrets } from '../secrets';
 import { markdownText } from '../text';
 import { historyOf } from './contents';
 import type { DeliveryPackage, Verification } from './format';
@@ -37,6 +38,6 @@ export function doneRecord({ claim, at, summary, delivery, gate }: Done): string
     section('Checks run on the merged result', gate?.globalChecks.map(checkLine) ?? []),
     section('Signed', signatures),
     section('Overruled findings', gate?.overruled.map(markdownText) ?? []),
-    section('Decisions', historyOf(claim).decisions.map(decisionLine)),
+    section('Decisions', historyOf(claim, (text) => maskSecrets(text, {})).decisions.map(decisionLine)),
   ]);
 }

@@ -247,7 +247,15 @@ export function toolFindings({ verification, task }: DeliveryPackage, here: Reco
     );
 }
 
-export function globalFindings(task: string, target: string, results: readonly Verification[]): Finding[] {
+export function globalFindings(
+  task: string,
+  target: string,
+  results: readonly Verification[],
+  hasSetup: boolean,
+): Finding[] {
+  const bare = hasSetup
+    ? ''
+    : ' If it only lacks ignored files such as node_modules, name a setup command in .remit/integration.yaml.';
   return results.flatMap(({ name, outcome, note }) => {
     const why = note ? ` (${note})` : '';
     if (outcome === 'passed') return [];
@@ -256,7 +264,7 @@ export function globalFindings(task: string, target: string, results: readonly V
           'global_check_failed',
           name,
           `${name} fails on the merged result${why}.`,
-          `Return it with "remit return ${shellWord(task)} --reason …", so that the owner mends it on top of ${target}.`,
+          `Return it with "remit return ${shellWord(task)} --reason …", so that the owner mends it on top of ${target}.${bare}`,
         )
       : finding(
           'global_check_not_run',
