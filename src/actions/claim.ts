@@ -6,11 +6,13 @@ import { alreadyClaimed, alreadyDone, isClaimable, type Preflight, unclassified 
 import { termChanges } from '../model/terms';
 import { readBaseline, removeBaseline, writeBaseline } from '../repo/baselines';
 import { commitPlainFolder, readStatus, type Status } from '../repo/changes';
+import { readText } from '../repo/files';
 import { gitOrNone } from '../repo/git';
 import { hashFiles } from '../repo/hashes';
 import { copyInputs } from '../repo/inputCopies';
 import { hashInputs } from '../repo/inputs';
 import { ensureWorktreeId } from '../repo/location';
+import { operationIn, requireNoOperation } from '../repo/operations';
 import { missingContract, preflightTerms } from './preflight';
 import { record } from './record';
 import type { Context } from './session';
@@ -68,6 +70,8 @@ export async function claimTask(asked: Context, task: string, options: ClaimOpti
   let outcome = check(snapshot);
   if (!isClaimable(outcome)) return outcome;
 
+  // In the middle of a rebase HEAD is a passing commit, which is no base.
+  if (operationIn(location.gitDir) === 'rebase') requireNoOperation(location);
   if (location.kind === 'plain') await commitPlainFolder(location);
   const [status, target] = await Promise.all([readStatus(location), previous?.target ?? targetOf(snapshot)]);
   if (target !== undefined && (await doneOnBranch(location, target))(task)) return alreadyDone(task);
@@ -163,5 +167,7 @@ export async function targetOf({ location, integration }: Snapshot): Promise<str
   if (location.kind === 'plain') return undefined;
   if (integration.target !== undefined) return integration.target;
   const head = await gitOrNone(location, ['--git-dir', location.commonDir, 'symbolic-ref', '--quiet', 'HEAD']);
-  return head?.replace(/^refs\/heads\//, '');
+  // A rebase detaches HEAD, and notes the branch that it will return to.
+  const rebased = ['rebase-merge', 'rebase-apply'].map((name) => readText(`${location.commonDir}/${name}/head-name`));
+  return /^refs\/heads\/(.+)/.exec(head ?? rebased.find(Boolean) ?? '')?.[1];
 }

@@ -36,7 +36,10 @@ async function show(diffs: DriftDiffs, { repository, task }: Target): Promise<vo
   const context = await repository.context(task);
   const claim = claimOf(context);
   const drift = await readDrift(context.snapshot, claim);
-  if (drift.length === 0) return informSettled(repository, claim, `${claim.task} has no drift.`);
+  if (drift.length === 0) {
+    informSettled(repository, claim, `${claim.task} has no drift.`);
+    return;
+  }
   await diffs.open(repository, claim, drift);
   warn(describeDrift(claim, drift), {
     Acknowledge: claim.worktree === context.snapshot.worktree && (() => acknowledge(diffs, { repository, task })),
@@ -48,7 +51,10 @@ async function acknowledge(diffs: DriftDiffs, { repository, task }: Target): Pro
   const context = await repository.context(task);
   const held = claimHere(context);
   const drift = await readDrift(context.snapshot, held);
-  if (drift.length === 0) return informSettled(repository, held, `${held.task} has no drift.`);
+  if (drift.length === 0) {
+    informSettled(repository, held, `${held.task} has no drift.`);
+    return;
+  }
   if (!diffs.hasShown(held, drift)) {
     const question = `Acknowledge the drift of ${held.task}?`;
     const answer = await ask(question, describeDrift(held, drift), 'Show Drift', 'Acknowledge');
@@ -64,7 +70,10 @@ async function acknowledge(diffs: DriftDiffs, { repository, task }: Target): Pro
 }
 
 function informSettled(repository: Repository, claim: Claim, message: string): void {
-  if (!evidenceIsStale(claim, [])) return inform(message);
+  if (!evidenceIsStale(claim, [])) {
+    inform(message);
+    return;
+  }
   inform(`${message} The evidence of its last delivery is stale.`, {
     'Verify Again': () =>
       vscode.commands.executeCommand('remit.createDeliveryPackage', { repository, task: claim.task }),

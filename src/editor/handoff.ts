@@ -23,7 +23,10 @@ export function registerHandoff(workspace: Workspace): vscode.Disposable {
     const { repository } = target;
     await catchUpIfOnline(await repository.context());
     const offered = (await repository.refresh()).claims.filter(pendingOffer);
-    if (offered.length === 0) return inform('No handoff is on offer.');
+    if (offered.length === 0) {
+      inform('No handoff is on offer.');
+      return;
+    }
     const task = target.task ?? (offered.length === 1 ? offered[0] : await pickAmong(repository, offered, title))?.task;
     if (task !== undefined) await run({ repository, task });
     await repository.refresh();
@@ -97,8 +100,14 @@ async function accept(workspace: Workspace, { repository, task }: Task): Promise
     ),
   );
   if (!outcome) return;
-  if (!outcome.claim) return showRefusal(repository, task, outcome, `Cannot accept ${task}.`);
-  if (options.worktree) return offerWorktree(repository, outcome, `Accepted ${task}`);
+  if (!outcome.claim) {
+    showRefusal(repository, task, outcome, `Cannot accept ${task}.`);
+    return;
+  }
+  if (options.worktree) {
+    offerWorktree(repository, outcome, `Accepted ${task}`);
+    return;
+  }
   await repository.choose({ binding: outcome.claim.id });
   inform(
     [

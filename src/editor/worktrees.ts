@@ -90,7 +90,10 @@ const openFolder = (folder: string) =>
 async function cleanUp(repository: Repository): Promise<void> {
   const found = await cleanUpWorktrees(await repository.context(), { dryRun: true });
   const removable = found.filter(({ kept }) => !kept || kept.reason === 'ignored_files');
-  if (removable.length === 0) return report('Nothing to remove.', found);
+  if (removable.length === 0) {
+    report('Nothing to remove.', found);
+    return;
+  }
 
   const items = removable.map((worktree) => ({
     label: noIcons(worktree.task),
@@ -120,7 +123,10 @@ async function cleanUp(repository: Repository): Promise<void> {
 function report(lead: string, worktrees: readonly Cleaned[]): void {
   const stayed = worktrees.filter(({ kept }) => kept && kept.reason !== 'claimed');
   const [first] = stayed;
-  if (!first) return inform(lead);
+  if (!first) {
+    inform(lead);
+    return;
+  }
   warn([lead, ...stayed.map(({ task, kept }) => `Kept ${task}: ${kept?.message ?? ''}`)].join(' '), {
     'Open in New Window': () => openFolder(first.path),
   });

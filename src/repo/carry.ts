@@ -6,7 +6,8 @@ import { RemitError } from '../model/errors';
 import { some } from '../model/text';
 import { diffTrees, type TreeChange, treeWith, withTemporaryIndex } from './changes';
 import { bestEffort, ifPresent } from './files';
-import { git, gitFailure, REMIT_IDENTITY, runGit } from './git';
+import { mergeTrees } from './gate/trees';
+import { git } from './git';
 import type { Location } from './location';
 
 export interface Carried {
@@ -20,7 +21,7 @@ export interface Carried {
  * skips files that hold the result already, so a run that was killed can be repeated.
  */
 export async function carryWork(location: Location, head: string, base: string, tree: string): Promise<Carried> {
-  const merged = await mergeWork(location, base, head, tree);
+  const merged = await mergeTrees(location, `${base}^{tree}`, `${head}^{tree}`, tree);
   if (merged.conflicts.length > 0) {
     throw new RemitError(
       'refused',
@@ -43,27 +44,6 @@ export async function carryWork(location: Location, head: string, base: string, 
 
   await switchFiles(location, found, merged.tree);
   return { paths: changes.map((change) => change.path), undo: () => switchFiles(location, merged.tree, found) };
-}
-
-/** A three-way merge of trees or commits, in memory. */
-export async function mergeWork(
-  location: Location,
-  base: string,
-  ours: string,
-  theirs: string,
-): Promise<{ tree: string; conflicts: string[] }> {
-  // Git before 2.40 cannot be told the base, so it gets a history in which there is no other.
-  const commit = (tree: string, ...parent: string[]) =>
-    git(location, ['commit-tree', '--no-gpg-sign', '-m', 'Merge', ...parent, `${tree}^{tree}`], {
-      env: REMIT_IDENTITY,
-    });
-  const root = await commit(base);
-  const sides = await Promise.all([commit(ours, '-p', root), commit(theirs, '-p', root)]);
-  const args = ['merge-tree', '--write-tree', '--name-only', '--no-messages', '-z', ...sides];
-  const result = await runGit(location, args);
-  const [tree, ...conflicts] = result.stdout.toString().split('\0').filter(Boolean);
-  if (tree === undefined) throw gitFailure(location, args, result);
-  return { tree, conflicts };
 }
 
 function refuseOver(files: string[]): void {

@@ -57,6 +57,13 @@ describe('claim --worktree', () => {
     assert.deepEqual(behind.remit('claim a --worktree --json').json.claim.exclusivePaths, ['newer/']);
   });
 
+  it('knows the target while the main worktree is in the middle of a rebase', () => {
+    const repo = project().commit('Second');
+    assert.throws(() => repo.git('rebase', '--exec', 'exit 1', 'HEAD~'));
+    assert.match(repo.remit('claim a').stderr, /rebase/);
+    assert.equal(repo.remit('claim a --worktree --json').json.claim.target, 'main');
+  });
+
   it('keeps the claim when the setup fails, and says so', () => {
     const { code, stdout } = project(withSetup('console.log("no network"); process.exit(3)')).remit(
       'claim a --worktree',

@@ -12,6 +12,7 @@ import { runGit } from '../../repo/git';
 import { unpackHandoff } from '../../repo/handoffs';
 import { hashFiles } from '../../repo/hashes';
 import { readCloneId } from '../../repo/location';
+import { requireNoOperation } from '../../repo/operations';
 import { addProposal, readProposals, removeProposal } from '../../repo/proposals';
 import { checkoutOf } from '../../repo/worktrees';
 import { noteEdits } from '../activity';
@@ -94,6 +95,7 @@ async function receive(context: Context, transfer: Transfer, dirty: DirtyAnswer 
   const { snapshot } = context;
   const { location } = snapshot;
   const { claim: previous, handoff } = transfer;
+  requireNoOperation(location);
   const status = await readStatus(location);
   const inPlace = previous.worktree === snapshot.worktree;
   const carried = inPlace ? undefined : await carryWork(location, status.head, handoff.base, handoff.tree);

@@ -14,6 +14,7 @@ import { withoutLocalPaths } from '../../repo/checks';
 import { diskNotes } from '../../repo/diskFacts';
 import { readHandoff, removeHandoff, writeHandoff } from '../../repo/handoffs';
 import { hashFile } from '../../repo/hashes';
+import { requireNoOperation } from '../../repo/operations';
 import { readProposals } from '../../repo/proposals';
 import { upToDate } from '../claim';
 import { readEdits } from '../edits';
@@ -37,6 +38,7 @@ export async function offerHandoff(asked: Context, options: OfferOptions): Promi
   const { snapshot } = context;
   const { location } = snapshot;
   const claim = claimHere(context);
+  requireNoOperation(location);
   const to = required(options.to, 'receiver');
   // An offer may be pushed to a team's remote, where it stays for good.
   const masked = (text: string) => withoutLocalPaths(location, maskSecrets(text.trim(), process.env));

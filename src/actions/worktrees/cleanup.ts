@@ -3,9 +3,9 @@ import type { DeliveryPackage } from '../../model/delivery/format';
 import { isRemitError, RemitError, toRemitError } from '../../model/errors';
 import type { FileHash } from '../../model/ledger/events';
 import { some } from '../../model/text';
-import { mergeWork } from '../../repo/carry';
 import { diffTrees, readStatus, treeWith } from '../../repo/changes';
 import { readBytes } from '../../repo/files';
+import { mergeTrees } from '../../repo/gate/trees';
 import { emptyTree, gitOrNone, resolveCommit } from '../../repo/git';
 import { readHandoff } from '../../repo/handoffs';
 import { hashFile } from '../../repo/hashes';
@@ -105,7 +105,9 @@ async function unintegratedFiles(snapshot: Snapshot, worktree: TaskWorktree): Pr
   const tip = await resolveCommit(location, target === undefined ? 'main-worktree/HEAD' : `refs/heads/${target}`);
   const nothing = await emptyTree(location);
   const fork = (tip && (await gitOrNone(location, ['merge-base', head, tip]))) ?? nothing;
-  const merged = await mergeWork(location, fork, tip ?? nothing, tree);
+  const merged = await mergeTrees(location, `${fork}^{tree}`, `${tip ?? nothing}^{tree}`, tree);
+  // A conflict that names no file cannot be judged file by file.
+  if (merged.conflicts.includes('.')) return merged.conflicts;
   const lacking = (await diffTrees(location, tip ?? nothing, merged.tree)).map((change) => change.path);
 
   // The gate merges and rebuilds, so what landed need not look like what was delivered.
