@@ -14,14 +14,17 @@ function shopWithSearchClaimed() {
 
 describe('remit hook, in each dialect', () => {
   for (const kind of Object.keys(AGENTS)) {
-    it(`briefs ${kind}, binds it, refuses a foreign edit and a stash, and never answers "allow"`, () => {
+    it(`briefs ${kind}, binds it, refuses a foreign edit and a stash, and lets its own edit pass`, () => {
       const repo = shopWithSearchClaimed();
       const agent = agentIn(repo, kind);
       assert.match(agent.event('start').context, /Open tasks: cart-model \(Discounts in the cart\), checkout-api/);
       assert.match(agent.remit('claim cart-model').context, /It may write: src\/cart\/, test\/cart\//);
       assert.match(agent.ask(SEARCH), FOREIGN);
       assert.match(agent.askShell('git stash'), /search-agent \(search\)/);
-      assert.equal(agent.event('before', agent.editCall(CART)).stdout, kind === 'cursor' ? '{}\n' : '');
+      assert.equal(
+        agent.event('before', agent.editCall(CART)).stdout,
+        kind === 'cursor' ? '{"permission":"allow"}\n' : '',
+      );
 
       const other = agentIn(repo, kind, { session: 'other' });
       assert.match(other.claimByMcp('checkout-api').context, /this session works on checkout-api/);

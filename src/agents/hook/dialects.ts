@@ -1,4 +1,4 @@
-import type { AgentAnswer } from '../../model/agentEvents';
+import type { AgentAnswer, AgentEvent } from '../../model/agentEvents';
 import type { Payload } from './payload';
 
 /** What sets one agent's hooks apart. Fields that no two agents use for different things are read in event.ts. */
@@ -12,7 +12,7 @@ export interface Dialect {
   /** Whether a pass before a tool call can carry context. */
   readonly takesContextBefore: boolean;
   /** What to print. `eventName` is the agent's own name for the event. */
-  reply(answer: AgentAnswer, eventName: string | undefined): object | undefined;
+  reply(answer: AgentAnswer, eventName: string | undefined, event?: AgentEvent): object | undefined;
 }
 
 /** Cursor and Copilot also run the hooks in Claude Code's settings, and expect their own dialect in return. */
@@ -57,16 +57,17 @@ const gemini: Dialect = {
     answer.refusal ? { decision: 'deny', reason: answer.refusal } : nestedReply(answer, eventName),
 };
 
-/** Cursor takes silence for a broken hook. */
+/** Cursor takes silence for a broken hook, and wants a permission for an edit. A shell line gets none: it could pass for approval. */
 const cursor: Dialect = {
   name: 'cursor',
   takesContextBefore: false,
   editTools: ['Write', 'Edit', 'MultiEdit', 'Delete', 'StrReplace', 'ApplyPatch', 'EditNotebook'],
   shellTools: ['Shell'],
-  reply: ({ refusal, context, warning }) =>
-    refusal
-      ? { permission: 'deny', user_message: refusal, agent_message: refusal }
-      : { additional_context: context, user_message: warning },
+  reply({ refusal, context, warning }, _eventName, event) {
+    if (refusal) return { permission: 'deny', user_message: refusal, agent_message: refusal };
+    const isEdit = event?.moment === 'before' && !event.call.shell;
+    return { permission: isEdit ? 'allow' : undefined, additional_context: context, user_message: warning };
+  },
 };
 
 /** The command line reads the flat keys and VS Code the nested ones, where the model sees only the context. */

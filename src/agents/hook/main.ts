@@ -1,6 +1,6 @@
 import fs from 'node:fs';
 import { answerAgent } from '../../actions/agentHook';
-import type { AgentAnswer } from '../../model/agentEvents';
+import type { AgentAnswer, AgentEvent } from '../../model/agentEvents';
 import { errorCode, toRemitError } from '../../model/errors';
 import { oneLine } from '../../model/text';
 import { type Dialect, dialectFor, DIALECTS } from './dialects';
@@ -16,19 +16,24 @@ export async function runHook(agent: string): Promise<void> {
   }
   const payload = await readInput().then(parsePayload, () => undefined);
   const dialect = dialectFor(agent, payload) as Dialect;
-  const answer = await answerTo(dialect, payload);
-  const reply = dialect.reply(answer, payload && eventName(payload));
+  const { answer, event } = await answerTo(dialect, payload);
+  const reply = dialect.reply(answer, payload && eventName(payload), event);
   if (answer.warning) print(2, answer.warning);
   if (reply) print(1, JSON.stringify(reply));
 }
 
-async function answerTo(dialect: Dialect, payload: Payload | undefined): Promise<AgentAnswer> {
-  if (!payload) return { warning: 'Remit checked nothing: the hook was not given a JSON object on standard input.' };
+async function answerTo(
+  dialect: Dialect,
+  payload: Payload | undefined,
+): Promise<{ answer: AgentAnswer; event?: AgentEvent }> {
+  if (!payload)
+    return { answer: { warning: 'Remit checked nothing: the hook was not given a JSON object on standard input.' } };
+  let event: AgentEvent | undefined;
   try {
-    const event = readEvent(dialect, payload);
-    return event ? await answerAgent(event, process.env) : {};
+    event = readEvent(dialect, payload);
+    return { event, answer: event ? await answerAgent(event, process.env) : {} };
   } catch (error) {
-    return { warning: oneLine(`Remit checked nothing: ${toRemitError(error).message}`) };
+    return { event, answer: { warning: oneLine(`Remit checked nothing: ${toRemitError(error).message}`) } };
   }
 }
 
