@@ -24,6 +24,9 @@ export function findConflicts(tasks: readonly Terms[], facts: ConflictFacts): Pl
   const sides = tasks.map((terms) => ({
     ...terms,
     reads: terms.inputs.map(({ path }) => path),
+    readsKey: terms.inputs.map(({ path }) => path).join('\0'),
+    /** Many tasks read the same inputs, so each list is compared with a writer once. */
+    writtenOf: new Map<string, ReturnType<typeof findOverlap>>(),
     domains: facts.domains.filter((domain) => domain.tasks.includes(terms.id)),
   }));
   type Side = (typeof sides)[number];
@@ -32,9 +35,13 @@ export function findConflicts(tasks: readonly Terms[], facts: ConflictFacts): Pl
     conflicts.push({ tasks: [a.id, b.id], face, code, message });
 
   const checkOrder = (first: Side, second: Side) => {
-    const read =
-      findOverlap(first.exclusivePaths, second.reads, apartFromShared) ??
-      findOverlap(first.requestedSharedWrites, second.reads, facts);
+    if (!first.writtenOf.has(second.readsKey)) {
+      const written =
+        findOverlap(first.exclusivePaths, second.reads, apartFromShared) ??
+        findOverlap(first.requestedSharedWrites, second.reads, facts);
+      first.writtenOf.set(second.readsKey, written);
+    }
+    const read = first.writtenOf.get(second.readsKey);
     if (read) {
       const message = `${first.id} ${read.undecided ? 'may write' : 'writes'} ${read.witness}, which ${second.id} reads`;
       add(first, second, 'inputs', 'writes_input', message);
