@@ -12,6 +12,8 @@ const CHANGE_DIRECTORY = new Set(['cd', 'pushd', 'set-location']);
 const KEYWORD = /^(?:[!{]|if|then|else|elif|do|while|until|[A-Za-z_]\w*=.*)$/s;
 const WRAPPER = /^(?:env|sudo|command|exec|time|timeout|nice|nohup|xargs)$/;
 const MAX_DEPTH = 32;
+/** Each `cd` copies the list of those before it. */
+const MAX_DIRECTORIES = 256;
 
 /**
  * Lists the programs that a line of POSIX shell or PowerShell starts, through chains, substitutions, wrappers and
@@ -102,7 +104,7 @@ function addCommand(reader: Reader, words: string[], directories: readonly strin
   const program = name.replace(/^.*[\\/]|\.(?:exe|cmd)$/gis, '').toLowerCase();
   const args = words.slice(start + 1);
 
-  if (CHANGE_DIRECTORY.has(program)) return [...directories, args.at(-1) ?? '~'];
+  if (CHANGE_DIRECTORY.has(program)) return [...directories.slice(-MAX_DIRECTORIES), args.at(-1) ?? '~'];
   const flag = SHELLS.has(program) ? args.findIndex((arg) => /^(?:-[a-z]*c|-command|\/c)$/i.test(arg)) : -1;
   if (flag >= 0 || program === 'eval') {
     readList({ text: args.slice(flag + 1).join(' '), at: 0, found: reader.found }, directories, depth + 1);

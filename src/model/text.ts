@@ -12,7 +12,7 @@ export const oneLine = (text: string): string => printable(text).replace(/[\t\n\
 /** Other people's text, fit for a line or a table cell of Markdown. It makes no link, image, tag or mention. */
 export const markdownText = (text: string): string =>
   oneLine(text)
-    .replace(/[\\`*_[\]<>|~&]|^[#+=-]|(?<=^\d+)[.)](?= )/g, '\\$&')
+    .replace(/[\\`*_[\]<>|~&]|^[#+=-]|[.)](?= )(?<=^\d+.)/g, '\\$&')
     .replace(/@(?=\w)/g, '@\u200b');
 
 export function markdownCode(text: string): string {

@@ -15,17 +15,20 @@ export function gitSetting(commonDir: string, section: string, key: string): str
   return undefined;
 }
 
+/** A section's heading, a key with its value, which a backslash may continue on the next line, or a comment. */
+const ENTRY =
+  /\[((?:"(?:\\.|[^"\\\n])*"|[^\]["\n])*)\]|([\w-]+)[ \t]*(?:=((?:"(?:\\[^]|[^"\\\n])*"|\\[^]|[^"\\#;\n])*))?|[#;].*/g;
+const ESCAPES: Record<string, string> = { n: '\n', t: '\t', b: '\b', '\n': '' };
+
 export function settingIn(file: string, section: string, key: string): string | undefined {
   const content = readText(file) ?? '';
   if (!content.toLowerCase().includes(key)) return undefined;
   let current = '';
   let value: string | undefined;
-  for (const line of content.split('\n')) {
-    const [, heading, name, text = 'true'] =
-      /^\s*(?:\[([^\]]*)\]|([\w-]+)\s*(?:=\s*("[^"]*"|[^#;]*))?)/.exec(line) ?? [];
+  for (const [, heading, name, text = 'true'] of content.replaceAll('\r\n', '\n').matchAll(ENTRY)) {
     if (heading !== undefined) current = heading.toLowerCase();
     else if (current === section && name?.toLowerCase() === key)
-      value = text.trim().replace(/^"|"$/g, '').replaceAll('\\\\', '\\');
+      value = text.trim().replace(/\\([^])|"/g, (_, escaped: string | undefined = '') => ESCAPES[escaped] ?? escaped);
   }
   return value;
 }

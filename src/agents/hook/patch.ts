@@ -6,7 +6,7 @@ export function patchedFiles(text: string): string[] {
   const files: string[] = [];
   let section: string | undefined;
   const markers =
-    /^(?:(?<indent>[ \t]*)\*\*\* (?<kind>(?:Add|Update|Delete) File|Move to):(?<file>.*)|\*\*\* End Patch)/gm;
+    /(?<![^\n])(?:(?<indent>[ \t]*)\*\*\* (?<kind>(?:Add|Update|Delete) File|Move to):(?<file>[^\n]*)|\*\*\* End Patch)/g;
   for (const { groups } of text.includes('*** Begin Patch') ? text.matchAll(markers) : []) {
     if (groups?.indent?.startsWith(' ') && (section === 'Update File' || section === 'Move to')) continue;
     section = groups?.kind;

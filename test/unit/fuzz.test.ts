@@ -1,0 +1,158 @@
+import assert from 'node:assert/strict';
+import { execFileSync } from 'node:child_process';
+import fs from 'node:fs';
+import path from 'node:path';
+import fc from 'fast-check';
+import { patchedFiles } from '../../src/agents/hook/patch';
+import { holdsSecret, maskSecrets } from '../../src/model/secrets';
+import { shellCommands } from '../../src/model/shell';
+import { markdownBlock, markdownCode, markdownText, oneLine, printable, shellWord } from '../../src/model/text';
+import { settingIn } from '../../src/repo/gitConfig';
+import { tempDir } from '../support/repos';
+import { RUNS, SEED } from '../support/seeded';
+
+const check = (runs, property) => fc.assert(property, { seed: SEED, numRuns: runs * RUNS });
+const textOf = (pieces, maxLength = 30) =>
+  fc.array(fc.constantFrom(...pieces), { maxLength, size: 'max' }).map((parts) => parts.join(''));
+
+const SHELL = [...'"\'`$()<>\\#;&| \t\n{}=-a1é', '<<', '<<-', '$(', 'sh -c ', 'eval ', 'cd ', 'env ', '\\\n'];
+
+describe('shell lines', () => {
+  it('never throw, and give back the words that were quoted', () => {
+    check(
+      1000,
+      fc.property(textOf(SHELL), (line) => void shellCommands(line)),
+    );
+    const words = fc.array(textOf(SHELL, 8).map(oneLine), { maxLength: 4 });
+    check(
+      500,
+      fc.property(words, (args) => {
+        const line = ['git', ...args.map(shellWord)].join(' ');
+        for (const wrapped of [line, `bash -c ${shellWord(line)}`])
+          assert.deepEqual(shellCommands(wrapped), [{ program: 'git', args, directories: [] }]);
+      }),
+    );
+  });
+});
+
+describe('patch envelopes', () => {
+  it('name exactly their files, whatever the lines of a change hold', () => {
+    const body = fc.array(
+      textOf(['*** ', 'Add File: x', 'Move to: y', 'End Patch', 'Begin Patch', ' ', '\t', '@@', '\r', '\u2028'], 5),
+      { maxLength: 3 },
+    );
+    const file = fc.record({
+      kind: fc.constantFrom('Add', 'Update', 'Delete'),
+      name: textOf([...'a/.*: é'], 6).map((name) => `a${name}z`),
+      body,
+    });
+    check(
+      500,
+      fc.property(fc.array(file), fc.constantFrom('\n', '\r\n'), (files, end) => {
+        const marks = { Add: ['+'], Update: [' ', '-', '+'], Delete: [] };
+        const sections = files.flatMap(({ kind, name, body }) => [
+          `*** ${kind} File: ${name}`,
+          ...marks[kind].flatMap((mark) => body.map((line) => mark + line)),
+        ]);
+        const patch = ['*** Begin Patch', ...sections, '*** End Patch'].join(end);
+        assert.deepEqual(
+          patchedFiles(patch),
+          files.map(({ name }) => name),
+        );
+      }),
+    );
+  });
+});
+
+describe('git config', () => {
+  const file = path.join(tempDir(), 'config');
+  const git = (...args) =>
+    execFileSync('git', ['config', '--file', file, ...args], { encoding: 'utf8', stdio: 'pipe' });
+
+  it('reads a value as git wrote it', () => {
+    check(
+      40,
+      fc.property(textOf([...'"\\#;=[] \t\naé'], 8), (value) => {
+        git('user.name', value);
+        assert.equal(settingIn(file, 'user', 'name'), value);
+      }),
+    );
+  });
+
+  it('reads a file that was written by hand as git does', () => {
+    const lines = [
+      '[user]',
+      '[USER] name = same line',
+      '[user "x]"]',
+      '[core]',
+      'name = a ; b',
+      'Name="a;" b # c',
+      '# name = no',
+      'other = x\\\nname = continued',
+      '\tname=two\\\nlines',
+      '',
+    ];
+    check(
+      40,
+      fc.property(fc.array(fc.constantFrom(...lines)), fc.constantFrom('\n', '\r\n'), (chosen, end) => {
+        fs.writeFileSync(file, ['\ufeff[user]', 'name = first', ...chosen].join('\n').replaceAll('\n', end));
+        assert.equal(settingIn(file, 'user', 'name'), git('-z', 'user.name').slice(0, -1));
+      }),
+    );
+  });
+});
+
+describe('secrets', () => {
+  const BODY = 'a1B2'.repeat(9);
+  const tokens = [
+    ...['ghp_', 'github_pat_', 'glpat-', 'npm_', 'xoxb-', 'sk-', 'sk-ant-api03-', 'sk_live_', 'hf_', 'AIza'].map(
+      (start) => start + BODY,
+    ),
+    `eyJhbGciOiJI.eyJzdWIiOiIx.${BODY}`,
+    ['-----BEGIN RSA', `PRIVATE KEY-----\n${BODY}\n`].join(' '),
+  ];
+  const introduced = [
+    `Authorization: Basic ${BODY}`,
+    `set-cookie: id=${BODY}`,
+    `https://me:${BODY}@host`,
+    `"apiKey": "${BODY}"`,
+    `DB_PASSWORD=${BODY}`,
+  ];
+  const noise = textOf([...' \n"\'=:(,.a-', 'token', 'eyJ', '://', 'Bearer ']);
+
+  it('are masked wherever they stand', () => {
+    check(
+      1000,
+      fc.property(noise, fc.constantFrom(...tokens, ...introduced), noise, (before, secret, after) => {
+        const text = `${before} ${secret} ${after}`;
+        assert.ok(!maskSecrets(text).includes(BODY.slice(0, 12)));
+        if (tokens.includes(secret)) assert.ok(holdsSecret(text));
+      }),
+    );
+  });
+});
+
+describe('text of two million characters', () => {
+  // A reader whose time grows with the square of the length would need many minutes, and so overrun any time limit.
+  const flood = (unit) => unit.repeat(2e6 / unit.length);
+  const config = path.join(tempDir(), 'config');
+  const readers = {
+    secrets: [
+      (text) => [maskSecrets(text), holdsSecret(text)],
+      ['eyJ-', 'sk-', 'token', 'token="', "token='", '://a:', 'bearer ', 'cookie ', '-----BEGIN ', 'ghp_'],
+    ],
+    text: [
+      (text) => [printable, markdownText, markdownCode, markdownBlock].map((read) => read(text)),
+      ['\x1b[', '\x1b]', '`', '1', '1.', ' '],
+    ],
+    shell: [shellCommands, ['$(', '"', '<', '<<a\n', 'cd a;', '/', 'a=', ' ', '\\\n']],
+    patch: [(text) => patchedFiles(`*** Begin Patch\n${text}`), [' ', '\n', '*** Add File:']],
+    config: [
+      (text) => (fs.writeFileSync(config, `[user]\nname=a\n${text}`), settingIn(config, 'user', 'name')),
+      [' ', '[', '["', 'a="', 'a', '\\'],
+    ],
+  };
+  for (const [name, [read, units]] of Object.entries(readers))
+    it(`is read to its end as ${name}`, () =>
+      units.forEach((unit) => assert.doesNotThrow(() => read(flood(unit)), JSON.stringify(unit))));
+});
