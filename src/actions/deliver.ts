@@ -16,6 +16,7 @@ import { withoutLocalPaths } from '../repo/checks';
 import { readBytes } from '../repo/files';
 import { hashFile, hashFiles } from '../repo/hashes';
 import { hashInputs } from '../repo/inputs';
+import { requireNoOperation } from '../repo/operations';
 import { PACKAGE_FILES, sealPackage, startPackage } from '../repo/packages';
 import { diffFiles, findSecrets, writePatch } from '../repo/patch';
 import { contentProposal } from '../repo/proposals';
@@ -55,6 +56,7 @@ export async function deliver(asked: Context, options: DeliverOptions = {}): Pro
   const { snapshot } = asked;
   const { location, integration } = snapshot;
   const held = claimHere(asked);
+  requireNoOperation(location);
   const checks = agreedChecks(snapshot, held);
   const { claim, edits } = await classify(asked, held, options);
   const context = { snapshot, session: { ...asked.session, claim } };

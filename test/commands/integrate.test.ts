@@ -139,6 +139,27 @@ describe('integrate', () => {
     assert.deepEqual([repo.read('page.md'), repo.git('rev-list', '--count', 'main')], ['my notes\n', '1']);
   });
 
+  it('waits for a merge on the target to end', async () => {
+    const repo = project();
+    await delivered(repo.worktree('a'), 'a');
+    repo.worktree('side').write({ 'other.txt': 'side\n' }).commit();
+    repo.git('merge', '-q', '--no-ff', '--no-commit', 'side');
+    assert.equal(verdictOf((await integrate(repo, 'a')).results[0]), 'conflict checkout_in_the_way');
+  });
+
+  it('undoes its files when the branch moves at the last moment, and lands on top', async function () {
+    if (process.platform === 'win32') this.skip();
+    const repo = project();
+    await delivered(repo.worktree('a'), 'a', undefined, TICKED.a);
+    const late = repo.git('commit-tree', '-m', 'Late', '-p', 'main', 'main^{tree}');
+    // Git runs this hook once the landing has staged its files.
+    const hook = `#!/bin/sh\ntest -f .git/remit/gate/landing.json || exit 0\nrm "$0"\ngit update-ref refs/heads/main ${late}\n`;
+    fs.chmodSync(repo.write({ '.git/hooks/post-index-change': hook }).path('.git/hooks/post-index-change'), 0o755);
+    await assertIntegrates(repo, 'a');
+    assert.deepEqual([repo.git('rev-parse', 'main~'), repo.git('status', '--porcelain')], [late, '']);
+    assert.ok(readLog((await as(repo)).snapshot, 100).some(({ type }) => type === 'integration_undone'));
+  });
+
   it('takes a task that committed an early version on the target', async () => {
     const repo = await claim(project(), 'a');
     repo.write({ 'a/file.txt': 'early\n', 'a/done.txt': 'x' }).commit();

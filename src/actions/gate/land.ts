@@ -127,7 +127,12 @@ async function obstaclesIn(
   const operation = operationOn(location, target);
   if (operation !== undefined)
     return [
-      finding('checkout_in_the_way', '', `A ${operation} is under way on ${target.name}.`, 'Finish or abort it first.'),
+      finding(
+        'checkout_in_the_way',
+        '',
+        `"git ${operation}" is under way on ${target.name}.`,
+        'Finish or abort it first.',
+      ),
     ];
   if (!state || !target.checkout) return [];
 

@@ -5,6 +5,7 @@ import { doneRecordPath } from '../../model/done';
 import { readText, statOf } from '../files';
 import { git, gitFailure, gitOrNone, REMIT_IDENTITY, resolveCommit, runGit } from '../git';
 import { locate, type Location } from '../location';
+import { operationIn } from '../operations';
 import { worktreesOf } from '../worktrees';
 import { readCheckout, removeTemporaries, stagePaths, writePaths } from './checkout';
 import type { Landing } from './store';
@@ -28,14 +29,14 @@ export async function makeCommit(
 
 /** What git is in the middle of on the target, if anything. Moving the branch under that would spoil it. */
 export function operationOn(location: Location, { ref, checkout }: Target): string | undefined {
-  const heads = { MERGE_HEAD: 'merge', CHERRY_PICK_HEAD: 'cherry-pick', REVERT_HEAD: 'revert' };
-  const open = Object.entries(heads).find(([file]) => checkout && statOf(path.join(checkout.gitDir, file)));
   const rebased = [...worktreesOf(location)].flatMap(({ gitDir }) =>
     ['rebase-merge', 'rebase-apply'].flatMap(
       (folder) => readText(path.join(gitDir, folder, 'head-name'))?.trim() ?? [],
     ),
   );
-  return open?.[1] ?? (ref !== undefined && rebased.includes(ref) ? 'rebase' : undefined);
+  return (
+    (checkout && operationIn(checkout.gitDir)) ?? (ref !== undefined && rebased.includes(ref) ? 'rebase' : undefined)
+  );
 }
 
 /** The ref stays where it is when it has moved meanwhile. `resolveLanding` tells how it went. */
