@@ -82,5 +82,12 @@ describe('the board, on screen', () => {
       .getByRole('button', { name: /^Delivered/ })
       .click();
     await eventually(window.editor.title, /DELIVERY\.md/);
+
+    await show();
+    const selected = () => window.page.locator('.sidebar .monaco-list-row.selected').allInnerTexts();
+    await lane('checkout-api').getByRole('button', { name: 'active' }).click();
+    await eventually(selected, /checkout-api/);
+    await lane('cart-model').getByRole('button', { name: 'not verified' }).click();
+    await eventually(selected, /cart-model\s*waits for the gate/);
   });
 });
