@@ -3,11 +3,12 @@ import { serveStdio } from '@modelcontextprotocol/server/stdio';
 import { version } from '../../../package.json';
 import { claimTools } from './claimTools';
 import { coordinationTools } from './coordinationTools';
+import { driftTools } from './driftTools';
 import { lookTools } from './lookTools';
 import { Workspace } from './tool';
 import { workTools } from './workTools';
 
-const TOOLS = [...lookTools, ...claimTools, ...workTools, ...coordinationTools];
+const TOOLS = [...lookTools, ...claimTools, ...workTools, ...driftTools, ...coordinationTools];
 
 const INSTRUCTIONS =
   'Several agents and people work in this repository, and Remit says whose each file is. Call status to see the ' +
