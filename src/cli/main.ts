@@ -64,8 +64,11 @@ export async function main(args: readonly string[], servers: Servers): Promise<v
 
   // A reader that stops early, such as `head`, is no failure.
   process.stdout.on('error', (error) => {
-    if (errorCode(error) !== 'EPIPE') throw error;
+    if (errorCode(error) === 'EPIPE') return;
+    cli.note(`remit: The result could not be printed. ${toRemitError(error).message}`);
+    process.exitCode = EXIT_CODES.environment;
   });
+  process.stderr.on('error', () => undefined);
   try {
     await program.parseAsync(args, { from: 'user' });
   } catch (error) {

@@ -29,9 +29,14 @@ export function errorCode(error: unknown): string | undefined {
 export function toRemitError(error: unknown): RemitError {
   if (isRemitError(error)) return error;
   const cause = error instanceof Error ? error.message : String(error);
-  // Node reports a recursive mkdir on a read-only disk as ENOENT.
-  const isReadOnly = errorCode(error) === 'ENOENT' && (error as { syscall?: string }).syscall === 'mkdir';
-  switch (isReadOnly ? 'EROFS' : errorCode(error)) {
+  const code = errorCode(error);
+  switch (code === 'ENOENT' ? `ENOENT ${(error as { syscall?: string }).syscall ?? ''}` : code) {
+    case 'ENOENT uv_cwd':
+      return new RemitError('environment', 'no_such_folder', 'The current folder was deleted. Change to another.');
+    case 'ENOENT mkdtemp':
+      return new RemitError('environment', 'no_such_folder', `There is no temporary folder (${cause}). Check TMPDIR.`);
+    // Node reports a recursive mkdir on a read-only disk in this way.
+    case 'ENOENT mkdir':
     case 'EROFS':
     case 'EPERM':
     case 'EACCES':

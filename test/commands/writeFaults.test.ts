@@ -193,6 +193,8 @@ describe('a failed write', () => {
               first.stdout,
             );
           assert.deepEqual(usersOwn(repo), own);
+          // Every other time the doctor comes first, since it must cope with whatever a second run copes with.
+          if (step % 2 === 0) await succeed(repo, 'doctor');
           if (first.status !== 0) {
             const { code, json } = await remit(repo, command);
             assert.ok(
@@ -201,6 +203,7 @@ describe('a failed write', () => {
             );
           }
           await succeed(repo, 'doctor');
+          assert.doesNotMatch(repo.git('worktree', 'list'), /remit-scratch/);
           await check(trees);
           assert.deepEqual(usersOwn(repo), own);
           return [];

@@ -2,6 +2,7 @@ import { recordsOf } from '../../model/claim';
 import { isRemitError } from '../../model/errors';
 import { shellWord, some } from '../../model/text';
 import { readHeartbeat, renewHeartbeat } from '../../repo/activity';
+import { runGit } from '../../repo/git';
 import { type Location, readCloneId } from '../../repo/location';
 import { readPackage } from '../../repo/packages';
 import { worktreesOf } from '../../repo/worktrees';
@@ -21,6 +22,7 @@ export async function* examineClaims(location: Location): AsyncGenerator<Fault> 
   for (const claim of claims.filter((candidate) => candidate.clone === clone)) {
     const { task, work } = claim;
     const takeOver = `"remit claim ${shellWord(task)} --take-over"`;
+    const release = `"remit release --task ${shellWord(task)}"`;
     const worktree = worktrees.find(({ id }) => id === claim.worktree);
     if (!worktree?.present) {
       const place = worktree
@@ -28,7 +30,14 @@ export async function* examineClaims(location: Location): AsyncGenerator<Fault> 
         : 'a worktree that is gone. Run';
       yield {
         code: 'worktree_gone',
-        message: `${task} is claimed from ${place} ${takeOver} where the work is to go on, or "remit release --task ${shellWord(task)}".`,
+        message: `${task} is claimed from ${place} ${takeOver} where the work is to go on, or ${release}.`,
+      };
+    }
+
+    if ((await runGit(location, ['cat-file', '-e', claim.base])).code !== 0) {
+      yield {
+        code: 'base_missing',
+        message: `Git cannot read the commit ${claim.base.slice(0, 10)}, from which ${task} started. If it is gone for good, run ${release} and claim the task again with --dirty keep.`,
       };
     }
 

@@ -5,7 +5,7 @@ import { withHold } from '../../repo/holds';
 import { locate, type Location, requireTrust } from '../../repo/location';
 import { examineClaims } from './claims';
 import { examineGit, examineLinks, examineOperations } from './git';
-import { examineLanding } from './interrupted';
+import { examineLanding, examineScratch } from './interrupted';
 import { examineLedger } from './ledger';
 import { examineCaches, examineLocalFiles } from './localFiles';
 
@@ -28,6 +28,7 @@ const EXAMINATIONS: Examination[] = [
   examineLedger,
   examineLocalFiles,
   examineLanding,
+  examineScratch,
   examineClaims,
 ];
 

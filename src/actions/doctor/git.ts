@@ -13,7 +13,7 @@ export async function* examineGit(location: Location): AsyncGenerator<Fault> {
   const version = await git(location, ['version']);
   if (isOldGit(version)) yield { code: 'git_too_old', message: `This is ${version}. Install git 2.38 or later.` };
   // This fails where git does not trust the repository, or cannot read it.
-  if (location.kind !== 'plain') await git(location, ['rev-parse', '--git-dir']);
+  if (location.kind !== 'plain') await git(location, ['status', '--porcelain', '-uno']);
 }
 
 export function* examineLinks(location: Location): Generator<Fault> {

@@ -4,7 +4,7 @@ import { createRequire } from 'node:module';
 const { main } = createRequire(import.meta.url)(process.argv[2]);
 let stdout = '';
 process.stdout.write = (text) => Boolean((stdout += text));
-for (const emitter of [process, process.stdout]) emitter.setMaxListeners(0);
+for (const emitter of [process, process.stdout, process.stderr]) emitter.setMaxListeners(0);
 process.on('message', async (args) => {
   stdout = '';
   await main([...args, '--json'], {});
