@@ -1,4 +1,4 @@
-import { RemitError } from '../model/errors';
+import { isRemitError, RemitError } from '../model/errors';
 import { describeHold, resourceName, resourcesOf, treeName } from '../model/holds';
 import { describeWriter } from '../model/rest';
 import { maskSecrets } from '../model/secrets';
@@ -9,7 +9,7 @@ import { ensureWorktreeId, requireTrust } from '../repo/location';
 import { runCommand, type RunResult } from '../repo/run';
 import { type Context, personName } from './session';
 import { readSnapshot, type Snapshot } from './snapshot';
-import { writersIn } from './writers';
+import { isWaitedFor, writersIn } from './writers';
 
 export type { Program };
 
@@ -42,10 +42,7 @@ export async function runCheckExclusive(context: Context, name: string, options:
   }
   const limits = { timeoutMs: integration.checkTimeoutMinutes * 60_000, signal: options.signal };
   const result = await exclusively(context, command, options, (held) =>
-    withWarden(held, (onSpawn) => {
-      const run = { ...limits, env: held.env, onSpawn };
-      return runCommand(location, command, run);
-    }),
+    withWarden(held, (onSpawn) => runCommand(location, command, { ...limits, env: held.env, onSpawn })),
   );
   return { ...result, tail: maskSecrets(result.tail, process.env) };
 }
@@ -96,7 +93,7 @@ export function holdOptions({ snapshot, session }: Context, command: string, opt
   };
 }
 
-function exclusively<T>(
+async function exclusively<T>(
   context: Context,
   command: string,
   options: ExclusiveOptions,
@@ -116,7 +113,15 @@ function exclusively<T>(
   if (resources.length === 0) {
     const closes = ensureWorktreeId(location);
     const obstacles: HoldOptions['obstacles'] = async (holds) => writersIn(await refresh(), holds).map(describeWriter);
-    return withHold(location, treeName(closes), { ...common, closes, obstacles }, work);
+    const result = await withHold(location, treeName(closes), { ...common, closes, obstacles }, work);
+    // A session without hooks is at work again once this returns, so it rests through the commands queued behind it.
+    const { claim } = context.session;
+    if (claim && isWaitedFor(await refresh(), claim)) {
+      await waitForTree({ ...context, snapshot }, options).catch((error: unknown) => {
+        if (!isRemitError(error, 'wait_timed_out')) throw error;
+      });
+    }
+    return result;
   }
 
   const claimedIn = ({ claims }: Snapshot) =>

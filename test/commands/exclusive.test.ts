@@ -97,8 +97,6 @@ describe('the build barrier', () => {
     await waiting(first);
     const second = repo.start(['exclusive', '--task', 'search', ...NOTHING]);
     assert.equal((await first.done).code, 0);
-    // The first is at work again once its build is over.
-    repo.remit('pause --task cart-model');
     assert.equal((await second.done).code, 0);
   });
 });

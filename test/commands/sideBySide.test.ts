@@ -139,9 +139,9 @@ describe('remit claim --next', () => {
 describe('the tools for work side by side', () => {
   it('plan, number, build and explain through the official client', async () => {
     const repo = bookshop({
-      '.remit/integration.yaml': `${COUNTERS['.remit/integration.yaml']}checks: {unit: node build.js}\n`,
+      '.remit/integration.yaml': `${COUNTERS['.remit/integration.yaml']}checks: {unit: node build.cjs}\n`,
       // It fails only if it sees the tree open to itself, as a part of the exclusive command must.
-      'build.js': `require('child_process').execFileSync(process.execPath, ${JSON.stringify([CLI, 'check', 'a'])});
+      'build.cjs': `require('child_process').execFileSync(process.execPath, ${JSON.stringify([CLI, 'check', 'a'])});
         console.log('src/cart/cart.js:1: broken'); process.exit(4);`,
     });
     repo.remit('claim cart-model');
@@ -159,7 +159,7 @@ describe('the tools for work side by side', () => {
       assert.match((await call('exclusive', { check: 'unit', waitSeconds: 0 })).message, /cart-agent is still working/);
       repo.remit('pause');
       const { exitCode, output } = await call('exclusive', { check: 'unit' });
-      assert.equal(exitCode, 4);
+      assert.equal(exitCode, 4, output);
       assert.equal((await call('explain', { output })).files[0].answer, 'at_rest');
     } finally {
       await client.close();

@@ -92,7 +92,7 @@ describe('work side by side', function () {
   it("warns of a save while another session's command has closed the tree, and asks for a pause", async () => {
     const command = heldCommand();
     const build = repo.start(['exclusive', '--wait', '120', '--task', 'cart-model', '--', ...command.words]);
-    await w.toasts.waitFor('Save your work and pause search');
+    await w.toasts.waitFor('Pause search once');
     await w.editor.open('src/search/search.js');
     await w.editor.type('// more');
     await eventually(w.statusBar.texts, /suspended/);
@@ -100,7 +100,7 @@ describe('work side by side', function () {
     await w.toasts.waitFor('This tree is closed to edits while cart-model');
     await shot('barrier');
     assert.equal(command.hasStarted(), false);
-    await w.toasts.click('Save your work and pause search', 'Pause');
+    await w.toasts.click('Pause search once', 'Pause');
     await command.started();
     command.end();
     assert.equal((await build.done).code, 0);

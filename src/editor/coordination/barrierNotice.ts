@@ -16,7 +16,7 @@ export function registerBarrierNotice(workspace: Workspace): vscode.Disposable {
       told.add(repository);
       const { task } = session.claim;
       warn(
-        `${barrier.task ?? 'Another session'} waits to run "${barrier.command}". Save your work and pause ${task}.`,
+        `${barrier.task ?? 'Another session'} waits to run "${barrier.command}". Pause ${task} once your files are whole.`,
         {
           Pause: () => vscode.commands.executeCommand('remit.pauseSession', { repository, task }),
         },
