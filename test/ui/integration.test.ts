@@ -1,0 +1,118 @@
+import assert from 'node:assert/strict';
+import path from 'node:path';
+import { proposeNote } from '../../src/actions/propose';
+import { eventually, openWindow } from '../support/editor';
+import { as, BOOKSHOP_WORK, delivered, deliverTask } from '../support/gate';
+import { bookshop, until } from '../support/repos';
+
+// One window takes the three tasks to the end, so the cases build on one another. Two of the tasks share the open
+// folder, and the third has a worktree of its own.
+describe('the Integration view', function () {
+  this.timeout(300_000);
+  let repo, searchTree, w;
+  const shot = (name) =>
+    process.env.REMIT_TEST_SHOTS && w.screenshot(path.join(process.env.REMIT_TEST_SHOTS, `${name}.png`));
+
+  /** The rows of one package, without their indentation. */
+  async function rowsOf(task) {
+    const rows = await w.sidebar.rows();
+    const start = rows.findIndex((row) => row.startsWith(task));
+    const end = rows.findIndex((row, index) => index > start && !row.startsWith(' '));
+    return start < 0 ? [] : rows.slice(start, end < 0 ? undefined : end).map((row) => row.trim());
+  }
+  const shows = (task, row) => until(async () => (await rowsOf(task)).some((text) => text.startsWith(row)));
+
+  before(async () => {
+    repo = bookshop();
+    const page = repo.read('docs/progress.md');
+    const proposal = (from, to) => ({ 'docs/progress.md': page.replace(from, to) });
+    await delivered(repo, 'cart-model', BOOKSHOP_WORK['cart-model'], proposal('[ ] Discounts', '[x] Discounts'));
+    await delivered(repo, 'checkout-api', BOOKSHOP_WORK['checkout-api'], proposal('[ ] Shipping', '[x] Shipping'));
+    searchTree = await delivered(repo.worktree('search'), 'search', { ...BOOKSHOP_WORK.search, 'notes.txt': 'x\n' });
+    await proposeNote(await as(searchTree), 'docs/glossary.md', 'Add the word "author".');
+    await deliverTask(searchTree, 'search');
+    w = await openWindow(repo.root);
+    await w.command('Remit: Show Integration Queue');
+    await w.page.locator('.pane-header[aria-expanded=true]', { hasText: 'Active Claims' }).click();
+  });
+
+  after(() => w?.close());
+
+  it('lists the packages with their findings, and says of none that it passed globally', async () => {
+    await eventually(
+      () => rowsOf('cart-model'),
+      [
+        'cart-model waits for the gate',
+        'Passed locally by cart-agent',
+        'Not verified against main',
+        'Changes 1 file, 1 shared write',
+      ],
+    );
+    await shows('checkout-api', 'Unsigned review The receipt reads well');
+    await shows('search', 'search conflict');
+    await w.sidebar.click(['cart-model', 'Changes', 'progress.md']);
+    await until(async () => (await w.editor.text()).includes('[x] Discounts'));
+    await shot('integration-queue');
+  });
+
+  it('gates a package, and lands it', async () => {
+    await w.sidebar.clickAction('cart-model', 'Gate a Package');
+    await w.toasts.waitFor('The gate accepts cart-model: passed globally');
+    await shows('cart-model', 'Passed globally');
+    await shot('integration-accepted');
+    await w.sidebar.clickAction('cart-model', /^Integrate$/);
+    await w.toasts.waitFor('Integrated cart-model as 1 commit on main');
+    await eventually(() => rowsOf('cart-model'), []);
+  });
+
+  it('signs a review from its finding', async () => {
+    await w.sidebar.click('Unsigned review');
+    assert.match((await w.dialog.read()).message, /The receipt reads well/);
+    await shot('integration-finding');
+    await w.dialog.click('Sign…');
+    await w.quickInput.waitFor('Sign for checkout-api');
+    await w.quickInput.enter('Dana');
+    await shows('checkout-api', 'checkout-api waits for the gate');
+  });
+
+  it('returns a package, and overrules a finding of the next one', async () => {
+    await w.sidebar.clickAction(/^search/, 'Return to Owner');
+    await w.quickInput.waitFor('Return search');
+    await w.quickInput.enter('Say what notes.txt is for');
+    await shows('search', 'search returned');
+    await deliverTask(searchTree, 'search');
+    await shows('search', 'search conflict');
+    await w.sidebar.clickAction('Outside the claim', 'Overrule');
+    await w.quickInput.waitFor('Overrule for search');
+    await w.quickInput.enter('Only notes');
+    await shows('search', 'Overruled');
+  });
+
+  it('settles a proposal in a diff', async () => {
+    await w.toasts.clear();
+    await w.sidebar.clickAction('Proposal to settle', 'Settle Proposal');
+    await w.toasts.waitFor('Add the word "author".');
+    await until(async () => (await w.editor.title()).includes('result with search'));
+    await w.editor.type('An author wrote the book.');
+    await shot('integration-settle');
+    await w.page.locator('.editor-actions').getByRole('button', { name: 'Use This Result' }).click();
+    await shows('search', 'search waits for the gate');
+  });
+
+  it('integrates the rest together', async () => {
+    await w.toasts.clear();
+    await w.command('Remit: Integrate Several…');
+    await w.quickInput.pickMany(['checkout-api', 'search']);
+    await w.toasts.waitFor('Integrated checkout-api, search as 2 commits on main');
+    await w.sidebar.expand('Integrated');
+    await eventually(
+      () => rowsOf('Integrated'),
+      ['Integrated 3', 'search through the gate', 'checkout-api through the gate', 'cart-model through the gate'],
+    );
+    await shot('integration-done');
+    assert.match(repo.read('docs/progress.md'), /\[x\] Discounts\n- \[x\] Shipping/);
+    assert.match(repo.read('docs/glossary.md'), /An author wrote the book\./);
+    assert.match(repo.read('.remit/done/checkout-api.md'), /Dana: The receipt reads well/);
+    assert.equal(repo.git('status', '--porcelain'), '');
+  });
+});
