@@ -2,12 +2,12 @@ import { setImmediate } from 'node:timers/promises';
 import type { AuthoringContext } from '../model/authoring/context';
 import { FileTree } from '../model/authoring/fileTree';
 import { INTEGRATION_FILE } from '../model/contracts/types';
-import { diskNotes } from '../repo/diskFacts';
+import { diskFacts } from '../repo/diskFacts';
 import { readFolder } from '../repo/folders';
 import type { Snapshot } from './snapshot';
 
 /** What has been read of a worktree's files. Keep it until they change. */
-export type KnownFiles = Pick<AuthoringContext, 'files' | 'noteDisk'>;
+export type KnownFiles = Pick<AuthoringContext, 'files' | 'disk'>;
 
 const LONGEST_TASK_MS = 10;
 
@@ -24,7 +24,7 @@ export function knownFiles(snapshot: Snapshot): KnownFiles {
     isIgnored: (path) => snapshot.isIgnored(path),
     readFolder: (folder) => readFolder(location, folder),
   });
-  return { files, noteDisk: diskNotes(location) };
+  return { files, disk: diskFacts(location) };
 }
 
 /** For one piece of work, which yields to the event loop as it goes, and rejects once `signal` is aborted. */

@@ -85,9 +85,10 @@ export function allSharedArtifacts(integration: Integration, fromTasks: readonly
   return all.filter(({ path }) => !seen.has(path) && seen.add(path));
 }
 
-const SCANS_BEFORE_INDEX = 8;
+/** About as many scans as it takes to build the index. */
+const SCANS_BEFORE_INDEX = 256;
 
-/** Scans for the first few questions, which is all that a hook asks, and builds the index for whoever asks more. */
+/** Scans for the first questions, which is all that a hook or a screen of badges asks, and builds the index for whoever asks more. */
 function finder<T extends Claim | Contract>(items: readonly T[], options: PathOptions): (path: string) => T[] {
   let asked = 0;
   let index: PathIndex<T> | undefined;

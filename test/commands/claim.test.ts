@@ -23,6 +23,23 @@ describe('remit preflight', () => {
     assert.deepEqual(summary('nothing'), [1, 'not_applicable', null, 'task_contract_not_provided']);
   });
 
+  it("asks the disk about each task's own names where case is ignored", () => {
+    const repo = repository({
+      Dockerfile: '',
+      Makefile: '',
+      ...task('code', { exclusivePaths: ['**/*.ts'] }),
+      ...task('docker', { exclusivePaths: ['Dockerfile'] }),
+      ...task('folder', { exclusivePaths: ['Lib'] }),
+      ...task('make', { exclusivePaths: ['Makefile'] }),
+    });
+    repo.git('config', 'core.ignorecase', 'true');
+    repo.remit('claim code');
+    assert.deepEqual(
+      repo.remit('status --json').json.tasks.map(({ status }) => status),
+      ['ready', 'blocked', 'ready'],
+    );
+  });
+
   it('gives every reason that applies, in order', () => {
     const repo = repository({
       'api.md': 'new',

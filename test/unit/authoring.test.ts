@@ -45,7 +45,7 @@ const context = {
   },
   files: treeOf(FILES),
   ignoreCase: false,
-  noteDisk: () => new Map(),
+  disk: new Map(),
   pause: async () => {},
   isDone: (task) => task === 'old',
 };

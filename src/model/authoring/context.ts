@@ -11,8 +11,7 @@ export interface AuthoringContext {
   integration: Integration;
   files: FileTree;
   ignoreCase: boolean;
-  /** Looks at the plain names of these lists, and gives all that it has seen so far. */
-  noteDisk: (lists: (readonly string[])[]) => DiskFacts;
+  disk: DiskFacts;
   isDone: (task: string) => boolean;
   /** Awaited between small steps, so that the editor's other work goes on. It rejects to end work that is out of date. */
   pause: () => Promise<void>;

@@ -24,7 +24,6 @@ export class Neighbours {
         if (!byName.has(name)) byName.set(name, contract);
       }
       const open = some.filter(({ terms }) => !context.isDone(terms.id));
-      context.noteDisk(open.map(({ terms }) => terms.exclusivePaths));
       indexes.push(
         new PathIndex(
           open.map((value) => ({ patterns: value.terms.exclusivePaths, value })),
@@ -44,7 +43,7 @@ export class Neighbours {
   ) {
     this.ids = contracts.map(({ terms }) => terms.id);
     this.shared = sharedPatterns(context.integration, contracts);
-    this.options = { ignoreCase: context.ignoreCase, disk: new Map(context.noteDisk([this.shared])) };
+    this.options = { ignoreCase: context.ignoreCase, disk: context.disk };
   }
 
   /** The open tasks that overlap the patterns, and perhaps some that do not. */

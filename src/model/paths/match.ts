@@ -1,5 +1,5 @@
 import { compile, type Glob } from './glob';
-import { comparable, literalPrefix, type PathOptions } from './spelling';
+import { comparable, prefixes, type PathOptions } from './spelling';
 import { matchesName, matchesSequence } from './steps';
 
 /**
@@ -9,14 +9,14 @@ import { matchesName, matchesSequence } from './steps';
 export function covers(patterns: readonly string[], path: string, options: PathOptions): boolean {
   if (path !== latest.path || options.ignoreCase !== latest.ignoreCase) {
     const text = comparable(path, options);
-    latest = { path, ignoreCase: options.ignoreCase, text, names: text.split('/') };
+    latest = { path, ignoreCase: options.ignoreCase, lowerCase: text.toLowerCase(), names: text.split('/') };
   }
-  const { text, names } = latest;
-  if (!patterns.some((pattern) => pattern[0] !== '!' && text.startsWith(literalPrefix(pattern, options)))) return false;
+  const { lowerCase, names } = latest;
+  if (!prefixes(patterns).some((prefix) => lowerCase.startsWith(prefix))) return false;
   const { included, excluded } = compile(patterns, options);
   const matches = ({ steps }: Glob) => matchesSequence(steps, names, matchesName);
   return included.some(matches) && !excluded.some(matches);
 }
 
 /** Callers ask about one path for list after list, so it is prepared once. */
-let latest = { path: '', ignoreCase: false, text: '', names: [''] };
+let latest = { path: '', ignoreCase: false, lowerCase: '', names: [''] };

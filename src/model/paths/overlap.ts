@@ -1,11 +1,13 @@
 import { beneath, compile, type Glob } from './glob';
-import { plainName } from './patterns';
+import { plainName, plainNames } from './patterns';
 import { Search, TooHard } from './search';
-import { comparable, literalPrefix, normalizePattern, type PathOptions } from './spelling';
+import { comparable, normalizePattern, prefixes, type PathOptions } from './spelling';
 import { STAR, matchesName, type Segment, type Sequence } from './steps';
 
-/** What is on disk at the paths that `plainNames` lists. A path that is absent is not on disk. */
-export type DiskFacts = ReadonlyMap<string, 'file' | 'folder'>;
+/** What is on disk at a path, spelt as a pattern spells it. It is asked only where an overlap depends on the answer. */
+export interface DiskFacts {
+  get(path: string): 'file' | 'folder' | undefined;
+}
 
 export interface OverlapOptions extends PathOptions {
   disk?: DiskFacts;
@@ -50,8 +52,6 @@ export function liesWithin(
 type Steps = Sequence<Segment>;
 
 const NOTHING: readonly string[] = [];
-const prefixCache = new WeakMap<readonly string[], string[]>();
-const foldedDisks = new WeakMap<DiskFacts, DiskFacts>();
 
 /** A path that every list of `inside` covers and `outside` does not. */
 function findPath(
@@ -62,8 +62,10 @@ function findPath(
   const search = new Search(options);
   const lists = inside.map((patterns) => compile(patterns, options));
   const hole = compile(outside, options);
-  const everyGlob = [...lists, hole].flatMap(({ included, excluded }) => [included, excluded]);
-  const disk = comparableDisk(options);
+  const included = lists.map((list) => list.included);
+  const excluded = lists.map((list) => list.excluded);
+  const everyGlob = [...included, ...excluded, hole.included, hole.excluded];
+  const disk = comparableDisk([...inside, outside], options);
   const settled = new Map<Glob, Steps>();
   const settle = (glob: Glob) => {
     const steps = settled.get(glob) ?? fileOrFolder(glob, everyGlob, disk, search);
@@ -88,15 +90,13 @@ function findPath(
     }
     for (const glob of meeting(choice)) {
       // A file named "{a,b}" must not make "{a,b}" overlap all but "a" and "b", unless there really is one.
-      if (glob.unlikely && !disk?.has(plainName(glob) ?? '')) continue;
+      if (glob.unlikely && !kindOnDisk(glob, disk)) continue;
       const path = pick(choices, [...picked, glob], unwanted);
       if (path !== undefined) return path;
     }
     return undefined;
   };
 
-  const included = lists.map((list) => list.included);
-  const excluded = lists.map((list) => list.excluded);
   const path = pick(included, [], [...excluded, hole.included]);
   return path ?? (hole.excluded.length > 0 ? pick([...included, hole.excluded], [], excluded) : undefined);
 }
@@ -106,7 +106,7 @@ function fileOrFolder(glob: Glob, others: (readonly Glob[])[], disk: DiskFacts |
   const name = glob.steps.at(-2);
   if (glob.steps.at(-1) !== STAR || typeof name !== 'string') return glob.steps;
   const file = glob.steps.slice(0, -1);
-  const onDisk = glob.unlikely ? undefined : disk?.get(plainName(glob) ?? '');
+  const onDisk = glob.unlikely ? undefined : kindOnDisk(glob, disk);
   const isOnePath = file.every((step) => typeof step === 'string');
   if (onDisk === 'folder') return isOnePath ? beneath(file) : glob.steps;
 
@@ -163,22 +163,24 @@ function sharedPrefix(a: readonly string[], b: readonly string[]): string | unde
   return undefined;
 }
 
-/** They are in lower case whatever the options, which lets through a little more and needs only one cache. */
-function prefixes(patterns: readonly string[]): string[] {
-  let known = prefixCache.get(patterns);
-  if (!known) {
-    known = patterns.filter((text) => !text.startsWith('!')).map((text) => literalPrefix(text, { ignoreCase: true }));
-    prefixCache.set(patterns, known);
-  }
-  return known;
+function kindOnDisk(glob: Glob, disk: DiskFacts | undefined): ReturnType<DiskFacts['get']> {
+  const path = plainName(glob);
+  return path === undefined ? undefined : disk?.get(path);
 }
 
-function comparableDisk({ disk, ignoreCase }: OverlapOptions): DiskFacts | undefined {
-  if (!disk || !ignoreCase) return disk;
-  const folded =
-    foldedDisks.get(disk) ?? new Map(Array.from(disk, ([path, kind]) => [comparable(path, { ignoreCase }), kind]));
-  foldedDisks.set(disk, folded);
-  return folded;
+/** Answers for a case-folded path by asking for the spellings that the lists have for it. */
+function comparableDisk(lists: readonly (readonly string[])[], options: OverlapOptions): DiskFacts | undefined {
+  const { disk } = options;
+  if (!disk || !options.ignoreCase) return disk;
+  let folded: DiskFacts | undefined;
+  const fold = () =>
+    new Map(
+      lists
+        .flatMap(plainNames)
+        .filter((path) => disk.get(path))
+        .map((path) => [comparable(path, options), disk.get(path)]),
+    );
+  return { get: (path) => (folded ??= fold()).get(path) };
 }
 
 /** Gives the names of a case-folded path their capitals back, as the patterns have them. */

@@ -1,6 +1,6 @@
 import { looksLikeName } from './glob';
 import { comparable, type PathOptions } from './spelling';
-import { ANY_NAME, STAR, codePoints, matchesCharacter, matchesName } from './steps';
+import { ANY_NAME, STAR, codePoints, matchesCharacter, matchesName, matchesSequence } from './steps';
 import type { Character, Segment, Sequence, Wildcard } from './steps';
 
 /** Thrown when a search has used up its steps. */
@@ -17,6 +17,8 @@ export class Search {
 
   /** A path of the fewest names that matches all of `wanted` and none of `unwanted`. */
   path(wanted: readonly Sequence<Segment>[], unwanted: readonly Sequence<Segment>[]): string | undefined {
+    const plain = this.plainPath(wanted);
+    if (plain && !unwanted.some((steps) => matchesSequence(steps, plain, matchesName))) return plain.join('/');
     for (const { items, avoidsAll } of this.walk(wanted, unwanted, matchesName, (all, any) => this.names(all, any))) {
       if (avoidsAll) return items.join('/');
     }
@@ -25,6 +27,26 @@ export class Search {
 
   spend(steps: number): void {
     if ((this.stepsLeft -= steps) < 0) throw new TooHard();
+  }
+
+  /** The path that a walk would try first. Globs with one star at most line up in one way for each length, so need none. */
+  private plainPath(wanted: readonly Sequence<Segment>[]): string[] | undefined {
+    if (wanted.some((steps) => steps.indexOf(STAR) !== steps.lastIndexOf(STAR))) return undefined;
+    const lengths = wanted.map((steps) => steps.length - Number(steps.includes(STAR)));
+    const shortest = Math.max(...lengths);
+    const longest = wanted.every((steps) => steps.includes(STAR)) ? 2 * shortest : shortest;
+    for (let length = shortest; length <= longest; length++) {
+      this.spend(length * wanted.length);
+      const names: string[] = [];
+      while (names.length < length) {
+        const column = wanted.map((steps) => stepAt(steps, names.length, length));
+        const [name] = column.includes(undefined) ? [] : this.names(column.filter(isTest), []);
+        if (name === undefined) break;
+        names.push(name);
+      }
+      if (names.length === length && wanted.every((steps) => matchesSequence(steps, names, matchesName))) return names;
+    }
+    return undefined;
   }
 
   /** Names that match all of `wanted`: the most natural first, then one for each best way of avoiding `unwanted`. */
@@ -144,6 +166,12 @@ const NOT_NAMES = ['', '.', '..'];
 const PREFERRED_CHARACTERS = codePoints('xa0');
 /** The starts of the stretches that no test need mark: the first printable one, and the one after the capitals. */
 const LAST_RESORT_CHARACTERS = codePoints(' [');
+
+/** The step that the name at `index` meets in a path of `length` names. The glob has one star at most. */
+function stepAt(steps: Sequence<Segment>, index: number, length: number): Segment | typeof STAR | undefined {
+  const star = steps.indexOf(STAR);
+  return star < 0 || index < star ? steps[index] : steps[Math.max(star, steps.length - length + index)];
+}
 
 function isTest<Test>(step: Test | typeof STAR | undefined): step is Test {
   return step !== STAR && step !== undefined;

@@ -29,6 +29,18 @@ export function literalPrefix(pattern: string, { ignoreCase }: PathOptions): str
   return ignoreCase ? prefix.toLowerCase() : prefix;
 }
 
+/** The literal prefixes of a list. They are in lower case, which lets through a little more and needs only one cache. */
+export function prefixes(patterns: readonly string[]): string[] {
+  let known = prefixCache.get(patterns);
+  if (!known) {
+    known = patterns.filter((text) => !text.startsWith('!')).map((text) => literalPrefix(text, { ignoreCase: true }));
+    prefixCache.set(patterns, known);
+  }
+  return known;
+}
+
+const prefixCache = new WeakMap<readonly string[], string[]>();
+
 /** It stops short of a letter that NFC may join with the character after it. */
 const PLAIN_START = /^(?:\.?[\w@(][\w.@()-]*\/?)*(?![^ -~])/;
 
