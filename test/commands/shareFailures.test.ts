@@ -86,7 +86,7 @@ describe('a shared ledger whose remote fails', () => {
     assert.equal(ok(ann, 'resume --task b').claim.where, 'here');
     assert.deepEqual(
       team.events().map(({ type, task }) => `${type} ${task}`),
-      ['claimed a', 'claimed b'],
+      ['claimed a', 'claimed b', 'renewed b'],
     );
   });
 
