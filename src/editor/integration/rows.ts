@@ -90,7 +90,7 @@ function overruledRow(finding: OverruledFinding): Row {
   return {
     key: `overruled ${code} ${subject}`,
     label: 'Overruled',
-    description: `${titleOf(finding)} ${subject}`,
+    description: [titleOf(finding), subject].filter(Boolean).join(': '),
     tooltip: [message, `Overruled by ${by}: ${reason}`],
     icon: 'law',
   };

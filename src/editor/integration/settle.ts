@@ -52,7 +52,7 @@ export function registerSettle(workspace: Workspace): vscode.Disposable {
       title,
       { preview: false },
     );
-    const asked = draft.notes.length > 0 ? `${task} asks: "${draft.notes.join(' ')}" ` : '';
+    const asked = draft.notes.length > 0 ? `${task} asks: “${draft.notes.join(' ')}” ` : '';
     inform(`${asked}Edit the result, then press ✓ in the editor's title bar.`, { 'Use This Result': () => use(uri) });
   }
 
