@@ -1,5 +1,4 @@
 // What looking for drift adds to a hook call when nothing has moved.
-import 'tsx/esm';
 import { noticesFor } from '../src/actions/notices';
 import { openContext } from '../src/actions/session';
 import { readWatch } from '../src/repo/inputWatch';

@@ -1,46 +1,34 @@
 /**
- * Whole hook calls of the built command, each beside a run of `node -e 0`, in a repository with 200 claims and 1,000
- * contracts. Processor time says more than elapsed time on a busy machine. Bash measures both, so this needs bash.
+ * Whole hook calls of the built command, each beside a run of `node -e 0`, with five contracts to a claim.
+ * Processor time says more than elapsed time on a busy machine. Bash measures both, so this needs bash.
  */
-import { execFileSync, spawnSync } from 'node:child_process';
-import { claimTask } from '../src/actions/claim';
-import { openContext } from '../src/actions/session';
+import { spawnSync } from 'node:child_process';
 import { hookCommand } from '../src/model/install/commands';
 import { agentIn } from '../test/support/agents';
-import { CLI, contract, PROJECT, repository } from '../test/support/repos';
+import { CLI } from '../test/support/repos';
+import { claimFirst, monorepo, sourceFile } from './fixtures';
 import { median, report } from './measure';
 
-const CLAIMS = 200;
-const CONTRACTS = 1000;
-const ROUNDS = 41;
+const ROUNDS = 31;
 
-async function main(): Promise<void> {
-  execFileSync(process.execPath, ['esbuild.js'], { cwd: PROJECT });
-  const contracts = Array.from({ length: CONTRACTS }, (_, i) => [
-    `.remit/tasks/task-${i}.yaml`,
-    contract({ exclusivePaths: [`src/m${i}/`, `test/m${i}/**/*.test.ts`], inputSnapshot: ['docs/api.md'] }),
-  ]);
-  const repo = repository({
-    ...Object.fromEntries(contracts),
-    '.remit/integration.yaml': 'owner: lead\nsharedArtifacts: [docs/progress.md, package-lock.json]\n',
-    'docs/api.md': '# API\n',
-    'src/m0/index.ts': '',
-  });
+async function measure(claims: number, contracts: number): Promise<void> {
+  const repo = monorepo(contracts);
+  await claimFirst(repo, claims);
   repo.remit('install claude');
   const agent = agentIn(repo);
-  agent.remit('claim task-0');
-  for (let i = 1; i < CLAIMS; i++) await claimTask(await openContext(repo.root, {}), `task-${i}`);
+  agent.remit('resume --task t0');
+  const [own, claimed, planned] = [0, claims - 1, contracts - 1].map((index) => sourceFile(index, 0));
 
   const edit = (moment: string, file: string) => agent.payload(moment, agent.editCall(file));
   const shell = (moment: string, line: string) => agent.payload(moment, agent.shellCall(line));
   const calls = [
-    { name: 'an edit that passes', payload: edit('before', 'src/m0/index.ts'), goal: 1.3 },
-    { name: 'the same through git and sh, as installed', payload: edit('before', 'src/m0/index.ts'), installed: true },
-    { name: 'recording that edit', payload: edit('after', 'src/m0/index.ts'), goal: 1.3 },
+    { name: 'an edit that passes', payload: edit('before', own), goal: 1.3 },
+    { name: 'the same through git and sh, as installed', payload: edit('before', own), installed: true },
+    { name: 'recording that edit', payload: edit('after', own), goal: 1.3 },
     { name: 'a shell line that passes', payload: shell('before', 'npm test && git status'), goal: 1.3 },
     { name: 'finding its writes, with git', payload: shell('after', 'npm test && git status') },
-    { name: 'refusing a claimed file', payload: edit('before', 'src/m150/index.ts'), goal: 2, refused: true },
-    { name: 'refusing a planned file', payload: edit('before', 'src/m900/index.ts'), goal: 2, refused: true },
+    { name: 'refusing a claimed file', payload: edit('before', claimed), goal: 2, refused: true },
+    { name: 'refusing a planned file', payload: edit('before', planned), goal: 2, refused: true },
     { name: 'refusing an unowned file', payload: edit('before', 'notes.md'), goal: 2, refused: true },
     { name: 'refusing git stash', payload: shell('before', 'git stash'), goal: 2, refused: true },
   ].map((call) => ({ ...call, runs: [] as Run[], baselines: [] as Run[] }));
@@ -56,7 +44,7 @@ async function main(): Promise<void> {
   }
   for (const { name, goal, runs, baselines } of calls) {
     const figure = (key: 'elapsed' | 'processor') => ({
-      name: `${name}, ${key}`,
+      name: `${claims} claims, ${name}, ${key}`,
       value: median(runs.map((result) => result[key])),
       baseline: { name: 'node -e 0', value: median(baselines.map((result) => result[key])) },
     });
@@ -79,4 +67,4 @@ function run(command: string[], input: string, cwd: string) {
   return { elapsed, processor: user + system, output: stdout };
 }
 
-void main();
+void measure(20, 100).then(() => measure(200, 1000));

@@ -10,10 +10,10 @@ import NpmCodeowners from 'codeowners';
 import picomatch from 'picomatch';
 import { Codeowners } from '../src/model/codeowners';
 import { PathIndex } from '../src/model/paths/pathIndex';
+import { range } from './fixtures';
 import { medianTime, optionalData, report } from './measure';
 
 const OPTIONS = { ignoreCase: false };
-const range = <T>(length: number, item: (i: number) => T) => Array.from({ length }, (_, i) => item(i));
 
 realCodeowners('dd-trace-js', 20);
 realCodeowners('integrations-extras', 500);

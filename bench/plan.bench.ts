@@ -1,4 +1,4 @@
-/** The whole `remit plan` command, from its start to its exit. Build first. */
+/** The whole `remit plan` command, from its start to its exit. */
 import assert from 'node:assert/strict';
 import { contract, repository } from '../test/support/repos';
 import { medianTime, report } from './measure';

@@ -1,6 +1,6 @@
-import { spawnSync } from 'node:child_process';
+import { execFileSync, spawnSync } from 'node:child_process';
 import { readdirSync } from 'node:fs';
-import { cpus } from 'node:os';
+import { cpus, loadavg } from 'node:os';
 import path from 'node:path';
 
 const SUFFIX = '.bench.ts';
@@ -15,13 +15,14 @@ if (unknown !== undefined) {
   process.exit(2);
 }
 
+execFileSync(process.execPath, [path.join(__dirname, '../esbuild.js')], { stdio: 'inherit' });
 console.log(`Node ${process.version}, ${process.platform}, ${cpus().length} × ${cpus()[0]?.model}`);
 for (const name of asked.length > 0 ? asked : known) {
   console.log(`\n${name}`);
+  const start = performance.now();
   // A process each, so that no benchmark inherits another's heap or compiled code.
   const file = path.join(__dirname, name + SUFFIX);
-  const { status } = spawnSync(process.execPath, ['--expose-gc', '--require', require.resolve('tsx/cjs'), file], {
-    stdio: 'inherit',
-  });
+  const { status } = spawnSync(process.execPath, ['--import', 'tsx', file], { stdio: 'inherit' });
+  console.log(`  (${Math.round((performance.now() - start) / 1000)} s, load average ${loadavg()[0].toFixed(1)})`);
   if (status !== 0) process.exitCode = 1;
 }

@@ -1,7 +1,7 @@
 import { RemitError } from '../model/errors';
 import { makePlan, type Plan, startable } from '../model/plan/plan';
 import { isClaimable } from '../model/preflight';
-import { diskNotes } from '../repo/diskFacts';
+import { diskFacts } from '../repo/diskFacts';
 import { withHold } from '../repo/holds';
 import { listPaths } from '../repo/listing';
 import type { ClaimOptions, ClaimOutcome } from './claim';
@@ -15,11 +15,6 @@ export async function planOf(snapshot: Snapshot): Promise<Plan> {
   const { location, ownership, integration } = snapshot;
   const claimed = snapshot.claims.map(({ terms }) => terms);
   const unclaimed = snapshot.planned.map(({ terms }) => terms);
-  const patterns = [...claimed, ...unclaimed].flatMap(({ exclusivePaths, requestedSharedWrites, inputs }) => [
-    exclusivePaths,
-    requestedSharedWrites,
-    inputs.map(({ path }) => path),
-  ]);
   return makePlan({
     claimed,
     unclaimed,
@@ -27,7 +22,7 @@ export async function planOf(snapshot: Snapshot): Promise<Plan> {
     sharedPatterns: ownership.sharedPatterns,
     counters: Object.values(integration.counters),
     ignoreCase: location.ignoreCase,
-    disk: diskNotes(location)([ownership.sharedPatterns, ...patterns]),
+    disk: diskFacts(location),
     isDone: (task) => snapshot.isDone(task),
   });
 }

@@ -1,7 +1,7 @@
 import type { Claim } from '../model/claim';
 import { NO_TERMS, type Terms } from '../model/contracts/types';
 import { alreadyDone, doneByTeammate, noContract, type Preflight, preflight } from '../model/preflight';
-import { diskNotes } from '../repo/diskFacts';
+import { diskFacts } from '../repo/diskFacts';
 import { readHolds } from '../repo/holds';
 import { driftedPins } from '../repo/inputs';
 import { contractOf, type Snapshot } from './snapshot';
@@ -29,8 +29,6 @@ export function obstaclesTo(snapshot: Snapshot, exclusivePaths: string[]): strin
   return messages.filter((_, index) => !reasons[index]?.endsWith('_missing'));
 }
 
-const notesBySnapshot = new WeakMap<Snapshot, ReturnType<typeof diskNotes>>();
-
 /** Inside a transaction, pass the claims that it sees. */
 export function preflightTerms(
   snapshot: Snapshot,
@@ -38,20 +36,13 @@ export function preflightTerms(
   claims: readonly Claim[] = snapshot.claims,
 ): Preflight {
   const { location, ownership, integration } = snapshot;
-  const note = notesBySnapshot.get(snapshot) ?? diskNotes(location);
-  notesBySnapshot.set(snapshot, note);
   return preflight(terms, {
     claims,
     holds: terms.resources.length > 0 ? readHolds(location) : [],
     sharedPatterns: ownership.sharedPatterns,
     integrationOwner: integration.owner,
     ignoreCase: location.ignoreCase,
-    disk: note([
-      terms.exclusivePaths,
-      terms.requestedSharedWrites,
-      ownership.sharedPatterns,
-      ...claims.map((claim) => claim.terms.exclusivePaths),
-    ]),
+    disk: diskFacts(location),
     isDone: (task) => snapshot.isDone(task),
     driftedPins: driftedPins(location, terms.inputs),
   });

@@ -11,7 +11,7 @@ import { maskSecrets } from '../../model/secrets';
 import { some } from '../../model/text';
 import { treeWith } from '../../repo/changes';
 import { withoutLocalPaths } from '../../repo/checks';
-import { diskNotes } from '../../repo/diskFacts';
+import { diskFacts } from '../../repo/diskFacts';
 import { readHandoff, removeHandoff, writeHandoff } from '../../repo/handoffs';
 import { hashFile } from '../../repo/hashes';
 import { requireNoOperation } from '../../repo/operations';
@@ -134,7 +134,7 @@ export async function workOf(snapshot: Snapshot, claim: Claim, location: Locatio
 export function requireWithin({ location }: Snapshot, scope: readonly string[], { terms, task }: Claim): void {
   const own = terms.exclusivePaths;
   if (JSON.stringify(scope) === JSON.stringify(own)) return;
-  if (liesWithin(scope, own, { ignoreCase: location.ignoreCase, disk: diskNotes(location)([scope, own]) })) return;
+  if (liesWithin(scope, own, { ignoreCase: location.ignoreCase, disk: diskFacts(location) })) return;
   throw new RemitError(
     'refused',
     'scope_too_wide',

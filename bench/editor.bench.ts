@@ -1,0 +1,131 @@
+/** The built extension in code-server, seen from the page and from a probe in the extension host. */
+import assert from 'node:assert/strict';
+import fs from 'node:fs';
+import path from 'node:path';
+import { setTimeout as sleep } from 'node:timers/promises';
+import { testEditor } from '../scripts/lib/editors.mjs';
+import { serveToBrowser } from '../test/support/editor/browser';
+import { tempDir, until } from '../test/support/repos';
+import { claimFirst, commitTo, monorepo, range, sourceFile } from './fixtures';
+import { median, report } from './measure';
+import { openProbedWindow, type ProbedWindow } from './probedWindow';
+
+const FILES_EACH = 10;
+const CLAIMS = 10;
+/** Longer than the sidebar's clock, which is the slowest timer of an idle window. */
+const IDLE_SECONDS = 32;
+/** Longer than any of the extension's debounces. */
+const QUIET_MS = 1500;
+
+const gitLog = path.join(tempDir(), 'git.log');
+const gitProcesses = () => fs.readFileSync(gitLog, 'utf8').match(/^start /gm)?.length ?? 0;
+
+async function main(): Promise<void> {
+  process.env.REMIT_TEST_EDITOR = 'code-server';
+  const found = await testEditor().catch((error) => console.log(`  Skipped: ${error.message}`));
+  if (!found) return;
+  const editor = await serveToBrowser(found);
+  // Without the editor's own git extension, each git process is Remit's.
+  editor.profile.configure({ 'git.enabled': false, 'explorer.compactFolders': false, 'workbench.reduceMotion': 'on' });
+  try {
+    for (const contracts of [100, 1000]) {
+      const repo = monorepo(contracts, FILES_EACH);
+      const files = range(contracts * FILES_EACH, (n) => sourceFile(Math.floor(n / FILES_EACH), n % FILES_EACH));
+      commitTo(
+        repo,
+        'other',
+        files.map((file) => [file, `Another ${file}\n`]),
+        'main',
+      );
+
+      const first = await openProbedWindow(editor, repo.root);
+      await activation(first, `${contracts} contracts, nothing cached`);
+      await first.close();
+
+      await claimFirst(repo, CLAIMS);
+      repo.remit('who .');
+      repo.git('config', '--global', 'trace2.normalTarget', gitLog);
+      repo.git('config', '--global', 'trace2.normalBrief', 'true');
+      const window = await openProbedWindow(editor, repo.root);
+      await activation(window, `${contracts} contracts and ${CLAIMS} claims`);
+      await outsideClaim(window, repo, `${contracts} contracts`);
+      await openSidebar(window);
+      await idle(window, `${contracts} contracts`);
+      await checkout(window, repo, files.length);
+      await window.close();
+    }
+  } finally {
+    await editor.stop();
+  }
+}
+
+async function activation(window: ProbedWindow, name: string): Promise<void> {
+  await window.explorer.tooltip('packages/p0');
+  const heap = await window.ask('heap');
+  await settle(window);
+  const [shown, started] = await Promise.all([window.whenShown('agent-0'), window.ask('activate')]);
+  const { longestTask, longestWait } = await settle(window);
+  report({ name: `${name}, first badge`, value: shown - started, goal: { atMost: 500 } });
+  report({ name: `${name}, longest task`, value: longestTask, goal: { atMost: 50 } });
+  report({ name: `${name}, longest task by the clock`, value: longestWait });
+  report({ name: `${name}, heap`, value: (await window.ask('heap')) - heap, unit: 'MB', goal: { atMost: 50 } });
+}
+
+/** From the time in the claim's event, which is taken just before it is written. */
+async function outsideClaim(window: ProbedWindow, repo, name: string): Promise<void> {
+  const waits: number[] = [];
+  for (let task = CLAIMS; waits.length < 5; task++) {
+    await settle(window);
+    const [shown, { json }] = await Promise.all([
+      window.whenShown(`for t${task} (active)`),
+      repo.start(`claim t${task} --json`).done,
+    ]);
+    waits.push(shown - Date.parse(json.claim.since));
+  }
+  report({ name: `${name}, an outside claim until its badge`, value: median(waits), goal: { atMost: 300 } });
+  report({ name: `${name}, the slowest of ${waits.length}`, value: Math.max(...waits) });
+}
+
+async function openSidebar(window: ProbedWindow): Promise<void> {
+  const before = gitProcesses();
+  await window.sidebar.open('Remit');
+  await until(async () => (await window.sidebar.rows()).some((row) => row.startsWith('t0 ')));
+  await settle(window);
+  assert.ok(gitProcesses() > before, 'The git processes that drew the sidebar were not counted.');
+}
+
+async function idle(window: ProbedWindow, name: string): Promise<void> {
+  const before = gitProcesses();
+  await sleep(IDLE_SECONDS * 1000);
+  const { refreshes } = await window.ask('take');
+  const label = `${name}, ${IDLE_SECONDS} s idle with the sidebar open`;
+  report({ name: label, value: gitProcesses() - before, unit: 'git processes', goal: { atMost: 0 } });
+  report({ name: label, value: refreshes, unit: 'refreshes' });
+}
+
+async function checkout(window: ProbedWindow, repo, files: number): Promise<void> {
+  repo.git('checkout', '-q', 'other');
+  const before = gitProcesses();
+  const { refreshes, fileEvents, longestTask } = await settle(window);
+  assert.ok(refreshes > 0 && fileEvents > 0, 'The editor did not notice the checkout.');
+  const name = `a checkout of ${files} files, with ${fileEvents} events`;
+  report({ name, value: refreshes, unit: 'refreshes', goal: { atMost: 1 } });
+  report({ name, value: gitProcesses() - before, unit: 'git processes' });
+  report({ name: `${name}, longest task`, value: longestTask });
+}
+
+/** Waits until the extension host is quiet, and gives what happened since the probe was last asked. */
+async function settle(window: ProbedWindow) {
+  const all = await window.ask('take');
+  for (;;) {
+    const before = gitProcesses();
+    await sleep(QUIET_MS);
+    const more = await window.ask('take');
+    for (const key of ['refreshes', 'fileEvents']) all[key] += more[key];
+    for (const key of ['longestTask', 'longestWait']) all[key] = Math.max(all[key], more[key]);
+    if (more.refreshes + more.fileEvents === 0 && more.longestTask < 20 && gitProcesses() === before) return all;
+  }
+}
+
+fs.writeFileSync(gitLog, '');
+void main();

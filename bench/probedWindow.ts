@@ -1,0 +1,47 @@
+import fs from 'node:fs';
+import path from 'node:path';
+import { pathToFileURL } from 'node:url';
+import manifest from '../package.json';
+import { addressOf } from '../scripts/lib/codeServer.mjs';
+import { Workbench } from '../test/support/editor/workbench';
+import { PROJECT, tempDir, until } from '../test/support/repos';
+import { bundle } from './processes';
+
+export type ProbedWindow = Awaited<ReturnType<typeof openProbedWindow>>;
+
+/**
+ * Opens a folder with the built extension in it, and `programs/probe.ts` beside that. The manifest has no activation
+ * events, so that Remit starts when the probe says, and its time is not mixed with the editor's own start.
+ */
+export async function openProbedWindow({ server, browser, profile }, folder: string) {
+  const extension = tempDir();
+  for (const part of ['dist', 'media', 'schemas']) {
+    fs.cpSync(path.join(PROJECT, part), path.join(extension, part), { recursive: true });
+  }
+  fs.writeFileSync(path.join(extension, 'package.json'), JSON.stringify({ ...manifest, activationEvents: [] }));
+  const remote = (file: string) => `vscode-remote://${new URL(server.url).host}${pathToFileURL(file).pathname}`;
+  const payload = [
+    ['extensionDevelopmentPath', remote(extension)],
+    ['extensionTestsPath', remote(bundle('probe', extension))],
+  ];
+
+  const page = await browser.newPage({ viewport: { width: 1000, height: 700 } });
+  let port: string | undefined;
+  await page.exposeFunction('codeAutomationLog', (_type, [line]) => (port ??= /^probe (\d+)$/.exec(line)?.[1]));
+  await page.goto(`${addressOf(server, folder)}&payload=${encodeURIComponent(JSON.stringify(payload))}`);
+  await until(() => port);
+  const close = () => page.goto('about:blank').then(() => page.close());
+
+  return Object.assign(new Workbench({ page, logs: profile.logs, close }, folder), {
+    async ask(request: 'activate' | 'take' | 'heap') {
+      const response = await fetch(`http://127.0.0.1:${port}/${request}`);
+      if (!response.ok) throw new Error(await response.text());
+      return response.json();
+    },
+    /** The time at which the page drew an Explorer row with this in its tooltip, which comes with the badge. */
+    whenShown: (text: string): Promise<number> =>
+      page
+        .waitForFunction(`document.querySelector('.explorer-item[aria-label*=${JSON.stringify(text)}]') && Date.now()`)
+        .then((handle) => handle.jsonValue()),
+  });
+}
