@@ -34,6 +34,7 @@ const HAVE_MCP_TOOLS = [
   'release',
   'next',
   'exclusive',
+  'acknowledge',
 ];
 
 export async function main(args: readonly string[], servers: Servers): Promise<void> {

@@ -151,6 +151,32 @@ describe('doctor', () => {
     assert.deepEqual(await doctor(repo), []);
   });
 
+  it('says how to go on when git has dropped the base of a claim, and passes on what git cannot read', async () => {
+    const repo = await runAll(project(), ['claim a']);
+    repo.git('commit', '-q', '--amend', '-m', 'Another start');
+    repo.git('reflog', 'expire', '--expire=now', '--all');
+    repo.git('prune');
+    repo.write({ '.git/index': 'junk' });
+    assert.deepEqual(await doctor(repo), ['open git_failed', 'open base_missing']);
+  });
+
+  it("gets a team's lost events again from its remote, and says when the remote's name is lost", async () => {
+    const [repo, remote] = [project(), folderAt(tempDir())];
+    remote.git('init', '-q', '--bare');
+    repo.git('remote', 'add', 'origin', remote.root);
+    await runAll(repo, ['share origin', 'claim a', 'next N']);
+    const entryWith = (text) => [1, 2, 3, 4].map(event).find((file) => repo.read(file).includes(text));
+
+    repo.write({ [entryWith('"claimed"')]: '' });
+    assert.deepEqual(await doctor(repo), ['mended ledger_damaged']);
+    assert.deepEqual((await remit(repo, 'claim wide')).reasons, ['exclusive_path_already_claimed']);
+
+    repo.write({ [entryWith('"joined"')]: '' });
+    assert.deepEqual(await doctor(repo), ['mended ledger_damaged', 'open team_lost']);
+    await runAll(repo, ['share origin']);
+    assert.deepEqual([await doctor(repo), await claimed(repo), (await remit(repo, 'next N')).id], [[], ['a'], 'N-2']);
+  });
+
   it('says how to go on from a deleted worktree', async () => {
     const repo = project();
     (await runAll(repo.worktree('side'), ['claim a'])).remove('.');
@@ -186,12 +212,14 @@ describe('doctor', () => {
     assert.equal(main.read('trees/side/.git'), link);
   });
 
-  it('names a rebase in progress', async () => {
+  it('names a rebase in progress, in which nothing is claimed, delivered or handed off', async () => {
     const repo = project();
     const side = (await runAll(repo.worktree('side'), ['claim a'])).write({ 'lib/a/file.txt': 'side\n' }).commit();
     repo.write({ 'lib/a/file.txt': 'main\n' }).commit();
     assert.throws(() => side.git('rebase', 'main'));
     assert.deepEqual(await doctor(repo), ['open operation_in_progress']);
+    for (const command of ['claim b', 'deliver', 'handoff --to bob'])
+      assert.match((await remit(side, command)).error?.message ?? command, /git rebase --continue/);
     side.git('rebase', '--abort');
     assert.deepEqual(await doctor(repo), []);
   });
