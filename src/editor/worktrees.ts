@@ -1,6 +1,5 @@
 import path from 'node:path';
 import * as vscode from 'vscode';
-import { preflightTerms } from '../actions/preflight';
 import { claimViewer } from '../actions/status';
 import { type Cleaned, cleanUpWorktrees } from '../actions/worktrees/cleanup';
 import { claimInWorktree, dirtyFilesOf, type Started } from '../actions/worktrees/start';
@@ -9,7 +8,7 @@ import { pickClaim, pickTarget, registerCommands, type Target, type TargetArgume
 import { type Buttons, inform, noIcons, warn } from './messages';
 import { withChecks } from './progress';
 import type { Repository } from './repository';
-import { preflightLook } from './session/pickTask';
+import { unclaimedItems } from './session/pickTask';
 import { pickKept } from './session/prompts';
 import { complete, showRefusal } from './session/start';
 import type { Workspace } from './workspace';
@@ -57,23 +56,14 @@ async function start(workspace: Workspace, { repository, task: given }: Target):
   else showRefusal(repository, task, outcome);
 }
 
-/** Preflight for more tasks than this would hold the picker up. */
-const MOST_PREFLIGHTS = 100;
-
 async function pickOpenTask(repository: Repository): Promise<string | undefined> {
   const { snapshot } = await repository.context();
   if (snapshot.planned.length === 0) {
     inform('There is no unclaimed task. Write a contract for one first.');
     return undefined;
   }
-  const items = snapshot.planned.map(({ terms }, index) => ({
-    label: noIcons(terms.id),
-    description: noIcons([terms.owner, terms.title].filter(Boolean).join(' · ')),
-    detail: noIcons(index < MOST_PREFLIGHTS ? preflightLook(preflightTerms(snapshot, terms)).sentence : ''),
-    task: terms.id,
-  }));
   const options = { title: 'Start which task in a new worktree?', matchOnDescription: true };
-  return (await vscode.window.showQuickPick(items, options))?.task;
+  return (await vscode.window.showQuickPick(unclaimedItems(snapshot), options))?.task;
 }
 
 async function openWorktreeOf({ repository, task }: Required<Target>): Promise<void> {

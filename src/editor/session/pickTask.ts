@@ -1,5 +1,6 @@
 import * as vscode from 'vscode';
 import { preflightTerms } from '../../actions/preflight';
+import type { Snapshot } from '../../actions/snapshot';
 import type { Claim } from '../../model/claim';
 import { isClaimable, isMerelyIncomplete, type Preflight } from '../../model/preflight';
 import { some } from '../../model/text';
@@ -18,16 +19,10 @@ const MOST_PREFLIGHTS = 100;
 /** Lets the person pick what this window works on. Gives the claim when a session was started. */
 export async function pickAndStart(repository: Repository, title = 'Start a session'): Promise<Claim | undefined> {
   const { snapshot, session } = await repository.context();
-  const open = snapshot.planned.map(({ terms }, index): Item => {
-    const look = index < MOST_PREFLIGHTS ? preflightLook(preflightTerms(snapshot, terms)) : undefined;
-    return {
-      iconPath: new vscode.ThemeIcon(look?.icon ?? 'circle-large-outline'),
-      label: noIcons(terms.id),
-      description: noIcons([terms.owner, terms.title].filter(Boolean).join(' · ')),
-      detail: noIcons(look?.sentence ?? some(terms.exclusivePaths)),
-      start: () => startTask(repository, terms.id),
-    };
-  });
+  const open = unclaimedItems(snapshot).map((item): Item => ({
+    ...item,
+    start: () => startTask(repository, item.task),
+  }));
   const claimed = snapshot.claims.map(({ task, owner, state, worktree }): Item => ({
     iconPath: new vscode.ThemeIcon('person'),
     label: noIcons(task),
@@ -58,6 +53,20 @@ export async function pickAndStart(repository: Repository, title = 'Start a sess
   return (
     await vscode.window.showQuickPick(items, { title, placeHolder: 'Pick a task', matchOnDescription: true })
   )?.start?.();
+}
+
+/** An item for each unclaimed task, with its preflight result. */
+export function unclaimedItems(snapshot: Snapshot): (vscode.QuickPickItem & { task: string })[] {
+  return snapshot.planned.map(({ terms }, index) => {
+    const look = index < MOST_PREFLIGHTS ? preflightLook(preflightTerms(snapshot, terms)) : undefined;
+    return {
+      iconPath: new vscode.ThemeIcon(look?.icon ?? 'circle-large-outline'),
+      label: noIcons(terms.id),
+      description: noIcons([terms.owner, terms.title].filter(Boolean).join(' · ')),
+      detail: noIcons(look?.sentence ?? some(terms.exclusivePaths)),
+      task: terms.id,
+    };
+  });
 }
 
 /** A preflight result as the picker and the sidebar show it. */
