@@ -1,7 +1,7 @@
 import { judgeBranch } from '../../model/check/branch';
 import { RemitError } from '../../model/errors';
 import { diffTrees } from '../../repo/changes';
-import { readCommittedRules } from '../../repo/check/committedRules';
+import { readCommittedRules } from '../../repo/committedRules';
 import { gitOrNone, resolveCommit } from '../../repo/git';
 import type { Location } from '../snapshot';
 import { requireGit } from './staged';
@@ -31,7 +31,7 @@ export async function checkBranch(
 
   const base = await readCommittedRules(location, target);
   const [head, changes, checkedOut] = await Promise.all([
-    readCommittedRules(location, commit, base.integration),
+    readCommittedRules(location, commit, { instead: base.integration }),
     diffTrees(location, fork, commit),
     gitOrNone(location, ['symbolic-ref', '--quiet', '--short', 'HEAD']),
   ]);

@@ -12,9 +12,9 @@ import { describeJudgement } from '../verdictText';
 export interface BranchFacts {
   /** How the person named the base. */
   ref: string;
-  base: { integration: Integration; contracts: Contract[]; problems: Problem[]; doneRecords: ReadonlySet<string> };
+  base: { integration: Integration; contracts: Contract[]; problems: Problem[]; files: ReadonlySet<string> };
   /** The branch's own contracts, and their problems. */
-  head: { contracts: Contract[]; problems: Problem[]; doneRecords: ReadonlySet<string> };
+  head: { contracts: Contract[]; problems: Problem[]; files: ReadonlySet<string> };
   paths: readonly string[];
   branch?: string;
   task?: string;
@@ -39,7 +39,7 @@ export interface BranchNote {
 /** Judges a branch's changes as if its task had claimed the terms that the base holds. It needs no ledger. */
 export function judgeBranch(facts: BranchFacts): { files: BranchFile[]; notes: BranchNote[] } {
   const { ref, base, head } = facts;
-  const isOpen = ({ terms }: Contract) => !base.doneRecords.has(doneRecordPath(terms.id));
+  const isOpen = ({ terms }: Contract) => !base.files.has(doneRecordPath(terms.id));
   const known = new Set(base.contracts.map(({ terms }) => terms.id));
   const planned = base.contracts.filter(isOpen);
   const added = head.contracts.filter((contract) => isOpen(contract) && !known.has(contract.terms.id));
@@ -101,7 +101,7 @@ function tasksOf({ task, branch, head, ref }: BranchFacts, open: readonly Contra
   }
   const ending = (id: string) => branch !== undefined && `/${branch.normalize('NFC')}`.endsWith(`/${id}`);
   const named = open.find(({ terms }) => ending(slug(terms.id)) || ending(terms.id));
-  return named ? [named] : open.filter(({ terms }) => head.doneRecords.has(doneRecordPath(terms.id)));
+  return named ? [named] : open.filter(({ terms }) => head.files.has(doneRecordPath(terms.id)));
 }
 
 function judgeAs(facts: BranchFacts, planned: Contract[], task: Contract | undefined): (path: string) => BranchFile {

@@ -1,26 +1,17 @@
 import path from 'node:path';
 import type { Claim } from '../../model/claim';
-import { combineContracts } from '../../model/contracts/combine';
-import { parseContracts, parseIntegration } from '../../model/contracts/parse';
-import {
-  type Contract,
-  type Integration,
-  INTEGRATION_FILE,
-  NO_INTEGRATION,
-  type Problem,
-  TASKS_FOLDER,
-} from '../../model/contracts/types';
+import { INTEGRATION_FILE } from '../../model/contracts/types';
 import { doneRecordPath } from '../../model/done';
 import { RemitError } from '../../model/errors';
 import type { Ownership } from '../../model/ownership';
-import { covers } from '../../model/paths/match';
 import { withTemporaryIndex } from '../changes';
+import { type CommittedRules, readCommittedRules } from '../committedRules';
 import { readBytes, statOf } from '../files';
 import { emptyTree, git, resolveCommit } from '../git';
 import { locate, type Location } from '../location';
 import { checkoutOf } from '../worktrees';
 import { readUncommitted } from './store';
-import { filesIn, mergeTrees, readBlobs, treeOf, withPathsFrom } from './trees';
+import { filesIn, mergeTrees, treeOf, withPathsFrom } from './trees';
 
 /** What a package is merged into. */
 export interface Target {
@@ -92,43 +83,14 @@ async function folderWithoutClaims(
   return tree;
 }
 
-export interface TargetRules {
-  integration: Integration;
+export interface TargetRules extends CommittedRules {
   /** The target has no integration.yaml, so the one in its checkout was read. */
   integrationIsUncommitted: boolean;
-  contracts: Contract[];
-  problems: Problem[];
-  files: ReadonlySet<string>;
 }
 
 /** The rules as the target has them. These are the only source of the commands that the gate runs. */
 export async function readTargetRules(location: Location, { tree, checkout }: Target): Promise<TargetRules> {
-  const entries = (await filesIn(location, tree)).filter(({ mode }) => mode.startsWith('100'));
-  const read = (wanted: typeof entries) =>
-    readBlobs(
-      location,
-      wanted.map(({ oid }) => oid),
-    );
-  const [committed] = await read(entries.filter((entry) => entry.path === INTEGRATION_FILE));
-  const source = committed ?? (checkout && readBytes(path.join(checkout.root, INTEGRATION_FILE)));
-  const head = source ? parseIntegration(source, location) : { integration: NO_INTEGRATION, problems: [] };
-
-  const places = [`${TASKS_FOLDER}/`, ...head.integration.contracts];
-  const files = entries.filter(
-    (entry) => /\.(ya?ml|json|md)$/i.test(entry.path) && covers(places, entry.path, location),
-  );
-  const parsed = (await read(files)).map((content, index) =>
-    parseContracts(files[index]?.path ?? '', content, location),
-  );
-  const { contracts } = combineContracts(
-    parsed.flatMap((file) => file.contracts),
-    head.integration,
-  );
-  return {
-    integration: head.integration,
-    integrationIsUncommitted: !committed && source !== undefined,
-    contracts,
-    problems: [head, ...parsed].flatMap(({ problems }) => problems),
-    files: new Set(entries.map((entry) => entry.path.normalize('NFC'))),
-  };
+  const otherwise = checkout && readBytes(path.join(checkout.root, INTEGRATION_FILE));
+  const rules = await readCommittedRules(location, tree, { otherwise });
+  return { ...rules, integrationIsUncommitted: otherwise !== undefined && !rules.files.has(INTEGRATION_FILE) };
 }
