@@ -4,10 +4,12 @@ import path from 'node:path';
 import type { Change } from '../model/edits';
 import { RemitError } from '../model/errors';
 import { some } from '../model/text';
-import { diffTrees, type TreeChange, treeWith, withTemporaryIndex } from './changes';
-import { bestEffort, ifPresent } from './files';
+import { diffTrees, type TreeChange, treeWith } from './changes';
+import { ifPresent } from './files';
+import { removeTemporaries, writePaths } from './gate/checkout';
 import { mergeTrees } from './gate/trees';
 import { git } from './git';
+import { withHold } from './holds';
 import type { Location } from './location';
 
 export interface Carried {
@@ -75,16 +77,17 @@ const SUBMODULE = '160000';
 
 const entryAt = ({ root }: Location, file: string) => ifPresent(() => fs.lstatSync(path.join(root, file)));
 
+/** Each file is written whole. One that a full disk had cut short would pass for the user's own edit at the next try. */
 async function switchFiles(location: Location, from: string, to: string): Promise<void> {
   const changes = await diffTrees(location, from, to);
-  for (const { path: file } of changes.filter(({ change }) => change === 'deleted')) {
-    fs.rmSync(path.join(location.root, file), { force: true });
-    for (let folder = path.posix.dirname(file); folder !== '.'; folder = path.posix.dirname(folder))
-      bestEffort(() => fs.rmdirSync(path.join(location.root, folder)));
-  }
-  const input = changes.map(({ change, path: file }) => (change === 'deleted' ? '' : `${file}\0`)).join('');
-  await withTemporaryIndex(async (env) => {
-    await git(location, ['read-tree', to], { env });
-    await git(location, ['checkout-index', '--force', '-z', '--stdin'], { env, input });
+  const files = changes.filter(({ mode }) => mode !== SUBMODULE).map((change) => change.path);
+  // Two writers in one worktree would use the same temporary files.
+  await withHold(location, `files of ${location.root}`, { command: 'carry work over' }, () => {
+    removeTemporaries(location, files);
+    return writePaths(location, to, files);
   });
+  for (const { path: file } of changes.filter(({ mode }) => mode === SUBMODULE)) {
+    if (entryAt(location, file)?.isDirectory() === false) fs.rmSync(path.join(location.root, file));
+    fs.mkdirSync(path.join(location.root, file), { recursive: true });
+  }
 }

@@ -1,12 +1,12 @@
 // An offer is a folder of two plain files, which with the base commit are all that a receiver needs.
 import fs from 'node:fs';
 import path from 'node:path';
-import { RemitError } from '../model/errors';
+import { isRemitError, RemitError } from '../model/errors';
 import { type Handoff, handoffFormat } from '../model/handoff/format';
 import type { Offer } from '../model/handoff/offer';
 import { withTemporaryIndex } from './changes';
 import { createOnce, parseStored, readText } from './files';
-import { git, runGit } from './git';
+import { git } from './git';
 import { hashFile, sha256 } from './hashes';
 import type { Location } from './location';
 import { findSecrets, writePatch } from './patch';
@@ -54,7 +54,11 @@ export async function unpackHandoff(location: Location, { id, base, tree }: Hand
   await withTemporaryIndex(async (env) => {
     await git(location, ['read-tree', base], { env });
     const patch = path.join(dir, HANDOFF_FILES.patch);
-    await runGit(location, ['apply', '--cached', '--allow-empty', '--whitespace=nowarn', patch], { env });
+    try {
+      await git(location, ['apply', '--cached', '--allow-empty', '--whitespace=nowarn', patch], { env });
+    } catch (error) {
+      throw isRemitError(error, 'git_failed') ? altered(dir) : error;
+    }
     if ((await git(location, ['write-tree'], { env })) !== tree) throw altered(dir);
   });
 }

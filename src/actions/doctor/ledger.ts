@@ -7,7 +7,7 @@ import { allSharedArtifacts } from '../../model/ownership';
 import { findOverlap } from '../../model/paths/overlap';
 import { count, some } from '../../model/text';
 import { readRules, type Rules } from '../../repo/contracts';
-import { diskNotes } from '../../repo/diskFacts';
+import { diskFacts } from '../../repo/diskFacts';
 import { asideDir, copyAside } from '../../repo/doctor/aside';
 import { type LedgerSurvey, rewriteLedger, surveyLedger } from '../../repo/doctor/ledger';
 import { createOnce, replaceFile, storedText } from '../../repo/files';
@@ -100,8 +100,7 @@ function conflictIn(location: Location, { integration, declaredShared }: Rules, 
     ...declaredShared.flatMap(({ artifacts }) => artifacts),
     ...claims.flatMap(({ terms }) => terms.sharedArtifacts),
   ]).map(({ path }) => path);
-  const disk = diskNotes(location)([except, ...claims.map(({ terms }) => terms.exclusivePaths)]);
-  const options = { ignoreCase: location.ignoreCase, disk, except };
+  const options = { ignoreCase: location.ignoreCase, disk: diskFacts(location), except };
   return ({ terms: a }: Claim, { terms: b }: Claim) =>
     a.resources.some((resource) => b.resources.includes(resource)) ||
     findOverlap(a.exclusivePaths, b.exclusivePaths, options) !== undefined;

@@ -52,5 +52,8 @@ childProcess.spawn = (program, args, options) => {
   if (program !== 'git' || !args.some((arg) => GIT_WRITES.test(arg)) || !hasBegun(`git ${args.join(' ')}`))
     return spawn(program, args, options);
   if (kind === 'kill') die();
+  // With no room for a single byte, the real git empties files and fails halfway, as it does on a full disk.
+  const cramped = `trap '' XFSZ; ulimit -f 0; git "$@" || { echo 'fatal: ${ERRORS.full[1]}' >&2; exit 128; }`;
+  if (kind === 'full' && process.platform !== 'win32') return spawn('sh', ['-c', cramped, 'sh', ...args], options);
   return spawn(process.execPath, ['-e', `console.error('fatal: ${ERRORS[kind][1]}'); process.exitCode = 128`], {});
 };
