@@ -59,7 +59,10 @@ export function registerStatusBar(workspace: Workspace): vscode.Disposable {
 }
 
 function draw(item: vscode.StatusBarItem, look: Look | undefined): void {
-  if (!look) return item.hide();
+  if (!look) {
+    item.hide();
+    return;
+  }
   item.text = `$(${look.icon}) ${noIcons(look.text.length > 48 ? `${look.text.slice(0, 47)}…` : look.text)}`;
   item.tooltip = noIcons(look.tooltip);
   item.accessibilityInformation = { label: oneLine(look.tooltip) };

@@ -84,9 +84,9 @@ export class Tree implements vscode.TreeDataProvider<Node>, vscode.Disposable {
   }: Node): vscode.TreeItem {
     const { None, Collapsed, Expanded } = vscode.TreeItemCollapsibleState;
     const lines = (tooltip ?? [label, description]).filter((line) => typeof line === 'string');
-    return {
+    const item = new vscode.TreeItem(oneLine(label), !children ? None : expanded ? Expanded : Collapsed);
+    return Object.assign(item, {
       id,
-      label: oneLine(label),
       description: description && oneLine(description),
       tooltip: lines.filter(Boolean).map(noIcons).join('\n'),
       iconPath: icon
@@ -95,8 +95,7 @@ export class Tree implements vscode.TreeDataProvider<Node>, vscode.Disposable {
       resourceUri: file,
       contextValue: context && ` ${context.filter(Boolean).join(' ')} `,
       command,
-      collapsibleState: !children ? None : expanded ? Expanded : Collapsed,
-    };
+    });
   }
 
   dispose(): void {

@@ -13,7 +13,8 @@ import { type Gesture, keyOf, type Write, WriteHistory } from './writes';
 /** Long enough that Save All, or a gesture on many files, gives one message. */
 const BATCH_MS = 250;
 
-export const registerSaveGuard = (workspace: Workspace): vscode.Disposable => new SaveGuard(workspace);
+export const registerSaveGuard = (workspace: Workspace): vscode.Disposable =>
+  vscode.Disposable.from(new SaveGuard(workspace));
 
 /** Notes the person's writes, and warns after those that the session may not make. It never holds a save up. */
 class SaveGuard implements vscode.Disposable {
