@@ -12,8 +12,11 @@ import { openProbedWindow, type ProbedWindow } from './probedWindow';
 
 const FILES_EACH = 10;
 const CLAIMS = 10;
-/** Longer than the sidebar's clock, which is the slowest timer of an idle window. */
-const IDLE_SECONDS = 32;
+/** The long idle outlasts the sidebar's clock, which is the slowest timer of an idle window. */
+const SIZES = [
+  { contracts: 100, idleSeconds: 3 },
+  { contracts: 1000, idleSeconds: 32 },
+];
 /** Longer than any of the extension's debounces. */
 const QUIET_MS = 1500;
 
@@ -28,7 +31,7 @@ async function main(): Promise<void> {
   // Without the editor's own git extension, each git process is Remit's.
   editor.profile.configure({ 'git.enabled': false, 'explorer.compactFolders': false, 'workbench.reduceMotion': 'on' });
   try {
-    for (const contracts of [100, 1000]) {
+    for (const { contracts, idleSeconds } of SIZES) {
       const repo = monorepo(contracts, FILES_EACH);
       const files = range(contracts * FILES_EACH, (n) => sourceFile(Math.floor(n / FILES_EACH), n % FILES_EACH));
       commitTo(
@@ -43,14 +46,14 @@ async function main(): Promise<void> {
       await first.close();
 
       await claimFirst(repo, CLAIMS);
-      repo.remit('who .');
+      repo.remit('status');
       repo.git('config', '--global', 'trace2.normalTarget', gitLog);
       repo.git('config', '--global', 'trace2.normalBrief', 'true');
       const window = await openProbedWindow(editor, repo.root);
       await activation(window, `${contracts} contracts and ${CLAIMS} claims`);
       await outsideClaim(window, repo, `${contracts} contracts`);
       await openSidebar(window);
-      await idle(window, `${contracts} contracts`);
+      await idle(window, `${contracts} contracts`, idleSeconds);
       await checkout(window, repo, files.length);
       await window.close();
     }
@@ -94,11 +97,11 @@ async function openSidebar(window: ProbedWindow): Promise<void> {
   assert.ok(gitProcesses() > before, 'The git processes that drew the sidebar were not counted.');
 }
 
-async function idle(window: ProbedWindow, name: string): Promise<void> {
+async function idle(window: ProbedWindow, name: string, seconds: number): Promise<void> {
   const before = gitProcesses();
-  await sleep(IDLE_SECONDS * 1000);
+  await sleep(seconds * 1000);
   const { refreshes } = await window.ask('take');
-  const label = `${name}, ${IDLE_SECONDS} s idle with the sidebar open`;
+  const label = `${name}, ${seconds} s idle with the sidebar open`;
   report({ name: label, value: gitProcesses() - before, unit: 'git processes', goal: { atMost: 0 } });
   report({ name: label, value: refreshes, unit: 'refreshes' });
 }

@@ -17,7 +17,7 @@ async function measure(claims: number, program: string): Promise<void> {
   const files = CASES.map(({ task, exclusivePaths }) => [`.remit/tasks/${task}.json`, contract({ exclusivePaths })]);
   const repo = monorepo(claims, 1, Object.fromEntries(files));
   await claimFirst(repo, claims);
-  repo.remit('who .');
+  repo.remit('who docs/api.md');
   for (const { task, name, overlaps } of CASES) {
     const runs = range(3, () => JSON.parse(execFileSync(process.execPath, [program, repo.root, task]).toString()));
     assert.equal(runs[0].status, overlaps ? 'blocked' : 'ready');

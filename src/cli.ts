@@ -10,7 +10,9 @@ if (command === 'hook' && !agent.startsWith('-')) {
   void serveHook(agent).then(() => process.exit(0));
 } else {
   const serveMcp = async (directory: string) => (await import('./agents/mcp/main')).runMcp(directory);
-  void import('./cli/main').then(({ main }) => main(process.argv.slice(2), { serveMcp, serveHook }));
+  void withCompiled(path.join(__dirname, 'commands.js'), (commands) =>
+    (commands as typeof import('./cli/main')).main(process.argv.slice(2), { serveMcp, serveHook }),
+  );
 }
 
 function serveHook(name: string): Promise<void> {

@@ -35,6 +35,7 @@ export function run(): Promise<never> {
   watchEventLoop();
   vscode.workspace.createFileSystemWatcher('**/*.txt').onDidChange(() => seen.fileEvents++);
   const server = http.createServer(async ({ url = '' }, response) => {
+    response.setHeader('Connection', 'close');
     try {
       response.end(JSON.stringify(await requests[url.slice(1)]()));
     } catch (error) {

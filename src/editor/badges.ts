@@ -62,17 +62,17 @@ function decorationOf(file: WorkspaceFile): vscode.FileDecoration | undefined {
     case 'unowned':
       return undefined;
     case 'shared':
-      return { badge: SHARED_MARK, tooltip };
-    case 'codeowners':
-      return {
-        badge: isOn('badges.codeowners') ? badgeOf(snapshot, holder.owner.replace(/^@(.*\/)?/, '')) : undefined,
-        tooltip,
-      };
+      return new vscode.FileDecoration(SHARED_MARK, tooltip);
+    case 'codeowners': {
+      const name = holder.owner.replace(/^@(.*\/)?/, '');
+      return new vscode.FileDecoration(isOn('badges.codeowners') ? badgeOf(snapshot, name) : undefined, tooltip);
+    }
     case 'claimed':
-      if (holder.claim === workingClaim(session, snapshot)) return { badge: OWN_MARK, tooltip: `Yours. ${tooltip}` };
-      return { badge: badgeOf(snapshot, holder.owner), tooltip };
+      return holder.claim === workingClaim(session, snapshot)
+        ? new vscode.FileDecoration(OWN_MARK, `Yours. ${tooltip}`)
+        : new vscode.FileDecoration(badgeOf(snapshot, holder.owner), tooltip);
     case 'planned':
-      return { badge: holder.owner === null ? NO_OWNER : badgeOf(snapshot, holder.owner), tooltip };
+      return new vscode.FileDecoration(holder.owner === null ? NO_OWNER : badgeOf(snapshot, holder.owner), tooltip);
   }
 }
 

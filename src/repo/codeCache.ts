@@ -6,10 +6,30 @@ import { Script } from 'node:vm';
 const LEARNING_RUNS = 24;
 
 /**
- * Hands `use` the exports of a CommonJS bundle, loaded with V8's compiled form of it; Node 20 has no such cache of its
- * own. It is kept beside the bundle, where it is as trustworthy as the bundle. A folder that may not be written has none.
+ * Hands `use` the exports of a CommonJS bundle, loaded with V8's compiled form of it, as are the bundles that it asks
+ * for; Node 20 has no such cache of its own. It is kept beside the bundle, where it is as trustworthy as the bundle. A
+ * folder that may not be written has none.
  */
 export async function withCompiled(bundle: string, use: (exports: unknown) => Promise<void>): Promise<void> {
+  const loaded = new Map<string, Compiled>();
+  const requireCompiled = (name: string): unknown => {
+    // eslint-disable-next-line @typescript-eslint/no-require-imports -- The bundle names Node's own modules.
+    if (!name.startsWith('./')) return require(name) as unknown;
+    const compiled = loaded.get(name) ?? load(path.join(path.dirname(bundle), name), requireCompiled);
+    loaded.set(name, compiled);
+    return compiled.exports;
+  };
+  await use(requireCompiled(`./${path.basename(bundle)}`));
+  for (const compiled of loaded.values()) await compiled.learn();
+}
+
+interface Compiled {
+  exports: unknown;
+  /** Adds the functions that have run so far to the cache. */
+  learn(): Promise<void>;
+}
+
+function load(bundle: string, require: (name: string) => unknown): Compiled {
   // V8 rejects a cache from another V8, but knows the source only by its length.
   const file = `${bundle}.${process.versions.v8}-${process.arch}-${fs.statSync(bundle).mtimeMs}.cache`;
   const cache = readCache(file);
@@ -18,11 +38,16 @@ export async function withCompiled(bundle: string, use: (exports: unknown) => Pr
 
   const module = { exports: {} };
   (script.runInThisContext() as (...wrapped: unknown[]) => void)(module, require, path.dirname(bundle));
-  await use(module.exports);
 
   // The cache's last byte counts the runs.
   const runs = script.cachedDataRejected ? 0 : (cache?.at(-1) ?? 0);
-  if (runs < LEARNING_RUNS) writeCache(file, () => Buffer.concat([script.createCachedData(), Buffer.of(runs + 1)]));
+  return {
+    exports: module.exports,
+    async learn() {
+      if (runs >= LEARNING_RUNS) return;
+      await writeCache(file, () => Buffer.concat([script.createCachedData(), Buffer.of(runs + 1)]));
+    },
+  };
 }
 
 function readCache(file: string): Buffer | undefined {
@@ -33,15 +58,15 @@ function readCache(file: string): Buffer | undefined {
   }
 }
 
-function writeCache(file: string, content: () => Buffer): void {
+async function writeCache(file: string, content: () => Buffer): Promise<void> {
   const temporary = `${file}.${process.pid}`;
   try {
     fs.accessSync(path.dirname(file), fs.constants.W_OK);
     try {
-      fs.writeFileSync(temporary, content(), { flush: true });
-      fs.renameSync(temporary, file);
+      await fs.promises.writeFile(temporary, content(), { flush: true });
+      await fs.promises.rename(temporary, file);
     } finally {
-      fs.rmSync(temporary, { force: true });
+      await fs.promises.rm(temporary, { force: true });
     }
   } catch {
     // The next run is only slower.

@@ -1,5 +1,5 @@
 // Who the contracts name for which paths, cached apart from their other terms so that a refusal stays quick.
-import { type Contract, INTEGRATION_FILE, type Terms } from '../model/contracts/types';
+import { type Contract, INTEGRATION_FILE, NO_TERMS } from '../model/contracts/types';
 import { covers } from '../model/paths/match';
 import { CLOCK_RESOLUTION_MS, readCache, type Rules, writeCache } from './contracts';
 import { statOf } from './files';
@@ -55,16 +55,3 @@ export function writeOutline(location: Location, rules: Rules, readAt: number): 
 }
 
 const changedAt = ({ root }: Location, source: string) => statOf(`${root}/${source}`)?.ctimeMs ?? 0;
-
-const NO_TERMS: Omit<Terms, 'id' | 'owner' | 'exclusivePaths'> = {
-  title: '',
-  acceptance: [],
-  stopConditions: [],
-  inputs: [],
-  inputNotes: [],
-  requestedSharedWrites: [],
-  sharedArtifacts: [],
-  dependsOn: [],
-  resources: [],
-  readOnly: false,
-};
