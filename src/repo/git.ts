@@ -79,7 +79,13 @@ export function runGit(location: Location, args: readonly string[], options: Git
     ...options.env,
   };
   return new Promise((resolve, reject) => {
-    const child = spawn('git', args, { cwd: location.root, env, signal: options.signal, windowsHide: true, detached: options.detached === true && process.platform !== 'win32' });
+    const child = spawn('git', args, {
+      cwd: location.root,
+      env,
+      signal: options.signal,
+      windowsHide: true,
+      detached: options.detached === true && process.platform !== 'win32',
+    });
     const stdout: Buffer[] = [];
     let stderr = '';
     child.stdout.on('data', (chunk: Buffer) => stdout.push(chunk));
@@ -106,7 +112,8 @@ export function gitFailure({ root }: Location, args: readonly string[], { stderr
   if (/Read-only file system|Permission denied|Operation not permitted|insufficient permission/.test(said)) {
     return fail('read_only', `Git may not write here (${said}). Check the permissions.`);
   }
-  if (said.includes('No space left')) return fail('disk_full', 'The disk is full. Free some space and run this again.');
+  if (/No space left|Out of diskspace|quota exceeded/.test(said))
+    return fail('disk_full', 'The disk is full. Free some space and run this again.');
   if (/^usage: |unknown option/m.test(said))
     return fail('git_too_old', `This git does not know "git ${args.join(' ')}". Install git 2.38 or later.`);
   return fail('git_failed', `"git ${args.join(' ')}" failed: ${said}`);

@@ -1,15 +1,13 @@
 // An offer is a folder of two plain files, which with the base commit are all that a receiver needs.
 import fs from 'node:fs';
 import path from 'node:path';
-import { isRemitError, RemitError } from '../model/errors';
+import { RemitError } from '../model/errors';
 import { type Handoff, handoffFormat } from '../model/handoff/format';
 import type { Offer } from '../model/handoff/offer';
-import { withTemporaryIndex } from './changes';
 import { createOnce, parseStored, readText } from './files';
-import { git } from './git';
 import { hashFile, sha256 } from './hashes';
 import type { Location } from './location';
-import { findSecrets, writePatch } from './patch';
+import { findSecrets, patchedTree, writePatch } from './patch';
 
 export const HANDOFF_FILES = { json: 'handoff.json', patch: 'changes.patch' };
 
@@ -51,16 +49,7 @@ export async function readHandoff(location: Location, offer: Offer): Promise<Han
 /** Rebuilds the offer's tree in this clone from its base and patch, and refuses when another tree comes out. */
 export async function unpackHandoff(location: Location, { id, base, tree }: Handoff): Promise<void> {
   const dir = handoffDir(location, id);
-  await withTemporaryIndex(async (env) => {
-    await git(location, ['read-tree', base], { env });
-    const patch = path.join(dir, HANDOFF_FILES.patch);
-    try {
-      await git(location, ['apply', '--cached', '--allow-empty', '--whitespace=nowarn', patch], { env });
-    } catch (error) {
-      throw isRemitError(error, 'git_failed') ? altered(dir) : error;
-    }
-    if ((await git(location, ['write-tree'], { env })) !== tree) throw altered(dir);
-  });
+  if ((await patchedTree(location, base, path.join(dir, HANDOFF_FILES.patch))) !== tree) throw altered(dir);
 }
 
 const altered = (dir: string) =>

@@ -1,6 +1,8 @@
 import fs from 'node:fs';
 import type { Artifact, DeliveryPackage } from '../model/delivery/format';
+import { isRemitError } from '../model/errors';
 import { holdsSecret } from '../model/secrets';
+import { withTemporaryIndex } from './changes';
 import { git, gitFields } from './git';
 import type { Location } from './location';
 
@@ -22,6 +24,20 @@ export async function writePatch(location: Location, base: string, tree: string,
     base,
     tree,
   ]);
+}
+
+/** The tree that a patch makes of `base`, or undefined when it does not apply. A failing disk is thrown. */
+export function patchedTree(location: Location, base: string, file: string): Promise<string | undefined> {
+  return withTemporaryIndex(async (env) => {
+    await git(location, ['read-tree', base], { env });
+    try {
+      await git(location, ['apply', '--cached', '--allow-empty', '--whitespace=nowarn', file], { env });
+    } catch (error) {
+      if (isRemitError(error, 'git_failed')) return undefined;
+      throw error;
+    }
+    return git(location, ['write-tree'], { env });
+  });
 }
 
 export async function diffFiles(location: Location, base: string, tree: string): Promise<FileDiff[]> {

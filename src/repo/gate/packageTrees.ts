@@ -1,11 +1,10 @@
 import path from 'node:path';
 import type { DeliveryPackage } from '../../model/delivery/format';
 import { RemitError } from '../../model/errors';
-import { withTemporaryIndex } from '../changes';
-import { statOf } from '../files';
-import { git, gitOrNone, runGit } from '../git';
+import { gitOrNone } from '../git';
 import type { Location } from '../location';
 import { PACKAGE_FILES, packageDir, packageRef } from '../packages';
+import { patchedTree } from '../patch';
 import { treeOf } from './trees';
 
 export interface PackageTrees {
@@ -27,11 +26,7 @@ export async function packageTrees(location: Location, delivery: DeliveryPackage
   }
   // The patch is what people read, so it is the patch that must give the tree.
   const patch = path.join(packageDir(location, delivery.id), PACKAGE_FILES.patch);
-  const tree = await withTemporaryIndex(async (env) => {
-    await git(location, ['read-tree', base], { env });
-    if (statOf(patch)?.size) await runGit(location, ['apply', '--cached', '--whitespace=nowarn', patch], { env });
-    return git(location, ['write-tree'], { env });
-  });
+  const tree = await patchedTree(location, base, patch);
   if (tree !== delivery.tree)
     throw new RemitError('refused', 'package_altered', "The package's patch does not give the tree that it names.");
   return { base, tree };
