@@ -1,5 +1,4 @@
 import assert from 'node:assert/strict';
-import path from 'node:path';
 import { proposeNote } from '../../src/actions/propose';
 import { eventually, openWindow } from '../support/editor';
 import { as, BOOKSHOP_WORK, delivered, deliverTask } from '../support/gate';
@@ -10,8 +9,6 @@ import { bookshop, until } from '../support/repos';
 describe('the Integration view', function () {
   this.timeout(300_000);
   let repo, searchTree, w;
-  const shot = (name) =>
-    process.env.REMIT_TEST_SHOTS && w.screenshot(path.join(process.env.REMIT_TEST_SHOTS, `${name}.png`));
 
   /** The rows of one package, without their indentation. */
   async function rowsOf(task) {
@@ -33,7 +30,7 @@ describe('the Integration view', function () {
     await deliverTask(searchTree, 'search');
     w = await openWindow(repo.root);
     await w.command('Remit: Show Integration Queue');
-    await w.page.locator('.pane-header[aria-expanded=true]', { hasText: 'Active Claims' }).click();
+    await w.sidebar.foldView('Active Claims');
   });
 
   after(() => w?.close());
@@ -52,14 +49,12 @@ describe('the Integration view', function () {
     await shows('search', 'search conflict');
     await w.sidebar.click(['cart-model', 'Changes', 'progress.md']);
     await until(async () => (await w.editor.text()).includes('[x] Discounts'));
-    await shot('integration-queue');
   });
 
   it('gates a package, and lands it', async () => {
     await w.sidebar.clickAction('cart-model', 'Gate a Package');
     await w.toasts.waitFor('The gate accepts cart-model: passed globally');
     await shows('cart-model', 'Passed globally');
-    await shot('integration-accepted');
     await w.sidebar.clickAction('cart-model', /^Integrate$/);
     await w.toasts.waitFor('Integrated cart-model as 1 commit on main');
     await eventually(() => rowsOf('cart-model'), []);
@@ -68,7 +63,6 @@ describe('the Integration view', function () {
   it('signs a review from its finding', async () => {
     await w.sidebar.click('Unsigned review');
     assert.match((await w.dialog.read()).message, /The receipt reads well/);
-    await shot('integration-finding');
     await w.dialog.click('Sign…');
     await w.quickInput.waitFor('Sign for checkout-api');
     await w.quickInput.enter('Dana');
@@ -94,7 +88,6 @@ describe('the Integration view', function () {
     await w.toasts.waitFor('Add the word "author".');
     await until(async () => (await w.editor.title()).includes('result with search'));
     await w.editor.type('An author wrote the book.');
-    await shot('integration-settle');
     await w.page.locator('.editor-actions').getByRole('button', { name: 'Use This Result' }).click();
     await shows('search', 'search waits for the gate');
   });
@@ -109,7 +102,6 @@ describe('the Integration view', function () {
       () => rowsOf('Integrated'),
       ['Integrated 3', 'search through the gate', 'checkout-api through the gate', 'cart-model through the gate'],
     );
-    await shot('integration-done');
     assert.match(repo.read('docs/progress.md'), /\[x\] Discounts\n- \[x\] Shipping/);
     assert.match(repo.read('docs/glossary.md'), /An author wrote the book\./);
     assert.match(repo.read('.remit/done/checkout-api.md'), /Dana: The receipt reads well/);

@@ -282,6 +282,7 @@ describe('the main job, on screen', function () {
   describe('the sidebar', () => {
     it('lists claims with their lease, worktree, paths and changes, and then the rest', async () => {
       await w.sidebar.open('Remit');
+      await w.sidebar.foldView('Integration');
       await eventually(
         () => w.sidebar.rows(),
         /^checkout-api alice · active\n {2}Lease: \d+ min left.*\n {2}This worktree main\n {2}src\/checkout\/, .*\n {2}3 changed files\n/m,

@@ -72,6 +72,7 @@ describe('other kinds of workspace', function () {
     it('writes nothing where there is no .remit', async () => {
       await edit(w, quiet.path('quiet.js'));
       await w.sidebar.open('Remit');
+      await w.sidebar.foldView('Integration');
       await eventually(
         async () => (await w.sidebar.rows()).filter((row) => !row.startsWith(' ')).slice(0, 2),
         ['bookshop', 'linked'],

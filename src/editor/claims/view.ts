@@ -1,10 +1,10 @@
 import * as vscode from 'vscode';
 import { count } from '../../model/text';
 import { pickTarget, registerCommands, type TargetArgument } from '../commands';
-import { Debouncer } from '../debounce';
 import type { Repository } from '../repository';
-import { errorRow, type Row, Tree } from '../tree';
+import { errorRow, type Row } from '../tree';
 import type { Workspace } from '../workspace';
+import { WorkspaceTree } from '../workspaceTree';
 import { refusalRows } from './alertRows';
 import { claimKey, claimRows } from './claimRows';
 import { groupRows, UNCLAIMED } from './groupRows';
@@ -15,43 +15,24 @@ const CLOCK_MS = 30_000;
 
 /** The Active Claims sidebar. */
 export function registerClaimsView(workspace: Workspace): vscode.Disposable {
-  const tree: Tree = new Tree('remit.claims', () => {
-    const repositories = workspace.inUse;
-    if (repositories.length <= 1) return repositories[0] ? rowsOf(repositories[0], radar) : [];
-    return repositories.map((repository) => ({
-      key: repository.root,
-      label: repository.name,
-      icon: 'repo',
-      expanded: true,
-      repository,
-      children: () => rowsOf(repository, radar),
-    }));
-  });
-  const redraw = new Debouncer(() => tree.redraw(), 50, 250);
-  const radar: Radar = new Radar(() => redraw.request());
+  const radar: Radar = new Radar(() => tree.redrawSoon());
+  const tree = new WorkspaceTree('remit.claims', workspace, (repository) => rowsOf(repository, radar));
   const clock = setInterval(() => tree.view.visible && workspace.inUse.length > 0 && tree.redraw(), CLOCK_MS);
 
-  function update(): void {
+  function countClaims(): void {
     const claims = new Set(workspace.inUse.flatMap(({ snapshot }) => snapshot.claims.map(({ id }) => id))).size;
     tree.view.badge = claims > 0 ? { value: claims, tooltip: count(claims, 'claim') } : undefined;
-    redraw.request();
   }
 
   async function showClaim(argument: TargetArgument): Promise<void> {
     const { repository, task = repository?.session.task } = (await pickTarget(workspace, argument)) ?? {};
-    const top = repository && workspace.inUse.length > 1 ? [repository.root] : [];
-    const isShown =
-      task !== undefined &&
-      ((await tree.reveal([...top, claimKey(task)])) || (await tree.reveal([...top, UNCLAIMED, task])));
-    if (!isShown) await vscode.commands.executeCommand('remit.claims.focus');
+    await tree.show(repository, ...(task === undefined ? [] : [[claimKey(task)], [UNCLAIMED, task]]));
   }
 
   return vscode.Disposable.from(
     tree,
-    redraw,
     new vscode.Disposable(() => clearInterval(clock)),
-    workspace.onDidChange(update),
-    workspace.onDidChangeFiles(update),
+    workspace.onDidChange(countClaims),
     registerCommands({ 'remit.showClaim': showClaim, 'remit.refresh': () => workspace.refresh() }),
   );
 }

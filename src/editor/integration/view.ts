@@ -2,43 +2,25 @@ import * as vscode from 'vscode';
 import { type Preview, previewGate, queueOf } from '../../actions/gate/queue';
 import type { Claim } from '../../model/claim';
 import { pickTarget, registerCommands, type TargetArgument } from '../commands';
-import { Debouncer } from '../debounce';
 import type { Repository } from '../repository';
-import { errorRow, type Row, Tree } from '../tree';
+import { errorRow, type Row } from '../tree';
 import type { Workspace } from '../workspace';
+import { WorkspaceTree } from '../workspaceTree';
 import { integratedRows, interruptedRows, packageKey, packageRow } from './rows';
 
 /** The Integration view: the packages that wait, with what the gate finds in each. Drawing it runs no check. */
 export function registerIntegrationView(workspace: Workspace): vscode.Disposable {
   const previews = new Previews();
-  const tree = new Tree('remit.integration', () => {
-    const repositories = workspace.inUse;
-    if (repositories.length <= 1) return repositories[0] ? rowsOf(repositories[0], previews) : [];
-    return repositories.map((repository) => ({
-      key: repository.root,
-      label: repository.name,
-      icon: 'repo',
-      expanded: true,
-      children: () => rowsOf(repository, previews),
-    }));
-  });
-  const redraw = new Debouncer(() => tree.redraw(), 50, 250);
+  const tree = new WorkspaceTree('remit.integration', workspace, (repository) => rowsOf(repository, previews));
 
   async function showFindings(argument: TargetArgument): Promise<void> {
     const { repository, task } = (await pickTarget(workspace, argument)) ?? {};
-    const top = repository && workspace.inUse.length > 1 ? [repository.root] : [];
-    if (task === undefined || !(await tree.reveal([...top, packageKey(task)])))
-      await vscode.commands.executeCommand('remit.integration.focus');
+    await tree.show(repository, ...(task === undefined ? [] : [[packageKey(task)]]));
   }
 
   return vscode.Disposable.from(
     tree,
-    redraw,
-    workspace.onDidChange(() => redraw.request()),
-    workspace.onDidChangeFiles(({ repository }) => {
-      previews.forget(repository);
-      redraw.request();
-    }),
+    workspace.onDidChangeFiles(({ repository }) => previews.forget(repository)),
     registerCommands({ 'remit.showFindings': showFindings }),
   );
 }

@@ -11,6 +11,12 @@ export class Sidebar extends Part {
     await icon.and(this.page.locator('.checked')).waitFor();
   }
 
+  /** Folds a view away, which leaves more of the screen for the others. */
+  async foldView(title: string) {
+    const header = this.part.locator('.pane-header', { hasText: title });
+    if ((await header.getAttribute('aria-expanded')) === 'true') await header.locator('.title').click();
+  }
+
   /** Label and description of each row on the screen, indented by two spaces a level. */
   rows = async () => (await outline(this.all)).map(({ level, text }) => '  '.repeat(level - 1) + text);
   /** All that the side bar says, welcome views and messages included. */
