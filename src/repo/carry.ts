@@ -8,7 +8,6 @@ import { diffTrees, type TreeChange, treeWith } from './changes';
 import { ifPresent } from './files';
 import { removeTemporaries, writePaths } from './gate/checkout';
 import { mergeTrees } from './gate/trees';
-import { git } from './git';
 import { withHold } from './holds';
 import type { Location } from './location';
 
