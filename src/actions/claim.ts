@@ -2,7 +2,15 @@ import type { Claim } from '../model/claim';
 import type { Terms } from '../model/contracts/types';
 import type { FileHash, Grant } from '../model/ledger/events';
 import type { LedgerState } from '../model/ledger/state';
-import { alreadyClaimed, alreadyDone, isClaimable, type Preflight, unclassified } from '../model/preflight';
+import {
+  alreadyClaimed,
+  alreadyDone,
+  doneByTeammate,
+  isClaimable,
+  type Preflight,
+  unclassified,
+} from '../model/preflight';
+import { isAwaited } from '../model/share/team';
 import { termChanges } from '../model/terms';
 import { readBaseline, removeBaseline, writeBaseline } from '../repo/baselines';
 import { commitPlainFolder, readStatus, type Status } from '../repo/changes';
@@ -13,6 +21,7 @@ import { copyInputs } from '../repo/inputCopies';
 import { hashInputs } from '../repo/inputs';
 import { ensureWorktreeId } from '../repo/location';
 import { operationIn, requireNoOperation } from '../repo/operations';
+import { takeUpEarlierWork } from './earlierWork';
 import { missingContract, preflightTerms } from './preflight';
 import { record } from './record';
 import type { Context } from './session';
@@ -57,6 +66,7 @@ export async function claimTask(asked: Context, task: string, options: ClaimOpti
   const contract = contractOf(snapshot, task) ?? (previous && { terms: previous.terms, file: previous.contractFile });
   if (!contract) return missingContract(snapshot, task);
   if (snapshot.isDone(task)) return alreadyDone(task);
+  if (!previous && isAwaited(snapshot.ledger, task)) return doneByTeammate(task);
   const { succession } = options;
   const { terms } = succession ?? contract;
 
@@ -64,7 +74,7 @@ export async function claimTask(asked: Context, task: string, options: ClaimOpti
     const holder = claims.find((claim) => claim.task === task);
     succession?.confirm(holder);
     return holder && !(options.takeOver && holder.id === previous?.id)
-      ? alreadyClaimed(holder)
+      ? alreadyClaimed(holder, snapshot.worktree)
       : preflightTerms(snapshot, terms, claims);
   };
   let outcome = check(snapshot);
@@ -125,14 +135,21 @@ export async function claimTask(asked: Context, task: string, options: ClaimOpti
         !snapshot.ledger.ended.some(({ end }) => end.id === ended.end.id),
     );
     outcome = isOver ? alreadyDone(task) : check(latest);
+    const hasNeighbours =
+      latest.claims.some((other) => other.worktree === worktree && (other.task !== task || other.hasNeighbours)) ||
+      undefined;
     return isClaimable(outcome)
-      ? { type: 'claimed', claim: id, task, grant, supersedes: previous?.id, changes }
+      ? { type: 'claimed', claim: id, task, grant: { ...grant, hasNeighbours }, supersedes: previous?.id, changes }
       : undefined;
   });
   const claim = state.claims.find((candidate) => candidate.id === id);
-  if (claim) copyInputs(location, claim);
-  else removeBaseline(location, id);
-  return { ...outcome, claim };
+  if (!claim) {
+    removeBaseline(location, id);
+    return outcome;
+  }
+  copyInputs(location, claim);
+  const notes = succession ? [] : await takeUpEarlierWork(snapshot, claim);
+  return { ...outcome, messages: [...outcome.messages, ...notes], claim };
 }
 
 /** The context in which to ask for a grant. In a team it needs the remote. */

@@ -35,7 +35,10 @@ export function stopClaim(context: Context, reason: string): Promise<Claim> {
 
 /** Frees the paths. The files stay as they are. */
 export async function releaseClaim(context: Context): Promise<Claim> {
-  const claim = await recordOn(context, claimOf(context), { type: 'released' });
+  const claim = await recordOn(context, claimOf(context), ({ work, worktree, base }) => ({
+    type: 'released',
+    left: { work, worktree, base },
+  }));
   forgetClaim(context.snapshot.location, claim);
   return claim;
 }

@@ -1,6 +1,6 @@
 import { RemitError } from '../model/errors';
 import { makePlan, type Plan, startable } from '../model/plan/plan';
-import { isClaimable } from '../model/preflight';
+import { isClaimable, noTaskReady } from '../model/preflight';
 import { diskFacts } from '../repo/diskFacts';
 import { withHold } from '../repo/holds';
 import { listPaths } from '../repo/listing';
@@ -53,6 +53,7 @@ export function claimNext<Options extends ClaimOptions, Outcome extends ClaimOut
       snapshot.planned.length === 0
         ? 'Every task is claimed or done.'
         : 'Each open task is blocked or must wait for a claimed one; "remit plan" and "remit status" say why.';
-    throw new RemitError('refused', 'no_task_ready', `No task is ready. ${why}`);
+    const outcome = noTaskReady(why);
+    throw new RemitError('refused', 'no_task_ready', outcome.messages.join(' '), { ...outcome });
   });
 }

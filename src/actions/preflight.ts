@@ -1,6 +1,7 @@
 import type { Claim } from '../model/claim';
 import { NO_TERMS, type Terms } from '../model/contracts/types';
 import { alreadyDone, doneByTeammate, noContract, type Preflight, preflight } from '../model/preflight';
+import { isAwaited } from '../model/share/team';
 import { diskFacts } from '../repo/diskFacts';
 import { readHolds } from '../repo/holds';
 import { driftedPins } from '../repo/inputs';
@@ -9,7 +10,7 @@ import { contractOf, type Snapshot } from './snapshot';
 export function preflightTask(snapshot: Snapshot, task: string): Preflight {
   const terms = contractOf(snapshot, task)?.terms;
   if (!terms) return missingContract(snapshot, task);
-  if (snapshot.ledger.team?.awaited.some((awaited) => awaited.task === task)) return doneByTeammate(task);
+  if (isAwaited(snapshot.ledger, task)) return doneByTeammate(task);
   return snapshot.isDone(task) ? alreadyDone(task) : preflightTerms(snapshot, terms);
 }
 

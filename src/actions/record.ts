@@ -5,7 +5,7 @@ import type { LedgerState } from '../model/ledger/state';
 import { doneByTeammate } from '../model/preflight';
 import { canWait, isGrant } from '../model/share/events';
 import { isRemoteFailure } from '../model/share/failures';
-import { shellWord } from '../model/text';
+import { isAwaited } from '../model/share/team';
 import { readLedger } from '../repo/ledger/read';
 import { transact } from '../repo/ledger/write';
 import type { Context } from './session';
@@ -53,11 +53,10 @@ export async function record(
 }
 
 /** The checkout cannot tell that such a task is done, but the ledger can. */
-function refuseAwaited({ team }: LedgerState, task: string): void {
-  if (!team?.awaited.some((awaited) => awaited.task === task)) return;
+function refuseAwaited(state: LedgerState, task: string): void {
+  if (!isAwaited(state, task)) return;
   const outcome = doneByTeammate(task);
-  const otherwise = `If it was thrown away, run "remit sync --reopen ${shellWord(task)}".`;
-  throw new RemitError('refused', 'task_already_done', [...outcome.messages, otherwise].join(' '), { ...outcome });
+  throw new RemitError('refused', 'task_already_done', outcome.messages.join(' '), { ...outcome });
 }
 
 type WithoutClaim<Event> = Event extends { claim: string } ? Omit<Event, 'claim' | 'task'> : never;

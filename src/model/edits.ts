@@ -58,7 +58,9 @@ export interface EditFacts {
 
 /** Sorts a tree's changes into this claim's and the rest. */
 export function attributeEdits(facts: EditFacts): Edits {
-  const { claim, ownership, inTaskWorktree } = facts;
+  const { claim, ownership } = facts;
+  // The last claim in a linked worktree does not inherit what its neighbours left behind.
+  const inTaskWorktree = facts.inTaskWorktree && !claim.hasNeighbours;
   const writes = standingWrites(facts.journal);
   const edits: Edits = { own: [], conflicts: [], unattributed: [], unclassified: [], others: [] };
 
@@ -68,6 +70,7 @@ export function attributeEdits(facts: EditFacts): Edits {
     const inside = holder.kind === 'claimed' && holder.task === claim.task;
     const writers = writes.get(path) ?? [];
     const seen = writers.some(({ task, uncertain }) => task === claim.task && !uncertain);
+    const staysOnBranch = facts.inTaskWorktree && ownership.covers(claim.terms.requestedSharedWrites, path);
     const onBranch = inTaskWorktree && !change.dirty;
 
     if (facts.untouched.has(path) && !onBranch && (!seen || claim.avoided.includes(path))) {
@@ -75,7 +78,7 @@ export function attributeEdits(facts: EditFacts): Edits {
       continue;
     }
     if (claim.avoided.includes(path) && !onBranch) edits.unclassified.push(change);
-    else if (inside || seen || inTaskWorktree) edits.own.push(change);
+    else if (inside || seen || staysOnBranch || inTaskWorktree) edits.own.push(change);
     else {
       if (change.dirty) edits.others.push(change);
       if (holder.kind !== 'claimed' && !isBookkeeping(change, ownership) && !facts.isAccountedFor(change)) {

@@ -22,7 +22,8 @@ export type Reason =
   // Only a claim gives these.
   | 'task_already_claimed'
   | 'task_already_done'
-  | 'dirty_files_unclassified';
+  | 'dirty_files_unclassified'
+  | 'no_task_ready';
 
 export interface Overlap {
   task: string;
@@ -150,11 +151,13 @@ export function noContract(task: string): Preflight {
   return { ...blocked('task_contract_not_provided', message), status: 'not_applicable' };
 }
 
-export function alreadyClaimed({ task, owner, state }: Claim): Preflight {
+/** `here` is the id of the worktree that asks. */
+export function alreadyClaimed({ task, owner, state, worktree }: Claim, here: string | undefined): Preflight {
   const name = shellWord(task);
+  const join = worktree === here ? 'Join it with' : 'Join it from its own worktree, which "remit status" names, with';
   return blocked(
     'task_already_claimed',
-    `${task} is already claimed by ${owner} (${state}). Join it with "remit resume --task ${name}", or run "remit claim ${name} --take-over".`,
+    `${task} is already claimed by ${owner} (${state}). ${join} "remit resume --task ${name}", or run "remit claim ${name} --take-over".`,
   );
 }
 
@@ -162,7 +165,12 @@ export const alreadyDone = (task: string): Preflight =>
   blocked('task_already_done', `${task} is done. Write a new contract for further work.`);
 
 export const doneByTeammate = (task: string): Preflight =>
-  blocked('task_already_done', `${task} is done: a teammate has integrated it. Run "git pull" to get that work.`);
+  blocked(
+    'task_already_done',
+    `${task} is done: a teammate has integrated it. Run "git pull" to get that work. If it was thrown away, run "remit sync --reopen ${shellWord(task)}".`,
+  );
+
+export const noTaskReady = (why: string): Preflight => blocked('no_task_ready', `No task is ready. ${why}`);
 
 export const unclassified = (paths: readonly string[]): Preflight =>
   blocked(

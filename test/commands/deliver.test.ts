@@ -173,6 +173,29 @@ describe('remit deliver', () => {
     );
   });
 
+  it('gives the last claim in a linked worktree nothing that its neighbours left there', () => {
+    const tree = bookshop().worktree('together');
+    tree.remit('claim cart-model');
+    tree.remit('claim search');
+    tree.write({ 'src/cart/new.js': '', 'src/search/new.js': '' });
+    tree.remit('release --task cart-model');
+    const { json } = tree.remit('deliver --json');
+    assert.deepEqual(
+      json.artifacts.map(({ path }) => path),
+      ['src/search/new.js'],
+    );
+  });
+
+  it('carries the proposals that were made before a release', () => {
+    const repo = bookshop();
+    repo.remit('claim cart-model');
+    repo.append('docs/progress.md', 'The only copy\n');
+    repo.remit('propose docs/progress.md');
+    repo.remit('release');
+    assert.match(repo.remit('claim cart-model').stdout, /earlier proposals for docs\/progress.md still stand/);
+    assert.match(repo.remit('deliver --json').json.sharedWrites[0].content, /The only copy/);
+  });
+
   it('works in a repository with no commit yet', () => {
     const repo = bookshopFolder();
     repo.git('init', '-q');

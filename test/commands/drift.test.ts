@@ -38,7 +38,8 @@ describe('drift', () => {
     assert.equal(shown.code, 1);
     assert.match(shown.stdout, /^-never committed\n\+three$[^]*docs\/api.md in its worktree[^]*stale/m);
     assert.equal(repo.remit('acknowledge --json').json.evidenceStale, true);
-    await deliver(await open(repo));
+    const { delivery } = await deliver(await open(repo));
+    assert.deepEqual(delivery.acknowledged[0].paths, ['docs/api.md']);
     assert.deepEqual(repo.remit('drift --json').json, { task: 'a', drift: [], evidenceStale: false });
   });
 

@@ -92,8 +92,10 @@ describe('remit mcp', () => {
   it('works in another worktree of its repository, and in no other repository', async () => {
     const repo = bookshop();
     const tree = repo.worktree('search');
-    const { call } = await connect(repo);
+    const { call } = await connect({ root: repo.path('docs') });
     assert.equal((await call('claim', { task: 'search', directory: tree.root })).claim.worktree, tree.root);
+    assert.equal((await call('who', { paths: ['src/search/new.js'] })).files[0].task, 'search');
+    assert.equal((await call('who', { paths: ['src/search/new.js'], task: 'search' })).files[0].verdict, 'ok');
     tree.write({ 'src/search/new.js': '' });
     assert.equal((await call('deliver', { task: 'search' })).artifacts[0].path, 'src/search/new.js');
     assert.equal((await call('status', { directory: bookshop().root })).error.code, 'path_outside_repository');

@@ -127,7 +127,7 @@ describe('remit claim --next', () => {
   it('gives racing sessions different tasks, and none that must wait for another', async () => {
     const repo = bookshop();
     const results = await Promise.all([1, 2, 3, 4].map(() => repo.start('claim --next --json').done));
-    assert.deepEqual(results.map(({ code, json }) => `${code} ${json.claim?.task ?? json.error.code}`).sort(), [
+    assert.deepEqual(results.map(({ code, json }) => `${code} ${json.claim?.task ?? json.reasons}`).sort(), [
       '0 cart-model',
       '0 search',
       '1 no_task_ready',

@@ -50,6 +50,16 @@ describe('claim --worktree', () => {
     assert.deepEqual([tree.read('a/a.js'), repo.read('a/a.js')], ['begun\n', 'begun\n']);
   });
 
+  it('says where a released claim left its work, and that step gets it back', () => {
+    const repo = project();
+    const first = start(repo).write({ 'a/committed.js': '' }).commit().write({ 'a/dirty.js': '' });
+    first.remit('release');
+    const [message] = repo.remit('claim a --worktree --json').json.messages;
+    assert.ok(message.includes(`a/committed.js, a/dirty.js stays in ${first.root}.`), message);
+    first.remit(/"remit (.*)"/.exec(message)[1]);
+    assert.equal(first.remit('deliver --json').json.artifacts.length, 2);
+  });
+
   it("takes the target's contract when the asking worktree is behind it", () => {
     const repo = project();
     const behind = repo.worktree('behind');

@@ -70,7 +70,8 @@ async function claimWithoutSetup(
   const { snapshot } = context;
   const { location } = snapshot;
   const holder = snapshot.claims.find((claim) => claim.task === task);
-  const forecast = holder && !options.takeOver ? alreadyClaimed(holder) : preflightTask(snapshot, task);
+  const forecast =
+    holder && !options.takeOver ? alreadyClaimed(holder, snapshot.worktree) : preflightTask(snapshot, task);
   const contract = contractOf(snapshot, task);
   if (!isClaimable(forecast) || !contract) return forecast;
 

@@ -58,7 +58,7 @@ const explain = defineTool({
   effect: 'reads',
   input: { output: z.string().describe("The tool's output, as it was printed."), task: ownTask },
   async run({ output, task }, call) {
-    const files = await explainOutput(await call.open(task), output, call.resolve('.'));
+    const files = await explainOutput(await call.open(task), output, call.directory);
     return {
       message: `The output names ${count(files.length, 'file')}.`,
       data: { files: files.slice(0, MOST_LISTED) },

@@ -4,7 +4,7 @@ import { statusOf } from '../../actions/status';
 import { holderJson } from '../../model/ownership';
 import { count, oneLine } from '../../model/text';
 import { describeHolder, describeJudgement, nextStep } from '../../model/verdictText';
-import { defineTool, taskArgument } from './tool';
+import { absoluteIn, defineTool, taskArgument } from './tool';
 
 /** A model's context is small, and a client cuts a long result off wherever it likes. */
 const MOST_LISTED = 40;
@@ -45,11 +45,12 @@ const who = defineTool({
     '(verdict "ok") and what to do if not. Ask before a shell command writes files.',
   effect: 'reads',
   input: {
-    paths: z.array(z.string()).min(1).describe('Absolute, or relative to your worktree.'),
+    paths: z.array(z.string()).min(1).describe('Absolute, or from the root of your worktree.'),
     task: taskArgument.optional(),
   },
   async run({ paths, task }, call) {
-    const absolute = paths.map((file) => call.resolve(file));
+    const context = await call.open(task);
+    const absolute = paths.map((file) => absoluteIn(context, file));
     const files =
       task === undefined
         ? (await ownersOf(absolute)).map(({ path, holder }) => ({

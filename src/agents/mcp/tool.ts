@@ -26,8 +26,8 @@ export interface Call {
   /** The session of `task`, or of no task. */
   open(task?: string): Promise<Context>;
   hints(task?: string): SessionHints;
-  /** A path argument, made absolute. */
-  resolve(file: string): string;
+  /** Where the agent works. */
+  directory: string;
   /** Remembers that this server's agent holds the claim, so that it is refused after a takeover. */
   bind(claim: Claim): void;
   signal: AbortSignal;
@@ -78,6 +78,10 @@ export function defineTool<Shape extends z.ZodRawShape>(definition: ToolDefiniti
   };
 }
 
+/** A path argument, made absolute. Every tool reads it from the root of the worktree, as every result gives it. */
+export const absoluteIn = ({ snapshot }: Context, file: string): string =>
+  path.resolve(snapshot.location.root, file.replaceAll('\\', '/'));
+
 const agentNamed = (client = ''): string => AGENTS.find((agent) => client.toLowerCase().includes(agent)) ?? 'agent';
 
 /** Some clients show the model only the text and others only the structured content, so each holds everything. */
@@ -104,7 +108,7 @@ export class Workspace {
     return {
       signal,
       hints,
-      resolve: (file) => path.resolve(directory, file.replaceAll('\\', '/')),
+      directory,
       bind: ({ task, id }) => void this.claimIds.set(task, id),
       open: async (task) => {
         const context = await openContext(directory, hints(task));

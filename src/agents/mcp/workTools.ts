@@ -1,4 +1,3 @@
-import path from 'node:path';
 import * as z from 'zod';
 import { deliver as deliverTask } from '../../actions/deliver';
 import { recordDecision } from '../../actions/lifecycle';
@@ -9,7 +8,7 @@ import { claimViewer } from '../../actions/status';
 import { anyFailed, localResult } from '../../model/delivery/contents';
 import { RemitError } from '../../model/errors';
 import { oneLine } from '../../model/text';
-import { defineTool, taskArgument } from './tool';
+import { absoluteIn, defineTool, taskArgument } from './tool';
 
 const MOST_ARTIFACTS = 100;
 const texts = z.array(z.string()).default([]);
@@ -127,5 +126,5 @@ const deliver = defineTool({
 
 export const workTools = [propose, decide, deliver];
 
-const fromRoot = ({ snapshot: { location } }: Context, file: string): string =>
-  requirePathIn(location, path.resolve(location.root, file.replaceAll('\\', '/')));
+const fromRoot = (context: Context, file: string): string =>
+  requirePathIn(context.snapshot.location, absoluteIn(context, file));

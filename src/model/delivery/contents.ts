@@ -62,7 +62,7 @@ export function changedFiles(before: readonly FileHash[], after: readonly FileHa
 export function historyOf(
   claim: Claim,
   clean = (text: string) => text,
-): Pick<DeliveryPackage, 'decisions' | 'amendments' | 'allowances' | 'effects'> {
+): Pick<DeliveryPackage, 'decisions' | 'amendments' | 'acknowledged' | 'allowances' | 'effects'> {
   const effects = new Map(
     recordsOf(claim, 'effect_reported').map(({ effect, outcome }) => [effect, { effect: clean(effect), outcome }]),
   );
@@ -75,6 +75,7 @@ export function historyOf(
       at,
     })),
     amendments: recordsOf(claim, 'amended').map(({ id, at, by, changes }) => ({ id, at, by, changes })),
+    acknowledged: recordsOf(claim, 'acknowledged').map(({ paths, at, by }) => ({ paths, at, by })),
     allowances: recordsOf(claim, 'allowed').map(({ path, verdict, at, by }) => ({ path, verdict, at, by })),
     effects: [...effects.values()],
   };

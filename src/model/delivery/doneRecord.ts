@@ -1,9 +1,10 @@
+import { createPatch, OMIT_HEADERS } from 'diff';
 import { stringify } from 'yaml';
 import { type Claim, recordsOf } from '../claim';
 import { maskSecrets } from '../secrets';
-import { markdownText } from '../text';
+import { markdownBlock, markdownCode, markdownText } from '../text';
 import { historyOf } from './contents';
-import type { DeliveryPackage, Verification } from './format';
+import type { DeliveryPackage, Proposal, Verification } from './format';
 import { checkLine, decisionLine, markdownPage, paragraphs, section } from './markdown';
 
 export interface Done {
@@ -11,6 +12,8 @@ export interface Done {
   at: string;
   summary?: string;
   delivery?: DeliveryPackage;
+  /** Proposals that no gate applied. The record keeps them, since nothing else that is committed does. */
+  unapplied?: readonly Proposal[];
   /** Present when the gate accepted the delivery. */
   gate?: {
     by: string;
@@ -22,7 +25,7 @@ export interface Done {
 }
 
 /** The short record that marks a task as done, for whoever comes next. */
-export function doneRecord({ claim, at, summary, delivery, gate }: Done): string {
+export function doneRecord({ claim, at, summary, delivery, unapplied = [], gate }: Done): string {
   const { task, owner, terms } = claim;
   const header = { kind: 'done_record', version: 1, task, owner, at, gated: gate !== undefined, package: delivery?.id };
   const withoutGate = `Finished without the gate.${delivery ? '' : ' No package was delivered, so no check is on record.'}`;
@@ -39,5 +42,18 @@ export function doneRecord({ claim, at, summary, delivery, gate }: Done): string
     section('Signed', signatures),
     section('Overruled findings', gate?.overruled.map(markdownText) ?? []),
     section('Decisions', historyOf(claim, (text) => maskSecrets(text, {})).decisions.map(decisionLine)),
+    unapplied.length > 0 ? '## Proposals that were not applied' : '',
+    ...unapplied.map(proposalText),
   ]);
+}
+
+function proposalText(proposal: Proposal): string {
+  const path = markdownCode(proposal.path);
+  if ('note' in proposal) return `${path}: ${markdownText(maskSecrets(proposal.note, {}))}`;
+  const { base, content, encoding } = proposal;
+  if (content === null) return `${path}: delete it.`;
+  if (encoding === 'base64') return `${path}: a change that is not text.`;
+  const options = { context: 3, headerOptions: OMIT_HEADERS };
+  const diff = createPatch('', base ?? '', content, undefined, undefined, options);
+  return `${path}:\n\n${markdownBlock(maskSecrets(diff, {}))}`;
 }

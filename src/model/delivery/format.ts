@@ -86,6 +86,8 @@ export const deliveryPackage = z.object({
     }),
   ),
   drift: z.array(z.object({ path: z.string(), before: sha256.nullable(), after: sha256.nullable() })),
+  /** Inputs that changed since the claim too, and whose change the owner has seen. */
+  acknowledged: z.array(z.object({ paths: texts, at: z.string(), by: z.string() })).optional(),
   unattributed: z.array(z.object({ path: z.string(), change: z.enum(['added', 'modified', 'deleted']) })),
   sharedWrites: z.array(proposal),
   decisions: z.array(decision),

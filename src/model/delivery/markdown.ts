@@ -37,10 +37,12 @@ export function deliveryMarkdown(delivery: DeliveryPackage): string {
       'Allowed for this session',
       delivery.allowances.map(({ path, verdict, by }) => `${code(path)} (${text(verdict)}), by ${text(by)}`),
     ),
-    section(
-      'Inputs that changed since the claim',
-      delivery.drift.map(({ path }) => code(path)),
-    ),
+    section('Inputs that changed since the claim', [
+      ...delivery.drift.map(({ path }) => code(path)),
+      ...(delivery.acknowledged ?? []).map(
+        ({ paths, by }) => `${paths.map(code).join(', ')}, acknowledged by ${text(by)}`,
+      ),
+    ]),
     section(
       'Changed by nobody known, and not in the patch',
       delivery.unattributed.map(({ path, change }) => `${code(path)} ${change}`),

@@ -20,6 +20,8 @@ const grant = z.object({
   /** Files inside the exclusive paths that were dirty at the claim and are not part of the task. */
   avoided: texts,
   leaseMinutes: z.number().positive(),
+  /** Another claim is or was held from its worktree, and may leave its changes there. It marks that claim too. */
+  hasNeighbours: z.literal(true).optional(),
 });
 
 const body = z.discriminatedUnion('type', [
@@ -30,7 +32,8 @@ const body = z.discriminatedUnion('type', [
   claimEvent('renewed', {}),
   claimEvent('stopped', { reason: z.string(), condition: z.string().optional() }),
   claimEvent('returned', { reason: z.string() }),
-  claimEvent('released', {}),
+  /** `left` is where the work stays, for the task's next claim. */
+  claimEvent('released', { left: grant.pick({ work: true, worktree: true, base: true }).optional() }),
   claimEvent('finished', {}),
   claimEvent('integrated', { gated: z.boolean(), commit: objectId.optional(), package: packageId.optional() }),
   claimEvent('classified', { kept: texts }),

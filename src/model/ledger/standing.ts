@@ -30,7 +30,13 @@ export function advance(state: Standing, event: TeamEvent): Standing {
   }
   if (event.type === 'claimed') {
     const previous = state.claims.find(({ task }) => task === event.task);
-    return { ...state, claims: [...state.claims.filter((claim) => claim !== previous), granted(event, previous)] };
+    const { worktree, hasNeighbours } = event.grant;
+    const others = state.claims
+      .filter((claim) => claim !== previous)
+      .map((claim) =>
+        hasNeighbours && !claim.hasNeighbours && claim.worktree === worktree ? { ...claim, hasNeighbours } : claim,
+      );
+    return { ...state, claims: [...others, granted(event, previous)] };
   }
 
   const claim = state.claims.find(({ id }) => id === event.claim);

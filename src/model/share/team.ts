@@ -86,6 +86,9 @@ function viewOf(atTip: Standing, team: Team): View {
   };
 }
 
+export const isAwaited = ({ team }: { team?: Team }, task: string): boolean =>
+  team?.awaited.some((awaited) => awaited.task === task) === true;
+
 function awaitedAfter(before: Team['awaited'], events: readonly TeamEvent[], clone: string): Team['awaited'] {
   const awaited = new Map(before.map(({ task, at }) => [task, at]));
   for (const event of events) {

@@ -1,0 +1,48 @@
+// What a new claim finds of the task's earlier one, which was released or taken over.
+import type { Claim } from '../model/claim';
+import { changedFiles } from '../model/delivery/contents';
+import { shellWord, some } from '../model/text';
+import { changesSince, readStatus } from '../repo/changes';
+import { runGit } from '../repo/git';
+import { hashFiles } from '../repo/hashes';
+import { addProposal, readProposals, removeProposal } from '../repo/proposals';
+import { locationOf } from './edits';
+import type { Location, Snapshot } from './snapshot';
+
+/** Takes up the earlier claim's proposals, and says where its files are. `snapshot` is from before `claim`. */
+export async function takeUpEarlierWork(snapshot: Snapshot, claim: Claim): Promise<string[]> {
+  const isSameTask = ({ task }: { task: string }) => task === claim.task;
+  const end = snapshot.ledger.ended.find(isSameTask)?.end;
+  const earlier = snapshot.claims.find(isSameTask) ?? (end?.type === 'released' ? end.left : undefined);
+  if (!earlier) return [];
+  const name = shellWord(claim.task);
+  const proposed = earlier.work === claim.work ? [] : moveProposals(snapshot.location, earlier.work, claim.work);
+  const there = earlier.worktree === claim.worktree ? undefined : locationOf(snapshot, { ...claim, ...earlier });
+  const left = there ? await changesOnlyIn(there, earlier.base, snapshot, claim) : [];
+  return [
+    proposed.length > 0 &&
+      `Its earlier proposals for ${some(proposed)} still stand. "remit propose PATH --withdraw --task ${name}" takes them back.`,
+    there &&
+      left.length > 0 &&
+      `Earlier work on ${some(left)} stays in ${there.root}. To go on from it, run "remit claim ${name} --take-over --dirty keep" there.`,
+  ].filter((message) => typeof message === 'string');
+}
+
+/** Proposing puts the file back, so a proposal may be the only copy of what somebody wrote. */
+function moveProposals(location: Location, from: string, to: string): string[] {
+  const stored = readProposals(location, from);
+  for (const { proposal, whole } of stored) addProposal(location, to, proposal, whole);
+  stored.forEach(removeProposal);
+  return [...new Set(stored.map(({ proposal }) => proposal.path))];
+}
+
+async function changesOnlyIn(there: Location, base: string, here: Snapshot, { terms }: Claim): Promise<string[]> {
+  const { ownership, location } = here;
+  // Git may have collected the base of a claim that was released long ago.
+  if ((await runGit(there, ['cat-file', '-e', base])).code !== 0) return [];
+  const files = (await changesSince(there, base, await readStatus(there)))
+    .map(({ path }) => path)
+    .filter((path) => ownership.covers(terms.exclusivePaths, path) && !ownership.isShared(path));
+  const differences = changedFiles(await hashFiles(there.root, files), await hashFiles(location.root, files));
+  return differences.map(({ path }) => path);
+}
