@@ -7,9 +7,9 @@ import { hookCommand } from '../src/model/install/commands';
 import { agentIn } from '../test/support/agents';
 import { CLI } from '../test/support/repos';
 import { claimFirst, monorepo, sourceFile } from './fixtures';
-import { median, report } from './measure';
+import { report } from './measure';
 
-const ROUNDS = 31;
+const ROUNDS = 24;
 
 async function measure(claims: number, contracts: number): Promise<void> {
   const repo = monorepo(contracts);
@@ -45,12 +45,18 @@ async function measure(claims: number, contracts: number): Promise<void> {
   for (const { name, goal, runs, baselines } of calls) {
     const figure = (key: 'elapsed' | 'processor') => ({
       name: `${claims} claims, ${name}, ${key}`,
-      value: median(runs.map((result) => result[key])),
-      baseline: { name: 'node -e 0', value: median(baselines.map((result) => result[key])) },
+      value: middleMean(runs.map((result) => result[key])),
+      baseline: { name: 'node -e 0', value: middleMean(baselines.map((result) => result[key])) },
     });
     report({ ...figure('elapsed'), goal: goal === undefined ? undefined : { timesBaseline: goal } });
     report(figure('processor'));
   }
+}
+
+/** The mean of the middle half. Bash counts whole milliseconds, which is too coarse for a median. */
+function middleMean(values: number[]): number {
+  const middle = values.toSorted((a, b) => a - b).slice(values.length / 4, -values.length / 4);
+  return middle.reduce((sum, value) => sum + value) / middle.length;
 }
 
 type Run = ReturnType<typeof run>;

@@ -1,6 +1,7 @@
 /**
  * Whole `remit claim` commands on a long ledger and on an empty one, in turns. Each past event went through the ledger's
- * own transaction, synced to disk: task after task was claimed, paused, resumed and released.
+ * own transaction: task after task was claimed, paused, resumed and released. So many syncs would take a disk minutes,
+ * so the history is written in /dev/shm where there is one, and copied to the disk to be measured.
  */
 import assert from 'node:assert/strict';
 import fs from 'node:fs';
@@ -9,15 +10,18 @@ import { claimTask } from '../src/actions/claim';
 import { pauseClaim, releaseClaim, resumeClaim } from '../src/actions/lifecycle';
 import { openContext } from '../src/actions/session';
 import { readLedger } from '../src/repo/ledger/read';
+import { folderAt, tempDir } from '../test/support/repos';
 import { claimLike, monorepo, range } from './fixtures';
 import { median, report } from './measure';
 import { peakMemory, timeRemit } from './processes';
 
 const CONTRACTS = 20;
-const ROUNDS = 16;
+const ROUNDS = 15;
 
 async function main(): Promise<void> {
-  const repo = monorepo(CONTRACTS);
+  const scratch = fs.existsSync('/dev/shm') ? fs.mkdtempSync('/dev/shm/remit-bench-') : tempDir();
+  process.on('exit', () => fs.rmSync(scratch, { recursive: true, force: true }));
+  const repo = copyTo(scratch, monorepo(CONTRACTS));
   const context = await openContext(repo.root, {});
   const { claim: first } = await claimTask(context, 't0');
   repo.remit('release');
@@ -31,11 +35,16 @@ async function main(): Promise<void> {
       for (const step of [pauseClaim, resumeClaim, releaseClaim]) await step(holder);
     }
     assert.ok(readLedger(stateDir).seq >= events);
-    measure(`${events} events`, repo, stateDir);
+    measure(`${events} events`, copyTo(tempDir(), repo));
   }
 }
 
-function measure(name: string, repo, stateDir: string): void {
+function copyTo(folder: string, repo) {
+  fs.cpSync(repo.root, folder, { recursive: true });
+  return folderAt(folder);
+}
+
+function measure(name: string, repo): void {
   const empty = monorepo(CONTRACTS);
   const rounds = range(ROUNDS, () => {
     const times = [repo, empty].map(({ root }) => timeRemit(root, 'claim', 't0'));
@@ -53,7 +62,7 @@ function measure(name: string, repo, stateDir: string): void {
   repo.remit('release');
   report({ name: `${name}, a claim's memory`, value, unit: 'MB', baseline: { name: 'on an empty one', value: short } });
   report({ name: `${name}, remit log`, value: median(range(3, () => timeRemit(repo.root, 'log'))) });
-  report({ name: `${name}, on disk`, value: megabytesIn(stateDir), unit: 'MB', goal: { atMost: 50 } });
+  report({ name: `${name}, on disk`, value: megabytesIn(repo.path('.git/remit')), unit: 'MB', goal: { atMost: 50 } });
 }
 
 /** Counts the blocks that the files take, where the system tells. */

@@ -2,10 +2,8 @@
 import { execFileSync } from 'node:child_process';
 import { once } from 'node:events';
 import net from 'node:net';
-import os from 'node:os';
-import path from 'node:path';
 import { batchText, LEDGER_REF } from '../src/model/share/batch';
-import { PROJECT, tempDir } from '../test/support/repos';
+import { tempDir } from '../test/support/repos';
 import { gitDaemon, tasks, teamIn } from '../test/support/teams';
 import { median, report } from './measure';
 
@@ -93,7 +91,6 @@ async function slowLine(port: number): Promise<net.Server> {
 }
 
 async function main(): Promise<void> {
-  execFileSync(process.execPath, [path.join(PROJECT, 'esbuild.js')]);
   const base = tempDir();
   const daemon = await gitDaemon(base);
   const newTeam = () => teamIn(base, daemon.url, files);
@@ -106,7 +103,6 @@ async function main(): Promise<void> {
       await race(`${ROUND_TRIP_MS} ms round trip`, team, size, team.url.replace(`:${port}/`, `:${slow.port}/`));
     }
     await history(newTeam);
-    report({ name: 'load average', value: os.loadavg()[1], unit: 'over five minutes' });
   } finally {
     await daemon.stop();
   }

@@ -1,10 +1,11 @@
 import path from 'node:path';
+import { setImmediate } from 'node:timers/promises';
 import * as vscode from 'vscode';
 import { readDrift } from '../actions/drift';
 import { editsReader, locationOf, type SessionEdits } from '../actions/edits';
 import { type Observation, observeClaim } from '../actions/observe';
 import { type Context, contextOf } from '../actions/session';
-import { locate, readSnapshot, type Snapshot } from '../actions/snapshot';
+import { locate, type Location, readSnapshot, type Snapshot } from '../actions/snapshot';
 import { SnapshotWatcher } from '../actions/watch';
 import type { Claim } from '../model/claim';
 import type { Drift } from '../model/drift';
@@ -148,7 +149,7 @@ export class Repository implements vscode.Disposable {
 
   private async read(): Promise<Snapshot> {
     const before = this.snapshot;
-    const snapshot = await readSnapshot(locate(this.root, vscode.workspace.isTrusted), before);
+    const snapshot = await readApart(locate(this.root, vscode.workspace.isTrusted), before);
     if (this.disposed) return snapshot;
     this.snapshot = snapshot;
     this.readEdits = undefined;
@@ -167,4 +168,10 @@ export class Repository implements vscode.Disposable {
     if (git) this.refreshInBackground();
     this.filesChanged.fire({ git });
   }
+}
+
+/** Reads a snapshot in tasks of its own, so that what asked for it and what draws it do not add up to one long task. */
+export async function readApart(location: Location, previous?: Snapshot): Promise<Snapshot> {
+  await setImmediate();
+  return setImmediate(await readSnapshot(location, previous));
 }

@@ -1,10 +1,10 @@
 import * as vscode from 'vscode';
 import { type Place, placeOf } from '../actions/judge';
 import { pathIn } from '../actions/paths';
-import { locate, type Location, readSnapshot } from '../actions/snapshot';
+import { locate, type Location } from '../actions/snapshot';
 import { toRemitError } from '../model/errors';
 import { showError } from './messages';
-import { Repository } from './repository';
+import { readApart, Repository } from './repository';
 import { REVISION_SCHEME } from './revisions';
 
 /** A file of a repository, by its path from the root. */
@@ -121,7 +121,7 @@ export class Workspace implements vscode.Disposable {
   private open(location: Location, sessionKey?: string): Promise<Repository> {
     const opening =
       this.opening.get(location.root) ??
-      readSnapshot(location).then((snapshot) => {
+      readApart(location).then((snapshot) => {
         const repository = new Repository(snapshot, this.context.workspaceState, this.log, sessionKey);
         repository.onDidChange(() => this.announce());
         repository.onDidChangeFiles(({ git }) => this.filesChanged.fire({ repository, git }));

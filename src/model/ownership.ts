@@ -9,6 +9,7 @@ import {
 import { covers } from './paths/match';
 import { PathIndex } from './paths/pathIndex';
 import type { PathOptions } from './paths/patterns';
+import { PrefixIndex } from './paths/prefixIndex';
 
 /** Who owns a path. `owner` and `task` are null where there is none; with several, they name the first. */
 export type Holder =
@@ -85,21 +86,21 @@ export function allSharedArtifacts(integration: Integration, fromTasks: readonly
   return all.filter(({ path }) => !seen.has(path) && seen.add(path));
 }
 
-/** About as many scans as it takes to build the index. */
-const SCANS_BEFORE_INDEX = 256;
+const QUESTIONS_BEFORE_INDEX = 256;
 
-/** Scans for the first questions, which is all that a hook or a screen of badges asks, and builds the index for whoever asks more. */
+/**
+ * The index compiles every pattern. So the first questions, which are all that a hook or a screen of badges asks, go
+ * only to the items that have a pattern which starts as the path does.
+ */
 function finder<T extends Claim | Contract>(items: readonly T[], options: PathOptions): (path: string) => T[] {
+  const entries = () => items.map((value) => ({ patterns: value.terms.exclusivePaths, value }));
   let asked = 0;
+  let byPrefix: PrefixIndex<T> | undefined;
   let index: PathIndex<T> | undefined;
-  return (path) => {
-    if (++asked <= SCANS_BEFORE_INDEX) return items.filter(({ terms }) => covers(terms.exclusivePaths, path, options));
-    index ??= new PathIndex(
-      items.map((value) => ({ patterns: value.terms.exclusivePaths, value })),
-      options,
-    );
-    return index.find(path);
-  };
+  return (path) =>
+    ++asked <= QUESTIONS_BEFORE_INDEX
+      ? (byPrefix ??= new PrefixIndex(entries(), options)).find(path)
+      : (index ??= new PathIndex(entries(), options)).find(path);
 }
 
 /** A holder as programs see it. */

@@ -46,6 +46,7 @@ const LONGEST_TASK_MS = 15;
 
 /** Reads every contract, parsing only files that changed since `previous` or the cache on disk. */
 export async function readRules(location: Location, previous?: Rules): Promise<Rules> {
+  let yieldAt = Date.now() + LONGEST_TASK_MS;
   const cachedSummary = readCache(location, 'summary') as Summary | undefined;
   const head = await readIntegration(location, cachedSummary);
   const known = previous?.parsed ?? new Map(readCache(location, 'contracts') as [string, ParsedFile][] | undefined);
@@ -53,7 +54,6 @@ export async function readRules(location: Location, previous?: Rules): Promise<R
 
   const parsed = new Map<string, ParsedFile>();
   let changed = files.length !== known.size;
-  let yieldAt = Date.now() + LONGEST_TASK_MS;
   for (const file of files) {
     const signature = signatureOf(location, file);
     const cached = known.get(file);

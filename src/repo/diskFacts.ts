@@ -16,8 +16,3 @@ export function diskFacts({ root }: Location): DiskFacts {
     },
   };
 }
-
-export function diskNotes(location: Location): (lists: Iterable<readonly string[]>) => DiskFacts {
-  const facts = diskFacts(location);
-  return () => facts;
-}

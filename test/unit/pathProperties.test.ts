@@ -5,6 +5,7 @@ import { covers } from '../../src/model/paths/match';
 import { findOverlap, liesWithin } from '../../src/model/paths/overlap';
 import { PathIndex } from '../../src/model/paths/pathIndex';
 import { literalPattern, normalizePattern, patternProblem, plainNames } from '../../src/model/paths/patterns';
+import { PrefixIndex } from '../../src/model/paths/prefixIndex';
 
 const exact = { ignoreCase: false };
 const anyCase = fc.record({ ignoreCase: fc.boolean() });
@@ -64,15 +65,11 @@ describe('path properties', () => {
     check(
       100,
       fc.property(fc.array(list, { maxLength: 8 }), list, anyCase, (lists, other, options) => {
-        const index = new PathIndex(
-          lists.map((patterns) => ({ patterns, value: patterns })),
-          options,
-        );
+        const entries = lists.map((patterns) => ({ patterns, value: patterns }));
+        const [index, byPrefix] = [new PathIndex(entries, options), new PrefixIndex(entries, options)];
         for (const path of paths) {
-          assert.deepEqual(
-            index.find(path),
-            lists.filter((patterns) => covers(patterns, path, options)),
-          );
+          const scanned = lists.filter((patterns) => covers(patterns, path, options));
+          assert.deepEqual([index.find(path), byPrefix.find(path)], [scanned, scanned]);
         }
         const overlaps = (patterns) => findOverlap(patterns, other, options);
         assert.deepEqual(index.near(other).filter(overlaps), lists.filter(overlaps));
