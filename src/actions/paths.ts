@@ -19,4 +19,7 @@ export function requirePathIn(location: Location, file: string): string {
 }
 
 /** `file` is from the root. */
-export const isFolder = ({ root }: Location, file: string): boolean => statOf(path.join(root, file))?.isDirectory() === true;
+export const isFolder = ({ root }: Location, file: string): boolean =>
+  statOf(path.join(root, file))?.isDirectory() === true;
+
+export const exists = ({ root }: Location, file: string): boolean => statOf(path.join(root, file)) !== undefined;

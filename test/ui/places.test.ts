@@ -92,7 +92,7 @@ describe('other kinds of workspace', function () {
     const w = await openWindow(repo.root, { restricted: true });
     await eventually(() => w.explorer.badge('src/cart/cart.js'), 'CA');
     await edit(w, 'src/cart/cart.js');
-    await w.toasts.click('belongs to cart-agent', 'Join Session');
+    await w.toasts.click('belongs to cart-agent', 'Join');
     await eventually(() => w.statusBar.texts(), ['cart-model', 'Yours']);
     await w.sidebar.open('Remit');
     await eventually(() => w.sidebar.rows(), /cart-model cart-agent · active\n {2}Lease/);

@@ -1,5 +1,4 @@
 import assert from 'node:assert/strict';
-import path from 'node:path';
 import { eventually, openWindow } from '../support/editor';
 import { tempDir, until } from '../support/repos';
 import { claimsIn, gitDaemon, ok, tasks, teamIn } from '../support/teams';
@@ -8,8 +7,6 @@ import { claimsIn, gitDaemon, ok, tasks, teamIn } from '../support/teams';
 describe('a team on several machines, on screen', function () {
   this.timeout(300_000);
   let daemon, team, ann, bob, w;
-  const shot = (name) =>
-    process.env.REMIT_TEST_SHOTS && w.screenshot(path.join(process.env.REMIT_TEST_SHOTS, `share-${name}.png`));
   const teamItem = async () => (await w.statusBar.items()).find(({ text }) => text.startsWith('Sync'));
   const shows = (pattern) => until(async () => pattern.test((await teamItem()).text));
 
@@ -31,7 +28,6 @@ describe('a team on several machines, on screen', function () {
     const { buttons } = await w.toasts.waitFor('shares its claims through origin');
     assert.deepEqual(buttons, ['Join', "Don't Join"]);
     assert.equal(bob.exists('.git/remit/share'), false);
-    await shot('invitation');
     await w.toasts.click('shares its claims through origin', /^Join$/);
     await w.toasts.waitFor("Joined the team's ledger, which holds 2 claims.");
     await shows(/^Synced just now$/);
@@ -49,7 +45,6 @@ describe('a team on several machines, on screen', function () {
     assert.equal((await teamItem()).kind, 'warning');
     await w.statusBar.click('Sync failed');
     await w.toasts.waitFor('origin cannot be reached');
-    await shot('offline');
     await w.toasts.clear();
 
     // Ann reaches the remote by its folder, while it stays out of Bob's reach.
@@ -60,7 +55,6 @@ describe('a team on several machines, on screen', function () {
     const { buttons } = await w.toasts.waitFor('search was taken over on another machine, by ann');
     assert.deepEqual(buttons, ['Show Package', 'Dismiss']);
     await shows(/^Synced just now · 1 clash$/);
-    await shot('takeover');
     await w.toasts.click('was taken over on another machine', 'Dismiss');
     await shows(/^Synced just now$/);
   });
@@ -79,7 +73,6 @@ describe('a team on several machines, on screen', function () {
     assert.deepEqual(claimsIn(bob), []);
     await w.command('Remit: Share Claims with Your Team');
     await w.quickInput.waitFor('through which remote');
-    await shot('remotes');
     await w.quickInput.pick('origin');
     await shows(/^Synced just now$/);
     assert.equal(claimsIn(bob).length, 3);

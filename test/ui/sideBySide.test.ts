@@ -1,5 +1,4 @@
 import assert from 'node:assert/strict';
-import path from 'node:path';
 import { agentIn } from '../support/agents';
 import { eventually, openWindow } from '../support/editor';
 import { heldCommand } from '../support/holds';
@@ -14,8 +13,6 @@ const ERRORS = ['src/cart/cart.js', 'src/search/search.js'].map((file) => `${fil
 describe('work side by side', function () {
   this.timeout(300_000);
   let repo, w, cart;
-  const shot = (name) =>
-    process.env.REMIT_TEST_SHOTS && w.screenshot(path.join(process.env.REMIT_TEST_SHOTS, `${name}.png`));
 
   before(async () => {
     repo = bookshop({
@@ -37,7 +34,6 @@ describe('work side by side', function () {
     await w.command('Remit: Claim Next Ready Task');
     await w.toasts.waitFor('You hold search');
     await page.getByText('search (claimed)').waitFor();
-    await shot('plan');
     await w.command('Remit: Claim Next Ready Task');
     await w.toasts.waitFor('No task is ready');
   });
@@ -50,7 +46,6 @@ describe('work side by side', function () {
     assert.doesNotMatch(await w.terminal.text(), /TS1005|search-agent/);
     cart.event('rest');
     await eventually(w.terminal.text, /TS1005/);
-    await shot('task');
   });
 
   it('tells whose each error is, in a list and in the Problems panel', async () => {
@@ -60,14 +55,12 @@ describe('work side by side', function () {
     await w.quickInput.waitFor('Whose error is this?');
     const rows = async () => (await w.quickInput.rows()).join('\n');
     await eventually(rows, /search\.js.*Yours.*\n.*cart\.js.*Still being written by cart-agent/);
-    await shot('explain');
     await w.quickInput.cancel();
 
     await w.editor.open('src/cart/cart.js');
     await w.page.locator('.markers-panel .monaco-list-row', { hasText: 'expected' }).first().hover();
     await w.page.locator('.markers-panel .markers-panel-action-quickfix:not(.disabled):visible').first().click();
     await w.contextMenu.items();
-    await shot('quickfix');
     await w.contextMenu.choose('Whose error is this? Still being written');
     await w.toasts.waitFor('src/cart/cart.js: Still being written by cart-agent');
     cart.event('rest');
@@ -98,7 +91,6 @@ describe('work side by side', function () {
     await eventually(w.statusBar.texts, /suspended/);
     await w.editor.save();
     await w.toasts.waitFor('This tree is closed to edits while cart-model');
-    await shot('barrier');
     assert.equal(command.hasStarted(), false);
     await w.toasts.click('Pause search once', 'Pause');
     await command.started();

@@ -1,8 +1,8 @@
 import { packageDir } from '../../actions/deliver';
 import { latestDeliveries, type ListedDelivery } from '../../actions/deliveries';
-import { isFolder } from '../../actions/paths';
+import { exists, isFolder } from '../../actions/paths';
 import { preflightTerms } from '../../actions/preflight';
-import type { Contract, SharedArtifact } from '../../model/contracts/types';
+import { type Contract, INTEGRATION_FILE, type SharedArtifact } from '../../model/contracts/types';
 import { ago, count, some } from '../../model/text';
 import { openPackageCommand } from '../deliver';
 import type { Repository } from '../repository';
@@ -13,7 +13,7 @@ export const UNCLAIMED = 'unclaimed';
 
 /** What follows the claims: unclaimed tasks, shared artifacts and deliveries. An empty group is left out. */
 export function groupRows(repository: Repository): Row[] {
-  const { planned, sharedArtifacts, rules } = repository.snapshot;
+  const { planned, sharedArtifacts, rules, location } = repository.snapshot;
   const group = <T>(
     key: string,
     label: string,
@@ -31,6 +31,8 @@ export function groupRows(repository: Repository): Row[] {
             children: () => firstRows(items, (item) => rowOf(repository, item), 100),
           },
         ];
+  // The integration file is always shared, but is worth a row only once it exists.
+  const shared = sharedArtifacts.filter(({ path }) => path !== INTEGRATION_FILE || exists(location, path));
   const errors = rules.problems.filter(({ severity }) => severity === 'error');
   const problems: Row = {
     key: 'problems',
@@ -42,7 +44,7 @@ export function groupRows(repository: Repository): Row[] {
   return [
     ...(errors.length > 0 ? [problems] : []),
     ...group(UNCLAIMED, 'Unclaimed Tasks', planned, taskRow),
-    ...group('shared', 'Shared Artifacts', sharedArtifacts, sharedRow),
+    ...group('shared', 'Shared Artifacts', shared, sharedRow),
     ...group('deliveries', 'Deliveries', latestDeliveries(repository.snapshot), deliveryRow),
   ];
 }

@@ -44,7 +44,7 @@ export function showWarning(
 
   const buttons: Buttons = {
     'Show Claim': first.verdict === 'foreign' && oneHolder && run('remit.showClaim', holder.task),
-    'Join Session': canJoin && !suspension && (() => joinClaim(repository, holder.task)),
+    Join: canJoin && !suspension && (() => joinClaim(repository, holder.task)),
     'Resume Session': suspension && 'resting' in suspension && run('remit.resumeSession'),
     'Leave Session': suspension && 'supersededBy' in suspension && run('remit.leaveSession'),
     'Add to My Contract':
