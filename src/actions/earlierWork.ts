@@ -2,7 +2,7 @@
 import type { Claim } from '../model/claim';
 import { changedFiles } from '../model/delivery/contents';
 import { shellWord, some } from '../model/text';
-import { changesSince, readStatus } from '../repo/changes';
+import { changesSince, diffTrees, readStatus } from '../repo/changes';
 import { runGit } from '../repo/git';
 import { hashFiles } from '../repo/hashes';
 import { addProposal, readProposals, removeProposal } from '../repo/proposals';
@@ -19,12 +19,17 @@ export async function takeUpEarlierWork(snapshot: Snapshot, claim: Claim): Promi
   const proposed = earlier.work === claim.work ? [] : moveProposals(snapshot.location, earlier.work, claim.work);
   const there = earlier.worktree === claim.worktree ? undefined : locationOf(snapshot, { ...claim, ...earlier });
   const left = there ? await changesOnlyIn(there, earlier.base, snapshot, claim) : [];
+  const { branch } = earlier;
+  const committed = left.length === 0 && branch !== undefined ? await changesOnlyOn(branch, snapshot, claim) : [];
   return [
     proposed.length > 0 &&
       `Its earlier proposals for ${some(proposed)} still stand. "remit propose PATH --withdraw --task ${name}" takes them back.`,
     there &&
       left.length > 0 &&
       `Earlier work on ${some(left)} stays in ${there.root}. To go on from it, run "remit claim ${name} --take-over --dirty keep" there.`,
+    branch !== undefined &&
+      committed.length > 0 &&
+      `Earlier work on ${some(committed)} stays on its branch. To go on from it, run "git merge ${shellWord(branch)}" where you work.`,
   ].filter((message) => typeof message === 'string');
 }
 
@@ -36,13 +41,24 @@ function moveProposals(location: Location, from: string, to: string): string[] {
   return [...new Set(stored.map(({ proposal }) => proposal.path))];
 }
 
-async function changesOnlyIn(there: Location, base: string, here: Snapshot, { terms }: Claim): Promise<string[]> {
-  const { ownership, location } = here;
+async function changesOnlyIn(there: Location, base: string, here: Snapshot, claim: Claim): Promise<string[]> {
   // Git may have collected the base of a claim that was released long ago.
   if ((await runGit(there, ['cat-file', '-e', base])).code !== 0) return [];
-  const files = (await changesSince(there, base, await readStatus(there)))
+  const files = ownPaths(here, claim, await changesSince(there, base, await readStatus(there)));
+  const differences = changedFiles(await hashFiles(there.root, files), await hashFiles(here.location.root, files));
+  return differences.map(({ path }) => path);
+}
+
+async function changesOnlyOn(branch: string, here: Snapshot, claim: Claim): Promise<string[]> {
+  if (branch === claim.branch || branch === claim.target) return [];
+  const tip = `refs/heads/${branch}`;
+  // The branch may be deleted, or on another machine.
+  const { code, stdout } = await runGit(here.location, ['merge-base', claim.base, tip]);
+  return code === 0 ? ownPaths(here, claim, await diffTrees(here.location, stdout.toString().trim(), tip)) : [];
+}
+
+function ownPaths({ ownership }: Snapshot, { terms }: Claim, changes: readonly { path: string }[]): string[] {
+  return changes
     .map(({ path }) => path)
     .filter((path) => ownership.covers(terms.exclusivePaths, path) && !ownership.isShared(path));
-  const differences = changedFiles(await hashFiles(there.root, files), await hashFiles(location.root, files));
-  return differences.map(({ path }) => path);
 }

@@ -6,6 +6,7 @@ import { judge, type Judgement, passes, type Tree } from '../model/verdict';
 import { readLedgerExcerpt } from '../repo/ledgerExcerpt';
 import { pathFromRoot, realPath } from '../repo/location';
 import { type ContractOutline, readOutline, writeOutline } from '../repo/outline';
+import { isFolder } from './paths';
 import { type Context, contextOf } from './session';
 import { locate, type Location, readQuickSnapshot, readSnapshot, type Snapshot } from './snapshot';
 
@@ -25,19 +26,12 @@ export function placeOf(file: string, trusted = true): Place {
   return { location, path: pathFromRoot(location, real) ?? path.basename(real) };
 }
 
-/** Judges absolute paths, each by the worktree that holds it. Unless `thorough`, as quickly as `judgeIn` can. */
-export async function judgeFiles(
-  files: readonly string[],
-  hints: SessionHints,
-  options: { thorough?: boolean } = {},
-): Promise<JudgedFile[]> {
-  const judgeFor = perWorktree((location) => {
-    const snapshot = options.thorough ? undefined : readQuickSnapshot(location);
-    return judgeIn(location, hints, snapshot && contextOf(snapshot, hints));
-  });
+/** Judges absolute paths, each by the worktree that holds it. */
+export async function judgeFiles(files: readonly string[], hints: SessionHints): Promise<JudgedFile[]> {
+  const judgeFor = perWorktree((location) => judgeIn(location, hints, undefined));
   const judged: JudgedFile[] = [];
-  for (const { location, path: file } of files.map((name) => placeOf(name)))
-    judged.push(await judgeFor(location)(file));
+  for (const { location, asked, shown } of files.map(questionAbout))
+    judged.push({ ...(await judgeFor(location)(asked)), path: shown });
   return judged;
 }
 
@@ -112,11 +106,18 @@ export interface FileOwner {
 export async function ownersOf(files: readonly string[]): Promise<FileOwner[]> {
   const snapshotOf = perWorktree(async (location) => contextOf(await readSnapshot(location), {}).snapshot);
   const owners: FileOwner[] = [];
-  for (const { location, path: file } of files.map((name) => placeOf(name))) {
+  for (const { location, asked, shown } of files.map(questionAbout)) {
     const snapshot = await snapshotOf(location);
-    owners.push({ path: file, holder: snapshot.ownership.holderOf(file), snapshot });
+    owners.push({ path: shown, holder: snapshot.ownership.holderOf(asked), snapshot });
   }
   return owners;
+}
+
+/** A folder stands for the files in it. A file in no worktree has no path from a root, so it keeps its whole one. */
+function questionAbout(file: string): { location: Location; asked: string; shown: string } {
+  const { location, path: inside } = placeOf(file);
+  const isInWorktree = location.kind !== 'plain' || isFolder(location, '.remit');
+  return { location, asked: isFolder(location, inside) ? `${inside}/` : inside, shown: isInWorktree ? inside : file };
 }
 
 function perWorktree<T>(read: (location: Location) => T): (location: Location) => T {

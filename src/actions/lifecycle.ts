@@ -35,9 +35,9 @@ export function stopClaim(context: Context, reason: string): Promise<Claim> {
 
 /** Frees the paths. The files stay as they are. */
 export async function releaseClaim(context: Context): Promise<Claim> {
-  const claim = await recordOn(context, claimOf(context), ({ work, worktree, base }) => ({
+  const claim = await recordOn(context, claimOf(context), ({ work, worktree, branch, base }) => ({
     type: 'released',
-    left: { work, worktree, base },
+    left: { work, worktree, branch, base },
   }));
   forgetClaim(context.snapshot.location, claim);
   return claim;

@@ -1,7 +1,7 @@
 import assert from 'node:assert/strict';
 import { createHash } from 'node:crypto';
 import fs from 'node:fs';
-import { bookshop, contract, folderAt, repository } from '../support/repos';
+import { bookshop, contract, folderAt, repository, tempDir } from '../support/repos';
 
 const task = (id, fields) => ({ [`.remit/tasks/${id}.json`]: contract(fields) });
 const verdicts = (result) => result.json.map(({ verdict }) => verdict);
@@ -221,6 +221,19 @@ describe('remit who and check', () => {
       'ok',
       'foreign',
     ]);
+  });
+
+  it('take a folder for the files in it, and leave a path outside the repository whole', () => {
+    const repo = bookshop();
+    const outside = folderAt(tempDir()).path('a.txt');
+    const { json } = repo.remit(['who', 'src/cart', outside, '--json']);
+    assert.deepEqual(
+      json.map(({ path, task }) => [path, task]),
+      [
+        ['src/cart', 'cart-model'],
+        [outside, null],
+      ],
+    );
   });
 
   it('write nothing where Remit is not in use', () => {

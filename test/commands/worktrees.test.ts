@@ -58,6 +58,8 @@ describe('claim --worktree', () => {
     assert.ok(message.includes(`a/committed.js, a/dirty.js stays in ${first.root}.`), message);
     first.remit(/"remit (.*)"/.exec(message)[1]);
     assert.equal(first.remit('deliver --json').json.artifacts.length, 2);
+    repo.git('worktree', 'remove', '--force', first.root);
+    assert.match(repo.remit('claim a --take-over').stdout, /a\/committed.js stays on its branch.*"git merge remit\/a"/);
   });
 
   it("takes the target's contract when the asking worktree is behind it", () => {

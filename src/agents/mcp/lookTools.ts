@@ -58,7 +58,7 @@ const who = defineTool({
             ...holderJson(holder),
             message: oneLine(`${path}: ${describeHolder(holder)}`),
           }))
-        : (await judgeFiles(absolute, call.hints(task), { thorough: true })).map((judged) => ({
+        : (await judgeFiles(absolute, call.hints(task))).map((judged) => ({
             path: judged.path,
             ...holderJson(judged.holder),
             verdict: judged.verdict,

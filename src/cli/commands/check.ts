@@ -56,7 +56,7 @@ const rowsText = (rows: readonly ReturnType<typeof rowOf>[]): string =>
 
 async function pathsReport(cli: Cli, paths: readonly string[], task: string | undefined): Promise<Report> {
   const files = paths.map((file) => cli.resolve(file));
-  const judged = await judgeFiles(files, cli.hints(task), { thorough: true });
+  const judged = await judgeFiles(files, cli.hints(task));
   const json = judged.map((judgement) => rowOf(judgement, explain(judgement, judgement.context.session)));
   return { json, text: rowsText(json), ok: judged.every(({ verdict }) => verdict === 'ok') };
 }

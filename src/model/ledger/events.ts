@@ -33,7 +33,7 @@ const body = z.discriminatedUnion('type', [
   claimEvent('stopped', { reason: z.string(), condition: z.string().optional() }),
   claimEvent('returned', { reason: z.string() }),
   /** `left` is where the work stays, for the task's next claim. */
-  claimEvent('released', { left: grant.pick({ work: true, worktree: true, base: true }).optional() }),
+  claimEvent('released', { left: grant.pick({ work: true, worktree: true, branch: true, base: true }).optional() }),
   claimEvent('finished', {}),
   claimEvent('integrated', { gated: z.boolean(), commit: objectId.optional(), package: packageId.optional() }),
   claimEvent('classified', { kept: texts }),
