@@ -21,7 +21,7 @@ import { copyInputs } from '../repo/inputCopies';
 import { hashInputs } from '../repo/inputs';
 import { ensureWorktreeId } from '../repo/location';
 import { operationIn, requireNoOperation } from '../repo/operations';
-import { takeUpEarlierWork } from './earlierWork';
+import { earlierBase, takeUpEarlierWork } from './earlierWork';
 import { missingContract, preflightTerms } from './preflight';
 import { record } from './record';
 import type { Context } from './session';
@@ -112,7 +112,7 @@ export async function claimTask(asked: Context, task: string, options: ClaimOpti
     worktree,
     branch: status.branch,
     target,
-    base: inherited?.base ?? succession?.base ?? status.head,
+    base: inherited?.base ?? succession?.base ?? (await earlierBase(snapshot, task, status, target)) ?? status.head,
     inputs:
       previous && (succession || (inherited && changes.length === 0))
         ? previous.inputs

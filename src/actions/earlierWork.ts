@@ -2,7 +2,7 @@
 import type { Claim } from '../model/claim';
 import { changedFiles } from '../model/delivery/contents';
 import { shellWord, some } from '../model/text';
-import { changesSince, diffTrees, readStatus } from '../repo/changes';
+import { changesSince, diffTrees, readStatus, type Status } from '../repo/changes';
 import { runGit } from '../repo/git';
 import { hashFiles } from '../repo/hashes';
 import { addProposal, readProposals, removeProposal } from '../repo/proposals';
@@ -11,9 +11,7 @@ import type { Location, Snapshot } from './snapshot';
 
 /** Takes up the earlier claim's proposals, and says where its files are. `snapshot` is from before `claim`. */
 export async function takeUpEarlierWork(snapshot: Snapshot, claim: Claim): Promise<string[]> {
-  const isSameTask = ({ task }: { task: string }) => task === claim.task;
-  const end = snapshot.ledger.ended.find(isSameTask)?.end;
-  const earlier = snapshot.claims.find(isSameTask) ?? (end?.type === 'released' ? end.left : undefined);
+  const earlier = snapshot.claims.find(({ task }) => task === claim.task) ?? leftAtRelease(snapshot, claim.task);
   if (!earlier) return [];
   const name = shellWord(claim.task);
   const proposed = earlier.work === claim.work ? [] : moveProposals(snapshot.location, earlier.work, claim.work);
@@ -31,6 +29,24 @@ export async function takeUpEarlierWork(snapshot: Snapshot, claim: Claim): Promi
       committed.length > 0 &&
       `Earlier work on ${some(committed)} stays on its branch. To go on from it, run "git merge ${shellWord(branch)}" where you work.`,
   ].filter((message) => typeof message === 'string');
+}
+
+/** Where a released claim began, if its commits are on this branch. They are not on the target, so they are still its work. */
+export async function earlierBase(
+  snapshot: Snapshot,
+  task: string,
+  { branch, head }: Status,
+  target: string | undefined,
+): Promise<string | undefined> {
+  const left = leftAtRelease(snapshot, task);
+  if (branch === undefined || target === undefined || branch === target || branch !== left?.branch) return undefined;
+  const { code } = await runGit(snapshot.location, ['merge-base', '--is-ancestor', left.base, head]);
+  return code === 0 ? left.base : undefined;
+}
+
+function leftAtRelease({ ledger }: Snapshot, task: string) {
+  const end = ledger.ended.find((ended) => ended.task === task)?.end;
+  return end?.type === 'released' ? end.left : undefined;
 }
 
 /** Proposing puts the file back, so a proposal may be the only copy of what somebody wrote. */

@@ -186,14 +186,19 @@ describe('remit deliver', () => {
     );
   });
 
-  it('carries the proposals that were made before a release', () => {
+  it('carries the proposals and the commits that were made before a release', () => {
     const repo = bookshop();
+    repo.append('.remit/integration.yaml', 'target: main\n');
+    repo.commit().git('checkout', '-q', '-b', 'feature');
     repo.remit('claim cart-model');
+    repo.write({ 'src/cart/committed.js': '' }).commit();
     repo.append('docs/progress.md', 'The only copy\n');
     repo.remit('propose docs/progress.md');
     repo.remit('release');
     assert.match(repo.remit('claim cart-model').stdout, /earlier proposals for docs\/progress.md still stand/);
-    assert.match(repo.remit('deliver --json').json.sharedWrites[0].content, /The only copy/);
+    const { json } = repo.remit('deliver --json');
+    assert.match(json.sharedWrites[0].content, /The only copy/);
+    assert.equal(json.artifacts[0].path, 'src/cart/committed.js');
   });
 
   it('works in a repository with no commit yet', () => {
