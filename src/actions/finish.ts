@@ -4,6 +4,7 @@ import { doneRecord } from '../model/delivery/doneRecord';
 import { doneRecordPath } from '../model/done';
 import { replaceFile } from '../repo/files';
 import { readPackage } from '../repo/packages';
+import { proposalsOf } from './propose';
 import { recordOn } from './record';
 import { claimHere, type Context } from './session';
 import { settleClaims } from './settle';
@@ -16,6 +17,8 @@ export interface Finished {
   record: string;
   /** False while the record has yet to reach the target. */
   integrated: boolean;
+  /** The shared artifacts whose proposals only the record now holds. */
+  unapplied: string[];
 }
 
 /** Writes the done record without integrating. The claim ends when the record reaches its target. */
@@ -25,9 +28,12 @@ export async function finishTask(asked: Context, summary?: string): Promise<Fini
   const held = claimHere(context);
   const delivered = recordsOf(held, 'delivered').at(-1);
   const delivery = delivered && (await readPackage(location, delivered));
+  const proposals = proposalsOf(context, held);
   const claim = await recordOn(context, held, { type: 'finished' });
   const record = doneRecordPath(claim.task);
-  replaceFile(path.join(location.root, record), doneRecord({ claim, at: new Date().toISOString(), summary, delivery }));
+  const text = doneRecord({ claim, at: new Date().toISOString(), summary, delivery, unapplied: proposals });
+  replaceFile(path.join(location.root, record), text);
   const ended = await settleClaims({ ...context, snapshot: await readSnapshot(location, context.snapshot) });
-  return { claim, record, integrated: ended.some(({ id }) => id === claim.id) };
+  const unapplied = [...new Set(proposals.map((proposal) => proposal.path))];
+  return { claim, record, integrated: ended.some(({ id }) => id === claim.id), unapplied };
 }

@@ -33,7 +33,9 @@ export function readProposals(location: Location, work: string): StoredProposal[
 }
 
 export function addProposal(location: Location, work: string, proposal: Proposal, whole: boolean): void {
-  const name = `${Date.now()}-${crypto.randomUUID()}.json`;
+  // The names keep the order, also within one millisecond and when the clock is set back.
+  const taken = listFolder(folderOf(location, work)).map((earlier) => Number.parseInt(earlier, 10) || 0);
+  const name = `${Math.max(Date.now(), ...taken.map((time) => time + 1))}-${crypto.randomUUID()}.json`;
   createOnce(path.join(folderOf(location, work), name), storedText({ proposal, whole }));
 }
 

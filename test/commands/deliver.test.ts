@@ -171,6 +171,8 @@ describe('remit deliver', () => {
       json.drift.map((input) => input.path),
       ['docs/api.md'],
     );
+    assert.match(repo.remit('finish').stdout, /docs\/progress.md, docs\/glossary.md are not applied/);
+    assert.match(repo.read('.remit/done/checkout-api.md'), /^\+Shipped$[^]*glossary.md`: Define$/m);
   });
 
   it('gives the last claim in a linked worktree nothing that its neighbours left there', () => {

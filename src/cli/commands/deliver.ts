@@ -63,7 +63,8 @@ function deliveryText({ delivery, dir, claim }: Delivered): string {
       'Writes across claims',
       bullets(
         delivery.conflicts.map(
-          ({ path, writer, holder }) => `${path} of ${holder.task}, by ${writer.task ?? 'a session without a claim'}`,
+          ({ path, writer, holder, uncertain }) =>
+            `${path} of ${holder.task}, ${uncertain ? 'perhaps by' : 'by'} ${writer.task ?? 'a session without a claim'}`,
         ),
       ),
     ),

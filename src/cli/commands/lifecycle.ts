@@ -11,6 +11,7 @@ import {
 import type { Context } from '../../actions/session';
 import { claimViewer } from '../../actions/status';
 import type { Claim, ClaimState } from '../../model/claim';
+import { unappliedText } from '../../model/delivery/doneRecord';
 import { oneLine } from '../../model/text';
 import { type Cli, repeated, taskOption } from '../cli';
 import { claimIdLine, lines } from '../print';
@@ -67,13 +68,14 @@ export function addLifecycle(cli: Cli): void {
     .option('--summary <text>', "for whoever comes next (default: the last package's summary)")
     .action(async ({ task, summary }) => {
       const context = await cli.open(task);
-      const { claim, record, integrated } = await finishTask(context, summary);
-      const next = integrated
-        ? 'Commit it with your work.'
-        : `The claim ends when that record reaches ${claim.target ?? 'the main worktree'}.`;
+      const { claim, record, integrated, unapplied } = await finishTask(context, summary);
+      const end = integrated ? '' : ` The claim ends when it reaches ${claim.target ?? 'the main worktree'}.`;
       cli.report({
-        json: { claim: claimViewer(context.snapshot)(claim, integrated ? 'integrated' : undefined), record },
-        text: oneLine(`Finished ${claim.task} and wrote ${record}. ${next}`),
+        json: { claim: claimViewer(context.snapshot)(claim, integrated ? 'integrated' : undefined), record, unapplied },
+        text: lines(
+          oneLine(`Finished ${claim.task} and wrote ${record}. Commit it with your work.${end}`),
+          unapplied.length > 0 && unappliedText(unapplied),
+        ),
       });
     });
 

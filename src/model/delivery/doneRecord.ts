@@ -2,7 +2,7 @@ import { createPatch, OMIT_HEADERS } from 'diff';
 import { stringify } from 'yaml';
 import { type Claim, recordsOf } from '../claim';
 import { maskSecrets } from '../secrets';
-import { markdownBlock, markdownCode, markdownText } from '../text';
+import { markdownBlock, markdownCode, markdownText, oneLine, some } from '../text';
 import { historyOf } from './contents';
 import type { DeliveryPackage, Proposal, Verification } from './format';
 import { checkLine, decisionLine, markdownPage, paragraphs, section } from './markdown';
@@ -46,6 +46,9 @@ export function doneRecord({ claim, at, summary, delivery, unapplied = [], gate 
     ...unapplied.map(proposalText),
   ]);
 }
+
+export const unappliedText = (paths: readonly string[]): string =>
+  oneLine(`Only the gate applies proposals, so those for ${some(paths)} are not applied. The record holds them.`);
 
 function proposalText(proposal: Proposal): string {
   const path = markdownCode(proposal.path);
