@@ -47,10 +47,28 @@ const plainBuiltins = {
   },
 };
 
+/** The same copying of `vscode`, for each file of the editor, is a fifth of the extension's load. This does it once. */
+const oneVscode = {
+  name: 'one-vscode',
+  setup(build) {
+    build.onResolve({ filter: /^vscode$/ }, ({ path, namespace }) =>
+      namespace === 'once' ? { path, external: true } : { path, namespace: 'once' },
+    );
+    build.onLoad({ filter: /./, namespace: 'once' }, () => ({ contents: `export * from 'vscode';` }));
+  },
+};
+
 const outdir = path.join(__dirname, 'dist');
 const debug = process.argv.includes('--debug');
 
-const common = { absWorkingDir: __dirname, bundle: true, minify: !debug, sourcemap: debug, metafile: true, logLevel: 'warning' };
+const common = {
+  absWorkingDir: __dirname,
+  bundle: true,
+  minify: !debug,
+  sourcemap: debug,
+  metafile: true,
+  logLevel: 'warning',
+};
 
 rmSync(outdir, { recursive: true, force: true });
 Promise.all([
@@ -62,8 +80,7 @@ Promise.all([
     target: 'node20',
     mainFields: ['module', 'main'],
     supported: { 'dynamic-import': false },
-    external: ['vscode'],
-    plugins: [lazyBundles, plainBuiltins],
+    plugins: [lazyBundles, plainBuiltins, oneVscode],
   }),
   esbuild.build({
     ...common,

@@ -13,27 +13,37 @@ import type { Workspace, WorkspaceFile } from './workspace';
 const OWN_MARK = '★';
 const SHARED_MARK = '◆';
 const NO_OWNER = '?';
+/** The editor redraws named files sooner than it does all, and without a blink. It may drop names from a long list. */
+const MOST_NAMED = 100;
 
 /** Badges carry no colour, which would hide git's. */
 export function registerBadges(workspace: Workspace): vscode.Disposable {
-  const changed = new vscode.EventEmitter<undefined>();
+  const changed = new vscode.EventEmitter<vscode.Uri[] | undefined>();
+  /** The files whose badges the editor remembers. */
+  const asked = new Map<string, vscode.Uri>();
   let drawn = '';
   const provider: vscode.FileDecorationProvider = {
     onDidChangeFileDecorations: changed.event,
     provideFileDecoration(uri) {
+      if (asked.size <= MOST_NAMED) asked.set(uri.toString(), uri);
       const file = workspace.inUse.length > 0 && isOn('badges.enabled') ? workspace.find(uri) : undefined;
       return file?.repository.snapshot.inUse && file.path ? decorationOf(file) : undefined;
     },
+  };
+  const redraw = () => {
+    const named = asked.size <= MOST_NAMED ? [...asked.values()] : undefined;
+    if (!named) asked.clear();
+    changed.fire(named);
   };
   return vscode.Disposable.from(
     changed,
     vscode.window.registerFileDecorationProvider(provider),
     workspace.onDidChange(() => {
       const now = workspace.all.map(ownersKey).join();
-      if (now !== drawn) changed.fire(undefined);
+      if (now !== drawn) redraw();
       drawn = now;
     }),
-    onDidChangeSettings(() => changed.fire(undefined)),
+    onDidChangeSettings(redraw),
   );
 }
 
