@@ -66,7 +66,7 @@ async function main() {
   await window.command('Remit: Show Integration Queue');
   await window.command('Remit: Show Board');
   await (await window.webview()).getByText('gift-cards').first().waitFor();
-  await eventually(() => window.sidebar.rows(), /passed globally/);
+  await eventually(() => window.sidebar.rows(), /Passed globally/);
   await window.screenshot(picture('board'));
 }
 
