@@ -240,7 +240,8 @@ describe('doctor', () => {
     const bin = tempDir();
     fs.writeFileSync(path.join(bin, 'git'), `#!/bin/sh\n${old}\n`, { mode: 0o755 });
     const env = { PATH: `${bin}:${process.env.PATH}` };
-    assert.equal(repo.worktree('bob').remit('handoff accept a --json', { env }).json.error.code, 'git_too_old');
+    const receiver = repo.worktree('bob').write({ 'moved-on.txt': '' }).commit();
+    assert.equal(receiver.remit('handoff accept a --json', { env }).json.error.code, 'git_too_old');
     assert.match(repo.remit('doctor', { env }).stdout, /git version 2\.34\.1\. Install git 2\.38/);
   });
 

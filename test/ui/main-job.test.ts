@@ -370,7 +370,7 @@ describe('the main job, on screen', function () {
   describe('what else is going on', () => {
     before(async () => {
       await w.command('View: Close All Editors');
-      await w.page.getByRole('button', { name: 'Collapse All' }).first().dispatchEvent('click');
+      await w.page.getByRole('button', { name: 'Collapse All', includeHidden: true }).first().dispatchEvent('click');
     });
 
     it('shows which agent holds a claim, and the edit that its hook refused', async () => {

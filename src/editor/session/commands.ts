@@ -6,6 +6,7 @@ import { claimOf, type Context } from '../../actions/session';
 import { contractOf } from '../../actions/snapshot';
 import { recordsOf } from '../../model/claim';
 import { INTEGRATION_FILE } from '../../model/contracts/types';
+import { unappliedText } from '../../model/delivery/doneRecord';
 import { RemitError } from '../../model/errors';
 import { pickAmong, pickClaim, pickTarget, registerCommands, type Target, type TargetArgument } from '../commands';
 import { ask, inform } from '../messages';
@@ -102,11 +103,12 @@ async function finish(context: Context, repository: Repository): Promise<void> {
     },
   );
   if (summary === undefined) return;
-  const { claim, record, integrated } = await finishTask(context, summary);
+  const { claim, record, integrated, unapplied } = await finishTask(context, summary);
   const next = integrated
     ? 'Commit its done record with your work.'
     : `Its claim ends when the done record reaches ${claim.target ?? 'the main worktree'}.`;
-  inform(`Finished ${claim.task}. ${next}`, {
+  const proposals = unapplied.length > 0 ? ` ${unappliedText(unapplied)}` : '';
+  inform(`Finished ${claim.task}. ${next}${proposals}`, {
     'Open Record': () => vscode.window.showTextDocument(repository.uri(record)),
   });
 }
