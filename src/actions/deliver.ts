@@ -7,12 +7,11 @@ import { doneRecordPath } from '../model/done';
 import type { Change } from '../model/edits';
 import { RemitError } from '../model/errors';
 import type { FileHash } from '../model/ledger/events';
-import { maskSecrets } from '../model/secrets';
 import { some } from '../model/text';
 import { judgeWritten } from '../model/verdict';
 import { readBaseline, writeBaseline } from '../repo/baselines';
 import { fileAt, treeWith } from '../repo/changes';
-import { withoutLocalPaths } from '../repo/checks';
+import { fitToTravel } from '../repo/checks';
 import { readBytes } from '../repo/files';
 import { hashFile, hashFiles } from '../repo/hashes';
 import { hashInputs } from '../repo/inputs';
@@ -86,7 +85,7 @@ export async function deliver(asked: Context, options: DeliverOptions = {}): Pro
     artifactsOf(context, edits.base, tree, hashes),
     writePatch(location, edits.base, tree, patch),
   ]);
-  const fitToTravel = (text: string) => withoutLocalPaths(location, maskSecrets(text, process.env));
+  const masked = (text: string) => fitToTravel(location, text);
   const delivery: DeliveryPackage = {
     kind: 'delivery_package',
     version: 1,
@@ -95,7 +94,7 @@ export async function deliver(asked: Context, options: DeliverOptions = {}): Pro
     task: claim.task,
     owner: claim.owner,
     claim: claim.id,
-    summary: fitToTravel(options.summary?.trim() ?? ''),
+    summary: masked(options.summary?.trim() ?? ''),
     terms: claim.terms,
     contractFile: claim.contractFile,
     target: claim.target ?? null,
@@ -107,7 +106,7 @@ export async function deliver(asked: Context, options: DeliverOptions = {}): Pro
     artifacts,
     verification,
     uncovered: uncovered({
-      stated: (options.uncovered ?? []).map(fitToTravel),
+      stated: (options.uncovered ?? []).map(masked),
       acceptance: claim.terms.acceptance,
       verification,
       present: options.isolated
@@ -120,7 +119,7 @@ export async function deliver(asked: Context, options: DeliverOptions = {}): Pro
     drift: (await readDrift(snapshot, claim)).map(({ path: file, before, after }) => ({ path: file, before, after })),
     unattributed: edits.unattributed.map(({ path: file, change }) => ({ path: file, change })),
     sharedWrites: [...proposalsOf(context, claim), ...branchWrites],
-    ...historyOf(claim, fitToTravel),
+    ...historyOf(claim, masked),
     secrets: await findSecrets(patch),
     suggestedReviewers: [
       ...new Set(artifacts.flatMap((artifact) => snapshot.ownership.standingOwnersOf(artifact.path))),

@@ -25,7 +25,7 @@ export async function runCheck(location: Location, check: Check, options: RunOpt
     note: ending === 'timed_out' ? `ended at its time limit of ${duration(options.timeoutMs)}` : undefined,
     durationMs,
     tools,
-    output: withoutLocalPaths(location, maskSecrets(printable(result.tail), process.env)).slice(-OUTPUT_KEPT),
+    output: fitToTravel(location, printable(result.tail)).slice(-OUTPUT_KEPT),
   };
 }
 
@@ -60,9 +60,9 @@ export async function versionsOf(location: Location, tools: readonly string[]): 
   return Object.fromEntries((await Promise.all(versions)).flat());
 }
 
-/** A package travels, and this machine's folders mean nothing elsewhere. */
-export function withoutLocalPaths({ root }: Location, output: string): string {
+/** Text for a package or an offer, which may be pushed: without secrets, and without this machine's folders. */
+export function fitToTravel({ root }: Location, text: string): string {
   const home = homeFolder();
-  const relative = output.replaceAll(root, '.');
+  const relative = maskSecrets(text, process.env).replaceAll(root, '.');
   return home.length > 1 ? relative.replaceAll(home, '~') : relative;
 }

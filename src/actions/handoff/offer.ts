@@ -7,10 +7,9 @@ import type { Handoff } from '../../model/handoff/format';
 import { type Offer, requireOffer } from '../../model/handoff/offer';
 import { liesWithin } from '../../model/paths/overlap';
 import { normalizePattern, patternProblem } from '../../model/paths/patterns';
-import { maskSecrets } from '../../model/secrets';
 import { some } from '../../model/text';
 import { treeWith } from '../../repo/changes';
-import { withoutLocalPaths } from '../../repo/checks';
+import { fitToTravel } from '../../repo/checks';
 import { diskFacts } from '../../repo/diskFacts';
 import { readHandoff, removeHandoff, writeHandoff } from '../../repo/handoffs';
 import { hashFile } from '../../repo/hashes';
@@ -41,7 +40,7 @@ export async function offerHandoff(asked: Context, options: OfferOptions): Promi
   requireNoOperation(location);
   const to = required(options.to, 'receiver');
   // An offer may be pushed to a team's remote, where it stays for good.
-  const masked = (text: string) => withoutLocalPaths(location, maskSecrets(text.trim(), process.env));
+  const masked = (text: string) => fitToTravel(location, text.trim());
   const goal = masked(required(options.goal ?? (claim.terms.title || claim.task), 'goal'));
   const scope = options.scope ? narrowed(claim, options.scope) : claim.terms.exclusivePaths;
   requireWithin(snapshot, scope, claim);
