@@ -9,13 +9,13 @@ import { registerCoordination } from './editor/coordination/register';
 import { registerDeliver } from './editor/deliver';
 import { registerDoctor } from './editor/doctor';
 import { registerDrift } from './editor/drift';
+import { registerEndClaims } from './editor/endClaims';
 import { registerHandoff } from './editor/handoff';
 import { registerIntegration } from './editor/integration';
 import { registerReadOnly } from './editor/readOnly';
 import { registerRevisions } from './editor/revisions';
 import { registerSaveGuard } from './editor/saveGuard/guard';
 import { registerSessionCommands } from './editor/session/commands';
-import { registerSettling } from './editor/settling';
 import { registerSetup } from './editor/setup/register';
 import { registerSharing } from './editor/share/register';
 import { registerStatusBar } from './editor/statusBar';
@@ -33,7 +33,7 @@ const FEATURES: ((workspace: Workspace) => vscode.Disposable)[] = [
   registerClaimsView,
   registerRevisions,
   registerDeliver,
-  registerSettling,
+  registerEndClaims,
   registerSetup,
   registerWalkthrough,
   registerSharing,

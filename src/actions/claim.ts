@@ -22,10 +22,10 @@ import { hashInputs } from '../repo/inputs';
 import { ensureWorktreeId } from '../repo/location';
 import { operationIn, requireNoOperation } from '../repo/operations';
 import { earlierBase, takeUpEarlierWork } from './earlierWork';
+import { doneOnBranch, endDoneClaims } from './endClaims';
 import { missingContract, preflightTerms } from './preflight';
 import { record } from './record';
 import type { Context } from './session';
-import { doneOnBranch, settleClaims } from './settle';
 import { catchUp } from './share/sync';
 import { contractOf, type Location, readSnapshot, type Snapshot } from './snapshot';
 
@@ -158,8 +158,8 @@ export const upToDate = async (context: Context): Promise<Context> => afterSettl
 /** The context once the claims whose work has reached their target have ended. */
 export async function afterSettling(context: Context): Promise<Context> {
   const { snapshot } = context;
-  const settled = await settleClaims(context);
-  return settled.length > 0 ? { ...context, snapshot: await readSnapshot(snapshot.location, snapshot) } : context;
+  const ended = await endDoneClaims(context);
+  return ended.length > 0 ? { ...context, snapshot: await readSnapshot(snapshot.location, snapshot) } : context;
 }
 
 /** Keeps files that Remit put into a claim's worktree out of its package, for as long as they stay as they are. */

@@ -4,10 +4,10 @@ import { doneRecord } from '../model/delivery/doneRecord';
 import { doneRecordPath } from '../model/done';
 import { replaceFile } from '../repo/files';
 import { readPackage } from '../repo/packages';
+import { endDoneClaims } from './endClaims';
 import { proposalsOf } from './propose';
 import { recordOn } from './record';
 import { claimHere, type Context } from './session';
-import { settleClaims } from './settle';
 import { catchUp } from './share/sync';
 import { readSnapshot } from './snapshot';
 
@@ -33,7 +33,7 @@ export async function finishTask(asked: Context, summary?: string): Promise<Fini
   const record = doneRecordPath(claim.task);
   const text = doneRecord({ claim, at: new Date().toISOString(), summary, delivery, unapplied: proposals });
   replaceFile(path.join(location.root, record), text);
-  const ended = await settleClaims({ ...context, snapshot: await readSnapshot(location, context.snapshot) });
+  const ended = await endDoneClaims({ ...context, snapshot: await readSnapshot(location, context.snapshot) });
   const unapplied = [...new Set(proposals.map((proposal) => proposal.path))];
   return { claim, record, integrated: ended.some(({ id }) => id === claim.id), unapplied };
 }

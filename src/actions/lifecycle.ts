@@ -3,9 +3,9 @@ import type { Claim } from '../model/claim';
 import { RemitError } from '../model/errors';
 import type { EventOf } from '../model/ledger/events';
 import type { Judgement } from '../model/verdict';
+import { forgetClaim } from './endClaims';
 import { recordOn } from './record';
 import { claimHere, claimOf, type Context } from './session';
-import { forgetClaim } from './settle';
 
 export function pauseClaim(context: Context): Promise<Claim> {
   return recordOn(context, claimOf(context), ({ state, task }) => {

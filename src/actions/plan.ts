@@ -5,9 +5,9 @@ import { diskFacts } from '../repo/diskFacts';
 import { withHold } from '../repo/holds';
 import { listPaths } from '../repo/listing';
 import type { ClaimOptions, ClaimOutcome } from './claim';
+import { endDoneClaims } from './endClaims';
 import { preflightTask } from './preflight';
 import type { Context } from './session';
-import { settleClaims } from './settle';
 import { catchUp } from './share/sync';
 import { readSnapshot, type Snapshot } from './snapshot';
 
@@ -38,7 +38,7 @@ export function claimNext<Options extends ClaimOptions, Outcome extends ClaimOut
 ): Promise<Outcome & { task: string }> {
   const { location } = asked.snapshot;
   return withHold(location, 'claim-next', { command: 'remit claim --next' }, async () => {
-    await settleClaims(await catchUp(asked));
+    await endDoneClaims(await catchUp(asked));
     const snapshot = await readSnapshot(location, asked.snapshot);
     const plan = await planOf(snapshot);
     let needsAnswer: (Outcome & { task: string }) | undefined;

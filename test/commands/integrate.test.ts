@@ -1,10 +1,10 @@
 import assert from 'node:assert/strict';
 import fs from 'node:fs';
 import path from 'node:path';
+import { endDoneClaims } from '../../src/actions/endClaims';
 import { finishTask } from '../../src/actions/finish';
 import { interruptedTask } from '../../src/actions/gate/queue';
 import { recordOn } from '../../src/actions/record';
-import { settleClaims } from '../../src/actions/settle';
 import { readLog } from '../../src/actions/status';
 import {
   as,
@@ -260,7 +260,7 @@ describe('integrate', () => {
     await finishTask(await as(tree));
     tree.commit();
     repo.git('merge', '-q', '--squash', 'a');
-    await settleClaims(await as(repo.commit()));
+    await endDoneClaims(await as(repo.commit()));
     assert.deepEqual(
       (await endsOf(repo)).map(({ gated }) => gated),
       [false],
@@ -313,7 +313,7 @@ describe('integrate, when it is killed', () => {
   }
 
   async function assertFinishes(repo, status) {
-    await settleClaims(await as(repo));
+    await endDoneClaims(await as(repo));
     await assertIntegrates(repo, 'a');
     assert.deepEqual(
       ['a/file.txt', 'page.md'].map((file) => `${repo.git('show', `main:${file}`)}\n`),

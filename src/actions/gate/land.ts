@@ -17,9 +17,9 @@ import {
 } from '../../repo/gate/store';
 import { changedPaths, withFiles } from '../../repo/gate/trees';
 import { readWorktreeId } from '../../repo/location';
+import { endClaim } from '../endClaims';
 import { record, recordOn } from '../record';
 import { type Context, personName } from '../session';
-import { endClaim } from '../settle';
 import type { Assessment } from './assess';
 
 /** Whoever lands or undoes a landing holds this. */

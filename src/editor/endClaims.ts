@@ -1,23 +1,23 @@
 import * as vscode from 'vscode';
-import { settleClaims } from '../actions/settle';
+import { endDoneClaims } from '../actions/endClaims';
 import { toRemitError } from '../model/errors';
 import type { Repository } from './repository';
 import type { Workspace } from './workspace';
 
 /** Ends claims whose done record has reached their target: once at the start, and whenever a branch moves. */
-export function registerSettling(workspace: Workspace): vscode.Disposable {
+export function registerEndClaims(workspace: Workspace): vscode.Disposable {
   const seen = new WeakSet<Repository>();
-  const settle = (repository: Repository) => {
+  const endDone = (repository: Repository) => {
     seen.add(repository);
     const { location, ledger } = repository.snapshot;
     if (!location.trusted || ledger.claims.length === 0) return;
     repository
       .context()
-      .then(settleClaims)
+      .then(endDoneClaims)
       .catch((error: unknown) => workspace.log.warn(toRemitError(error).message));
   };
   return vscode.Disposable.from(
-    workspace.onDidChange(() => workspace.inUse.filter((repository) => !seen.has(repository)).forEach(settle)),
-    workspace.onDidChangeFiles(({ repository, git }) => git && settle(repository)),
+    workspace.onDidChange(() => workspace.inUse.filter((repository) => !seen.has(repository)).forEach(endDone)),
+    workspace.onDidChangeFiles(({ repository, git }) => git && endDone(repository)),
   );
 }

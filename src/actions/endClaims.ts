@@ -16,7 +16,7 @@ import type { Location } from './snapshot';
  * Ends, in the ledger, every claim whose done record has reached its target branch or that branch's checkout. This is
  * how a merged pull request frees its paths. Gives the claims that it ended.
  */
-export async function settleClaims(context: Context): Promise<Claim[]> {
+export async function endDoneClaims(context: Context): Promise<Claim[]> {
   const { location, ledger, claims } = context.snapshot;
   const live = new Set(claims);
   const targets = new Set(ledger.claims.flatMap(({ target }) => target ?? []));
