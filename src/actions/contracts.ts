@@ -81,7 +81,11 @@ export function patternFor({ location }: Snapshot, file: string): string {
 
 /** What a task could be asked to pass: the integration's checks, or else the repository's own test command. */
 export function suggestedAcceptance({ integration, location }: Snapshot): Acceptance[] {
-  const named = Object.entries(integration.checks).map(([name, command]) => ({ kind: 'check' as const, name, command }));
+  const named = Object.entries(integration.checks).map(([name, command]) => ({
+    kind: 'check' as const,
+    name,
+    command,
+  }));
   if (named.length > 0) return [...named, REVIEW_BY_A_PERSON];
   const hasTests = /"test"\s*:/.test(readText(path.join(location.root, 'package.json')) ?? '');
   return [...(hasTests ? [{ kind: 'run' as const, command: 'npm test' }] : []), REVIEW_BY_A_PERSON];

@@ -13,9 +13,14 @@ export interface ListedDelivery {
 
 /** The latest delivery of each live or lately ended claim, newest first. */
 export function latestDeliveries({ ledger }: Snapshot): ListedDelivery[] {
-  const live = ledger.claims.flatMap((claim) => recordsOf(claim, 'delivered').slice(-1).map((event) => ({ event, owner: claim.owner })));
+  const live = ledger.claims.flatMap((claim) =>
+    recordsOf(claim, 'delivered')
+      .slice(-1)
+      .map((event) => ({ event, owner: claim.owner })),
+  );
   const ended = ledger.ended.flatMap(({ delivery, owner, end }) => (delivery ? { event: delivery, owner, end } : []));
   return [...live, ...ended].sort((a, b) => b.event.at.localeCompare(a.event.at));
 }
 
-export const readDelivery = ({ location }: Snapshot, event: EventOf<'delivered'>): Promise<DeliveryPackage> => readPackage(location, event);
+export const readDelivery = ({ location }: Snapshot, event: EventOf<'delivered'>): Promise<DeliveryPackage> =>
+  readPackage(location, event);

@@ -85,5 +85,7 @@ function accountedFor(snapshot: Snapshot, neighbours: readonly Claim[]): (change
 export async function hasDirtyFiles({ location, ownership }: Snapshot, patterns: readonly string[]): Promise<boolean> {
   requireTrust(location);
   if (location.kind === 'plain') return false;
-  return (await readStatus(location)).dirty.some(({ path }) => ownership.covers(patterns, path) && !ownership.isShared(path));
+  return (await readStatus(location)).dirty.some(
+    ({ path }) => ownership.covers(patterns, path) && !ownership.isShared(path),
+  );
 }

@@ -41,19 +41,33 @@ export function undoWrites(context: Context, writes: readonly Rewrite[]): string
   ensureStateDir(location);
   const kept = path.join(location.stateDir, 'undone', new Date().toISOString().replace(/[:.]/g, '-'));
   for (const { path: file, to } of writes) if (to.content) replaceFile(path.join(kept, file), to.content);
-  rewrite(location.root, writes.map(({ path: file, from, to }) => ({ path: file, from: to, to: from })));
-  noteEdits(context, writes.map((write) => write.path), { undone: true });
+  rewrite(
+    location.root,
+    writes.map(({ path: file, from, to }) => ({ path: file, from: to, to: from })),
+  );
+  noteEdits(
+    context,
+    writes.map((write) => write.path),
+    { undone: true },
+  );
   return kept;
 }
 
 export function redoWrites(context: Context, writes: readonly Rewrite[]): void {
   rewrite(context.snapshot.location.root, writes);
-  noteEdits(context, writes.map((write) => write.path));
+  noteEdits(
+    context,
+    writes.map((write) => write.path),
+  );
 }
 
 export function requireVersion(root: string, file: string, expected: Version): void {
   if (sameVersion(versionOf(path.join(root, file)), expected)) return;
-  throw new RemitError('refused', 'changed_meanwhile', `${file} has changed again since, perhaps in another session, so Remit left it alone. Take the change back by hand.`);
+  throw new RemitError(
+    'refused',
+    'changed_meanwhile',
+    `${file} has changed again since, perhaps in another session, so Remit left it alone. Take the change back by hand.`,
+  );
 }
 
 function rewrite(root: string, rewrites: readonly Rewrite[]): void {
@@ -75,7 +89,8 @@ export function filesAt(file: string, found: string[] = []): string[] {
   if (!ifPresent(() => fs.lstatSync(file, { throwIfNoEntry: false }))?.isDirectory()) found.push(file);
   else {
     for (const name of fs.readdirSync(file)) {
-      if (found.length < MOST_FILES_LISTED && name !== '.git' && name !== 'node_modules') filesAt(path.join(file, name), found);
+      if (found.length < MOST_FILES_LISTED && name !== '.git' && name !== 'node_modules')
+        filesAt(path.join(file, name), found);
     }
   }
   return found;

@@ -33,7 +33,8 @@ export class SnapshotWatcher {
   /** Gives true when a change may have been missed, so that the snapshot should be read once more. */
   follow(snapshot: Snapshot): boolean {
     this.sorters = new Map();
-    for (const [folder, sort] of sourcesOf(snapshot)) this.sorters.set(folder, [...(this.sorters.get(folder) ?? []), sort]);
+    for (const [folder, sort] of sourcesOf(snapshot))
+      this.sorters.set(folder, [...(this.sorters.get(folder) ?? []), sort]);
     return this.folders.watch([...this.sorters.keys()]);
   }
 

@@ -45,7 +45,8 @@ function draw(): void {
   scroller()?.scrollTo({ left: scrollRoom() - place.back, top: isFirst ? place.top : undefined });
   const current = currentItem();
   makeTabStop(current);
-  if ((hadFocus || (isFirst && place.item !== undefined)) && document.hasFocus()) current?.focus({ preventScroll: true });
+  if ((hadFocus || (isFirst && place.item !== undefined)) && document.hasFocus())
+    current?.focus({ preventScroll: true });
   point(pointed?.isConnected ? pointed : undefined);
 }
 

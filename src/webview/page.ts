@@ -20,10 +20,15 @@ export function pageViews(board: Board, filter: Filter): View[] {
       ? board.problems.length === 0 && 'No tasks yet. Run "Remit: Claim for a New Task", and its lane appears here.'
       : lanes.length === 0
         ? 'No task passes the filter.'
-        : board.omitted > 0 && `Not shown: ${count(board.omitted, 'more task')}, unclaimed or done. "remit status" lists them.`;
+        : board.omitted > 0 &&
+          `Not shown: ${count(board.omitted, 'more task')}, unclaimed or done. "remit status" lists them.`;
   return [
     toolbarView(board, filter),
-    view('div', { role: 'alert' }, board.problems.map((problem) => view('p', { class: 'problem' }, problem))),
+    view(
+      'div',
+      { role: 'alert' },
+      board.problems.map((problem) => view('p', { class: 'problem' }, problem)),
+    ),
     view('div', { class: 'scroller', tabindex: -1 }, [
       lanes.length > 0 && gridView(board, lanes),
       remark !== false && view('p', { key: 'remark', class: 'remark' }, remark),
@@ -39,7 +44,12 @@ export function pageViews(board: Board, filter: Filter): View[] {
 function passes({ task, caption, state, needsAttention }: Lane, { text, attention }: Filter): boolean {
   const fold = (words: string) => words.normalize('NFC').toLowerCase();
   const haystack = fold(`${task} ${caption} ${state}`);
-  return (needsAttention || !attention) && fold(text).split(/\s+/).every((word) => haystack.includes(word));
+  return (
+    (needsAttention || !attention) &&
+    fold(text)
+      .split(/\s+/)
+      .every((word) => haystack.includes(word))
+  );
 }
 
 function toolbarView({ lanes }: Board, filter: Filter): View {
@@ -57,6 +67,12 @@ function toolbarView({ lanes }: Board, filter: Filter): View {
       { id: 'attention', class: urgent > 0 ? 'warning' : 'plain', 'aria-pressed': String(filter.attention) },
       `${urgent} ${urgent === 1 ? 'needs' : 'need'} attention`,
     ),
-    view('input', { id: 'filter', type: 'text', value: filter.text, placeholder: 'Filter by task, owner or state', 'aria-label': 'Filter tasks' }),
+    view('input', {
+      id: 'filter',
+      type: 'text',
+      value: filter.text,
+      placeholder: 'Filter by task, owner or state',
+      'aria-label': 'Filter tasks',
+    }),
   ]);
 }

@@ -2,7 +2,9 @@ import { patch, view } from './dom';
 
 const MARGIN = 8;
 
-const tooltip = document.body.appendChild(Object.assign(document.createElement('div'), { className: 'tooltip', hidden: true }));
+const tooltip = document.body.appendChild(
+  Object.assign(document.createElement('div'), { className: 'tooltip', hidden: true }),
+);
 // Each item tells a screen reader the same words itself.
 tooltip.ariaHidden = 'true';
 

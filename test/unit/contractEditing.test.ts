@@ -5,7 +5,8 @@ import { parseContracts, parseIntegration } from '../../src/model/contracts/pars
 import { NO_INTEGRATION } from '../../src/model/contracts/types';
 
 const options = { root: '/shop' };
-const edit = (text, change, file = 'a.yaml') => Buffer.from(editContract(file, Buffer.from(text), 'a', change)).toString();
+const edit = (text, change, file = 'a.yaml') =>
+  Buffer.from(editContract(file, Buffer.from(text), 'a', change)).toString();
 
 describe('writing contracts', () => {
   it('writes a tidy contract', () => {
@@ -13,7 +14,10 @@ describe('writing contracts', () => {
       id: '007',
       owner: 'alice',
       exclusivePaths: ['src/', '*.ts'],
-      acceptance: [{ kind: 'check', name: 'unit' }, { kind: 'run', command: 'make' }],
+      acceptance: [
+        { kind: 'check', name: 'unit' },
+        { kind: 'run', command: 'make' },
+      ],
       stopConditions: ['input-drift'],
       dependsOn: [],
     };

@@ -9,7 +9,13 @@ const scripts = (scripts) => ({ 'package.json': `\uFEFF${JSON.stringify({ script
 
 describe('proposing a setup', () => {
   it('proposes a file that reads back', () => {
-    const names = ['package-lock.json', 'CHANGELOG.md', 'docs/progress.md', 'src/status.md', 'docs/adr/ADR-0001-cents.md'];
+    const names = [
+      'package-lock.json',
+      'CHANGELOG.md',
+      'docs/progress.md',
+      'src/status.md',
+      'docs/adr/ADR-0001-cents.md',
+    ];
     const locks = ['web/yarn.lock', '$(x)/go.sum', 'test/fixtures/a/Cargo.lock'];
     const { integration } = propose([...names, ...locks], scripts({ test: 'mocha', lint: 'eslint .' }));
     assert.deepEqual(integration, {
@@ -34,12 +40,33 @@ describe('proposing a setup', () => {
   for (const [name, names, contents, checks, setup] of [
     ['an empty repository', [], {}, {}],
     ['a broken manifest', [], { 'package.json': '[{' }, {}],
-    ['scripts that are no checks', [], scripts({ test: 'echo "Error: no test specified"', lint: 'eslint --fix .' }), {}],
+    [
+      'scripts that are no checks',
+      [],
+      scripts({ test: 'echo "Error: no test specified"', lint: 'eslint --fix .' }),
+      {},
+    ],
     ['pnpm', ['pnpm-lock.yaml'], scripts({ test: 'x' }), { test: 'pnpm test' }, 'pnpm install --frozen-lockfile'],
     ['modern yarn', ['yarn.lock', '.yarnrc.yml'], scripts({}), {}, 'yarn install --immutable'],
-    ['two languages', ['Cargo.toml', 'go.mod'], {}, { test: 'cargo test --workspace', 'test-go': 'go test ./...', lint: 'go vet ./...' }],
-    ['uv', ['uv.lock', 'tests/test_a.py'], { 'pyproject.toml': '[tool.ruff]' }, { test: 'uv run pytest', lint: 'uv run ruff check' }, 'uv sync'],
-    ['make', ['Cargo.toml'], { Makefile: 'check := 1\ntest:\n\tx\nlint: a\n' }, { test: 'cargo test --workspace', lint: 'make lint' }],
+    [
+      'two languages',
+      ['Cargo.toml', 'go.mod'],
+      {},
+      { test: 'cargo test --workspace', 'test-go': 'go test ./...', lint: 'go vet ./...' },
+    ],
+    [
+      'uv',
+      ['uv.lock', 'tests/test_a.py'],
+      { 'pyproject.toml': '[tool.ruff]' },
+      { test: 'uv run pytest', lint: 'uv run ruff check' },
+      'uv sync',
+    ],
+    [
+      'make',
+      ['Cargo.toml'],
+      { Makefile: 'check := 1\ntest:\n\tx\nlint: a\n' },
+      { test: 'cargo test --workspace', lint: 'make lint' },
+    ],
   ]) {
     it(`finds the checks of ${name}`, () => {
       const { integration } = propose(names, contents);

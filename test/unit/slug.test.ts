@@ -12,7 +12,31 @@ describe('slug', () => {
   });
 
   it('gives awkward ids distinct names that git and Windows accept', () => {
-    const ids = ['', '.', '..', '../x', 'a/b', 'a b', 'a\\b', 'a:b', '-f', 'CON', 'nul.txt', 'COM1', 'a.', 'a..b', 'x.lock', 'HEAD', '@', '@{1}', '🙂', '🙃', 'a\nb', '文'.repeat(300), '文'.repeat(301)];
+    const ids = [
+      '',
+      '.',
+      '..',
+      '../x',
+      'a/b',
+      'a b',
+      'a\\b',
+      'a:b',
+      '-f',
+      'CON',
+      'nul.txt',
+      'COM1',
+      'a.',
+      'a..b',
+      'x.lock',
+      'HEAD',
+      '@',
+      '@{1}',
+      '🙂',
+      '🙃',
+      'a\nb',
+      '文'.repeat(300),
+      '文'.repeat(301),
+    ];
     assert.equal(new Set(ids.map(slug)).size, ids.length);
     for (const name of ids.map(slug)) {
       assert.match(name, /^[\p{L}\p{N}][\p{L}\p{N}-]{0,39}-[0-9a-z]{7}$/u);

@@ -32,7 +32,7 @@ export function addPropose(cli: Cli): void {
           json: { withdrawn },
           text: oneLine(`Withdrew ${count(withdrawn.length, 'proposal')} for ${file}.`),
         });
-return;
+        return;
       }
       const proposal = await (note !== undefined
         ? proposeNote(context, file, note)

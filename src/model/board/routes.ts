@@ -23,7 +23,13 @@ export function routeLinks(tasks: readonly string[], links: readonly Link[]): Ro
     if (from === undefined || to === undefined) continue;
     const key = `${link.kind} ${from}`;
     const targets = [...(bundles.get(key)?.to ?? []), to];
-    bundles.set(key, { kind: link.kind, from, to: targets, top: Math.min(from, ...targets), bottom: Math.max(from, ...targets) });
+    bundles.set(key, {
+      kind: link.kind,
+      from,
+      to: targets,
+      top: Math.min(from, ...targets),
+      bottom: Math.max(from, ...targets),
+    });
   }
 
   const routes: Route[] = [];
@@ -31,7 +37,9 @@ export function routeLinks(tasks: readonly string[], links: readonly Link[]): Ro
     (a, b) => GRAVEST_FIRST.indexOf(a.kind) - GRAVEST_FIRST.indexOf(b.kind) || a.bottom - a.top - (b.bottom - b.top),
   );
   for (const bundle of ordered) {
-    const taken = new Set(routes.filter(({ top, bottom }) => top <= bundle.bottom && bundle.top <= bottom).map(({ column }) => column));
+    const taken = new Set(
+      routes.filter(({ top, bottom }) => top <= bundle.bottom && bundle.top <= bottom).map(({ column }) => column),
+    );
     let column = 0;
     while (taken.has(column)) column++;
     if (column < MOST_COLUMNS) routes.push({ ...bundle, column });

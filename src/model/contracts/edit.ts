@@ -103,7 +103,9 @@ function changeSplices(source: Source, draft: Draft, change: ContractChange): Sp
 
 /** Leaves out what is empty, and puts lists of short names on one line. */
 function yamlText(fields: Record<string, object | string | number | boolean | undefined>): string {
-  const filled = Object.entries(fields).filter(([, value]) => (typeof value === 'object' ? Object.keys(value).length : value));
+  const filled = Object.entries(fields).filter(([, value]) =>
+    typeof value === 'object' ? Object.keys(value).length : value,
+  );
   if (filled.length === 0) return '';
   const document = new Document(Object.fromEntries(filled), { aliasDuplicateObjects: false });
   for (const key of ['stopConditions', 'dependsOn', 'resources', 'globalChecks']) {

@@ -4,7 +4,8 @@ import type { Source } from './syntax/source';
 import { appendEntry, appendItems, setValue, type Item, type Splice } from './syntax/splice';
 import type { Acceptance } from './types';
 
-type ListField = 'exclusivePaths' | 'acceptance' | 'stopConditions' | 'requestedSharedWrites' | 'sharedArtifacts' | 'dependsOn';
+type ListField =
+  'exclusivePaths' | 'acceptance' | 'stopConditions' | 'requestedSharedWrites' | 'sharedArtifacts' | 'dependsOn';
 
 /** Adds the items that a list lacks, whether it is written as a list, as one value, through an alias or not at all. */
 export function addItems(source: Source, draft: Draft, field: ListField, items: Item[] = []): Splice[] {
@@ -37,11 +38,12 @@ function spell({ node }: Draft, field: string): string {
   const keys = node.entries.map(({ key }) => key.text).filter((key) => !/^(x-|[$._])/i.test(key));
   const separator = /[_ -]/.exec(keys.join(''))?.[0];
   const key = separator ? field.replace(/[A-Z]/g, (letter) => separator + letter.toLowerCase()) : field;
-  return keys.length > 0 && keys.every((other) => /^[A-Z]/.test(other)) ? key.replace(/\b[a-z]/g, (letter) => letter.toUpperCase()) : key;
+  return keys.length > 0 && keys.every((other) => /^[A-Z]/.test(other))
+    ? key.replace(/\b[a-z]/g, (letter) => letter.toUpperCase())
+    : key;
 }
 
 export function acceptanceItem(item: Acceptance): Item {
   if (item.kind === 'check') return item.name;
   return item.kind === 'run' ? { run: item.command } : { review: item.text };
 }
-

@@ -70,7 +70,11 @@ export function appendEntry(source: Source, map: MapNode, key: string, value: It
 export function removeItem({ text }: Source, list: ListNode, item: Node): Splice {
   if (!list.flow) {
     const { start } = lineAt(text, item.start);
-    return { start: start - (text.endsWith('\r\n', start) ? 2 : 1), end: lineAt(text, contentEnd(text, item)).end, text: '' };
+    return {
+      start: start - (text.endsWith('\r\n', start) ? 2 : 1),
+      end: lineAt(text, contentEnd(text, item)).end,
+      text: '',
+    };
   }
   const after = /^\s*,\s*/.exec(text.slice(item.end, list.end))?.[0];
   const before = after ? '' : (/,\s*$/.exec(text.slice(list.start, item.start))?.[0] ?? '');
