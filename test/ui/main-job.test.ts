@@ -412,15 +412,16 @@ describe('the main job, on screen', function () {
       });
       await eventually(() => w.editor.tabBadge('package.json'), 'BU');
       await open('src/search/search.js');
-      await w.page.locator('.tab.active .codicon-lock-small').waitFor();
+      await eventually(() => w.editor.tabTooltip('src/search/search.js'), /read-only/i);
       repo.remove('.vscode');
-      await w.page.locator('.tab.active .codicon-lock-small').waitFor({ state: 'detached' });
+      await eventually(() => w.editor.tabBadge('src/search/search.js'), 'SA');
     });
 
     it("keeps other people's text as text", async () => {
       const owner = '[x](command:workbench.action.quit) $(bug)';
       repo.write({ '.remit/tasks/odd.json': contract({ owner, exclusivePaths: ['odd.js'] }), 'odd.js': '\n' });
-      await eventually(() => w.explorer.badge('odd.js'), /XB/);
+      await open('odd.js');
+      await eventually(() => w.editor.tabBadge('odd.js'), /XB/);
       await edit('odd.js');
       const { message } = await w.toasts.waitFor('odd.js belongs to another task');
       assert.ok(message.replaceAll('\u200b', '').includes(owner));

@@ -49,6 +49,7 @@ describe('other kinds of workspace', function () {
         await w.quickInput.accept();
       }
       await w.toasts.waitFor(`Delivered ${task}: passed locally, 1 file.`);
+      await (await w.webview()).getByText(task).first().waitFor();
       await w.toasts.clear();
     }
 

@@ -50,9 +50,10 @@ export class QuickInput extends Part {
       await this.input.fill('', { timeout: 5000 });
       await this.input.fill(query, { timeout: 5000 });
       await row.waitFor({ timeout: 5000 });
+      // An editor that opens meanwhile takes the focus, which closes the list.
+      await row.click({ timeout: 10_000 });
       return true;
     }, LIMIT);
-    await row.click();
   }
 
   private get widget() {
