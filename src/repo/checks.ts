@@ -37,7 +37,7 @@ const TOOLS = [
 ];
 
 /** The versions, on this machine, of the well-known tools that a command starts. */
-export function toolVersions(location: Location, command: string): Promise<Record<string, string>> {
+function toolVersions(location: Location, command: string): Promise<Record<string, string>> {
   const programs = command.split(/[;&|]+/).map((part) =>
     part
       .trim()

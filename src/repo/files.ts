@@ -3,7 +3,7 @@ import path from 'node:path';
 import { errorCode, RemitError } from '../model/errors';
 
 /** The format version of everything under the state folder. */
-export const STATE_VERSION = 1;
+const STATE_VERSION = 1;
 
 const ABSENT = ['ENOENT', 'ENOTDIR', 'EISDIR', 'ENAMETOOLONG', 'ELOOP'];
 

@@ -11,7 +11,7 @@ import { findSecrets, patchedTree, writePatch } from './patch';
 
 export const HANDOFF_FILES = { json: 'handoff.json', patch: 'changes.patch' };
 
-export const handoffDir = ({ stateDir }: Location, id: string): string => path.join(stateDir, 'handoffs', id);
+const handoffDir = ({ stateDir }: Location, id: string): string => path.join(stateDir, 'handoffs', id);
 
 /** Writes the folder, and gives the hash that the ledger keeps. */
 export async function writeHandoff(

@@ -115,7 +115,7 @@ export function note(snapshot: Snapshot, decide: (state: LedgerState) => CloneEv
   return state;
 }
 
-export function teamOf({ team }: LedgerState): Team {
+function teamOf({ team }: LedgerState): Team {
   if (team) return team;
   throw new RemitError('input', 'not_shared', 'This clone shares its ledger with nobody. Run "remit share REMOTE".');
 }

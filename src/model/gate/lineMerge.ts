@@ -6,7 +6,7 @@ export interface Merged {
   clean: boolean;
 }
 
-export const MARKERS = { target: '<<<<<<< target', middle: '=======', proposal: '>>>>>>> proposal' };
+const MARKERS = { target: '<<<<<<< target', middle: '=======', proposal: '>>>>>>> proposal' };
 
 /**
  * Merges two edits of a page of prose. Unlike git's merge it clashes only where both change the same lines of the base:

@@ -46,7 +46,7 @@ export function reservationOf({ records }: Claim): EventOf<'integrating'> | unde
 }
 
 /** The `returned` event that no delivery has answered yet. */
-export function returnOf({ records }: Claim): EventOf<'returned'> | undefined {
+function returnOf({ records }: Claim): EventOf<'returned'> | undefined {
   const last = records.findLast(({ type }) => type === 'returned' || type === 'delivered');
   return last?.type === 'returned' ? last : undefined;
 }
