@@ -11,8 +11,6 @@ import { type Context, personName } from './session';
 import { readSnapshot, type Snapshot } from './snapshot';
 import { isWaitedFor, writersIn } from './writers';
 
-export type { Program };
-
 export const DEFAULT_WAIT_SECONDS = 600;
 
 export interface WaitOptions extends Pick<HoldOptions, 'signal' | 'onWait'> {

@@ -37,7 +37,7 @@ export function inputHash(content: Buffer): string {
 }
 
 /** Every file that git tracks or would add. */
-export const listFiles = (location: Location): Promise<string[]> =>
+const listFiles = (location: Location): Promise<string[]> =>
   gitFields(location, ['ls-files', '-z', '--cached', '--others', '--exclude-standard']);
 
 /** The pinned inputs whose content differs. A checkout's line ends do not count as a difference. */

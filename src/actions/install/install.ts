@@ -90,7 +90,5 @@ const hasHooks = (location: Location, agent: Agent): boolean =>
     .map((file) => peek(path.join(location.root, file)))
     .some((text) => text.includes(SIGNATURE) && text.includes(`remit hook ${agent}`));
 
-export type { FileChange };
-
 export const kindOfChange = ({ before, after, moveAside, moveBack }: FileChange): Change['change'] =>
   moveAside || moveBack ? 'modified' : before === undefined ? 'added' : after === undefined ? 'deleted' : 'modified';
