@@ -129,6 +129,8 @@ export class Workspace implements vscode.Disposable {
         return repository;
       });
     this.opening.set(location.root, opening);
+    // A folder that could not be read is tried again when it is next asked for.
+    opening.catch(() => this.opening.delete(location.root));
     return opening;
   }
 

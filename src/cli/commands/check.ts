@@ -30,7 +30,8 @@ export function addCheck(cli: Cli): void {
       if (paths.length > 0 === (staged === true || base !== undefined)) {
         throw new RemitError('input', 'usage', 'Give either paths, --staged or --base REF.');
       }
-      if (!staged && (hook || strict)) throw new RemitError('input', 'usage', '--hook and --strict go with --staged.');
+      if ((hook && !staged) || (strict && !hook))
+        throw new RemitError('input', 'usage', '--hook goes with --staged, and --strict with --hook.');
       if (base !== undefined) cli.report(await branchReport(cli, base, task));
       else if (hook) cli.report(await hookReport(cli, task, strict));
       else if (staged) cli.report(stagedReport(await readStaged(cli, task)));

@@ -11,7 +11,7 @@ import { lines } from '../print';
 
 /** The commands after which something may be waiting to be sent. */
 const RECORDING =
-  /^(claim|amend|pause|resume|stop|release|return|decide|effect|deliver|finish|gate|integrate|handoff|next)$/;
+  /^(claim|amend|pause|resume|stop|release|return|decide|effect|deliver|finish|gate|integrate|handoff|next|propose|acknowledge|sign|overrule|settle|run)$/;
 
 export function addShare(cli: Cli): void {
   cli
@@ -52,7 +52,7 @@ export function addShare(cli: Cli): void {
       const [name = ''] = cli.program.args;
       if (!RECORDING.test(name)) return;
       before = (await cli.open()).snapshot;
-      if (name === 'claim' || name === 'next') await offerToJoin(cli, before);
+      if (['claim', 'next', 'run'].includes(name)) await offerToJoin(cli, before);
     })
     .hook('postAction', async () => {
       if (before?.ledger.team) tellNews(cli, before, await readSnapshot(before.location, before));
