@@ -1,7 +1,14 @@
 import fs from 'node:fs';
 import path from 'node:path';
 import type { Claim } from '../model/claim';
-import { anyFailed, changedFiles, historyOf, uncovered, withoutEvidence } from '../model/delivery/contents';
+import {
+  anyFailed,
+  changedFiles,
+  historyOf,
+  secretsInProposals,
+  uncovered,
+  withoutEvidence,
+} from '../model/delivery/contents';
 import type { DeliveryPackage, Proposal } from '../model/delivery/format';
 import { doneRecordPath } from '../model/done';
 import type { Change } from '../model/edits';
@@ -86,6 +93,7 @@ export async function deliver(asked: Context, options: DeliverOptions = {}): Pro
     writePatch(location, edits.base, tree, patch),
   ]);
   const masked = (text: string) => fitToTravel(location, text);
+  const sharedWrites = [...proposalsOf(context, claim), ...branchWrites];
   const delivery: DeliveryPackage = {
     kind: 'delivery_package',
     version: 1,
@@ -118,9 +126,9 @@ export async function deliver(asked: Context, options: DeliverOptions = {}): Pro
     conflicts: edits.conflicts,
     drift: (await readDrift(snapshot, claim)).map(({ path: file, before, after }) => ({ path: file, before, after })),
     unattributed: edits.unattributed.map(({ path: file, change }) => ({ path: file, change })),
-    sharedWrites: [...proposalsOf(context, claim), ...branchWrites],
+    sharedWrites,
     ...historyOf(claim, masked),
-    secrets: await findSecrets(patch),
+    secrets: [...(await findSecrets(patch)), ...secretsInProposals(sharedWrites)],
     suggestedReviewers: [
       ...new Set(artifacts.flatMap((artifact) => snapshot.ownership.standingOwnersOf(artifact.path))),
     ],

@@ -1,8 +1,9 @@
 import { type Claim, recordsOf } from '../claim';
 import type { Acceptance } from '../contracts/types';
 import type { FileHash } from '../ledger/events';
+import { holdsSecret } from '../secrets';
 import { some } from '../text';
-import type { DeliveryPackage, Verification } from './format';
+import type { DeliveryPackage, Proposal, Verification } from './format';
 
 export interface Check {
   name: string;
@@ -79,6 +80,17 @@ export function historyOf(
     allowances: recordsOf(claim, 'allowed').map(({ path, verdict, at, by }) => ({ path, verdict, at, by })),
     effects: [...effects.values()],
   };
+}
+
+/** A proposal travels whole, with the content before it too, so every line of it counts and not only those it adds. */
+export function secretsInProposals(proposals: readonly Proposal[]): DeliveryPackage['secrets'] {
+  return proposals.flatMap((proposal) => {
+    const texts = 'note' in proposal ? [proposal.note] : [proposal.content, proposal.base];
+    const lines = texts.flatMap((text) =>
+      (text ?? '').split('\n').flatMap((line, index) => (holdsSecret(line) ? index + 1 : [])),
+    );
+    return [...new Set(lines)].map((line) => ({ path: proposal.path, line }));
+  });
 }
 
 interface Coverage {
