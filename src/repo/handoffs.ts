@@ -1,6 +1,7 @@
 // An offer is a folder of two plain files, which with the base commit are all that a receiver needs.
 import fs from 'node:fs';
 import path from 'node:path';
+import { secretsInProposals } from '../model/delivery/contents';
 import { RemitError } from '../model/errors';
 import { type Handoff, handoffFormat } from '../model/handoff/format';
 import type { Offer } from '../model/handoff/offer';
@@ -22,7 +23,11 @@ export async function writeHandoff(
   const patch = path.join(dir, HANDOFF_FILES.patch);
   fs.mkdirSync(dir, { recursive: true });
   await writePatch(location, draft.base, draft.tree, patch);
-  const handoff = { ...draft, patchSha256: (await hashFile(patch)) ?? '', secrets: await findSecrets(patch) };
+  const secrets = [
+    ...(await findSecrets(patch)),
+    ...secretsInProposals(draft.proposals.map(({ proposal }) => proposal)),
+  ];
+  const handoff = { ...draft, patchSha256: (await hashFile(patch)) ?? '', secrets };
   const json = `${JSON.stringify(handoff, null, 2)}\n`;
   createOnce(path.join(dir, HANDOFF_FILES.json), json);
   return { handoff, sha256: sha256(json) };

@@ -203,6 +203,18 @@ describe('remit deliver', () => {
     assert.equal(json.artifacts[0].path, 'src/cart/committed.js');
   });
 
+  it('flags a secret in a proposal, in a package and in an offer', () => {
+    const repo = bookshop();
+    repo.remit('claim cart-model');
+    repo.append('docs/glossary.md', `ghp_${'a'.repeat(36)}\n`);
+    repo.remit('propose docs/glossary.md');
+    assert.deepEqual(repo.remit('deliver --json').json.secrets, [{ path: 'docs/glossary.md', line: 4 }]);
+    repo.remit('resume');
+    assert.deepEqual(repo.remit('handoff --to bob --json').json.handoff.secrets, [
+      { path: 'docs/glossary.md', line: 4 },
+    ]);
+  });
+
   it('works in a repository with no commit yet', () => {
     const repo = bookshopFolder();
     repo.git('init', '-q');

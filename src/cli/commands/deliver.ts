@@ -73,7 +73,7 @@ function deliveryText({ delivery, dir, claim }: Delivered): string {
       'Changed by nobody known and left out (add one with --include)',
       bullets(delivery.unattributed.map(({ path }) => path)),
     ),
-    block('Possible secrets in the patch', bullets(delivery.secrets.map(({ path, line }) => `${path}:${line}`))),
+    block('Possible secrets', bullets(delivery.secrets.map(({ path, line }) => `${path}:${line}`))),
     block('Not covered', bullets(delivery.uncovered)),
     `Package: ${dir}`,
   );

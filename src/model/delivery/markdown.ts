@@ -17,7 +17,7 @@ export function deliveryMarkdown(delivery: DeliveryPackage): string {
     section('Changes', artifacts.map(artifactLine)),
     section('Not covered', delivery.uncovered.map(text)),
     section(
-      'Possible secrets in the patch',
+      'Possible secrets',
       delivery.secrets.map(({ path, line }) => `${code(path)}, line ${line}`),
     ),
     section(
