@@ -398,6 +398,8 @@ describe('the main job, on screen', function () {
 
     it('shows a file that another worktree has changed too', async () => {
       repo.worktree('rival').append('src/index.js', '// theirs\n');
+      // Nothing watches the files of a worktree that is not open.
+      await w.command('Remit: Refresh');
       await eventually(() => w.sidebar.rows(), /^Radar .*\n {2}src\/index\.js rival: would conflict$/m);
     });
 
