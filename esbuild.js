@@ -5,13 +5,13 @@ const esbuild = require('esbuild');
 const bundles = Object.entries({
   extension: 'src/extension.ts',
   cli: 'src/cli.ts',
-  commands: 'src/cli/main.ts',
-  hook: 'src/agents/hook/main.ts',
-  changes: 'src/repo/changes.ts',
-  drift: 'src/actions/driftWatch.ts',
-  mcp: 'src/agents/mcp/main.ts',
-  parser: 'src/model/contracts/parse.ts',
-  warden: 'src/repo/warden.ts',
+  commands: 'src/hosts/cli/main.ts',
+  hook: 'src/hosts/hook/main.ts',
+  changes: 'src/base/git/status.ts',
+  drift: 'src/features/drift/watch.ts',
+  mcp: 'src/hosts/mcp/main.ts',
+  parser: 'src/core/contracts/rules/parse.ts',
+  warden: 'src/base/processes/watchdog.ts',
 }).map(([name, file]) => [name, path.join(__dirname, file)]);
 
 /**
@@ -84,7 +84,7 @@ Promise.all([
   }),
   esbuild.build({
     ...common,
-    entryPoints: ['src/webview/board.ts', 'src/webview/board.css'],
+    entryPoints: ['src/features/board/page/board.ts', 'src/features/board/page/board.css'],
     outdir: path.join(outdir, 'webview'),
     target: 'es2023',
   }),

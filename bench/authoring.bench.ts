@@ -32,10 +32,10 @@ measure('complete a task id', `complete(file, 'dependsOn: ', 11, context)`);
 function measure(name: string, call: string): void {
   const contents = `
     import fs from 'node:fs';
-    import { authoringContext, knownFiles } from '../src/actions/authoring';
-    import { locate, readSnapshot } from '../src/actions/snapshot';
-    import { complete } from '../src/model/authoring/complete';
-    import { lintFile } from '../src/model/authoring/lint';
+    import { authoringContext, knownFiles } from '../src/features/authoring/authoring';
+    import { locate, readSnapshot } from '../src/core/snapshot';
+    import { complete } from '../src/features/authoring/rules/complete';
+    import { lintFile } from '../src/features/authoring/rules/lint';
     readSnapshot(locate(${JSON.stringify(root)}, false)).then(async (snapshot) => {
       const [file, context] = ['.remit/tasks/new.yaml', authoringContext(snapshot, knownFiles(snapshot))];
       const start = performance.now();

@@ -1,7 +1,7 @@
 // What looking for drift adds to a hook call when nothing has moved.
-import { noticesFor } from '../src/actions/notices';
-import { openContext } from '../src/actions/session';
-import { readWatch } from '../src/repo/inputWatch';
+import { openContext } from '../src/core/context';
+import { readWatch } from '../src/features/drift/store/inputWatch';
+import { noticesFor } from '../src/features/guard/notices';
 import { contract, repository, until } from '../test/support/repos';
 import { medianTime, report } from './measure';
 

@@ -1,7 +1,7 @@
 import { execFileSync } from 'node:child_process';
-import { claimTask } from '../src/actions/claim';
-import { record } from '../src/actions/record';
-import { type Context, openContext } from '../src/actions/session';
+import { type Context, openContext } from '../src/core/context';
+import { record } from '../src/core/ledger/record';
+import { claimTask } from '../src/features/claims/claim';
 import { folderAt, tempDir } from '../test/support/repos';
 
 export const range = <T>(length: number, item: (i: number) => T) => Array.from({ length }, (_, i) => item(i));

@@ -3,7 +3,7 @@
  * Processor time says more than elapsed time on a busy machine. Bash measures both, so this needs bash.
  */
 import { spawnSync } from 'node:child_process';
-import { hookCommand } from '../src/model/install/commands';
+import { hookCommand } from '../src/agents/commands';
 import { agentIn } from '../test/support/agents';
 import { CLI } from '../test/support/repos';
 import { claimFirst, monorepo, sourceFile } from './fixtures';

@@ -6,10 +6,10 @@
 import assert from 'node:assert/strict';
 import fs from 'node:fs';
 import path from 'node:path';
-import { claimTask } from '../src/actions/claim';
-import { pauseClaim, releaseClaim, resumeClaim } from '../src/actions/lifecycle';
-import { openContext } from '../src/actions/session';
-import { readLedger } from '../src/repo/ledger/read';
+import { openContext } from '../src/core/context';
+import { readLedger } from '../src/core/ledger/store/read';
+import { claimTask } from '../src/features/claims/claim';
+import { pauseClaim, releaseClaim, resumeClaim } from '../src/features/claims/lifecycle';
 import { folderAt, tempDir } from '../test/support/repos';
 import { claimLike, monorepo, range } from './fixtures';
 import { median, report } from './measure';

@@ -8,8 +8,8 @@ import { tmpdir } from 'node:os';
 import path from 'node:path';
 import NpmCodeowners from 'codeowners';
 import picomatch from 'picomatch';
-import { Codeowners } from '../src/model/codeowners';
-import { PathIndex } from '../src/model/paths/pathIndex';
+import { PathIndex } from '../src/base/paths/pathIndex';
+import { Codeowners } from '../src/core/ownership/rules/codeowners';
 import { range } from './fixtures';
 import { medianTime, optionalData, report } from './measure';
 

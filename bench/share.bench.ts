@@ -2,7 +2,7 @@
 import { execFileSync } from 'node:child_process';
 import { once } from 'node:events';
 import net from 'node:net';
-import { batchText, LEDGER_REF } from '../src/model/share/batch';
+import { batchText, LEDGER_REF } from '../src/core/remote/rules/batch';
 import { tempDir } from '../test/support/repos';
 import { gitDaemon, tasks, teamIn } from '../test/support/teams';
 import { median, report } from './measure';

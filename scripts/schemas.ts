@@ -4,7 +4,7 @@ import path from 'node:path';
 import { format } from 'prettier';
 import * as z from 'zod/mini';
 import manifest from '../package.json';
-import { contractSchema, integrationSchema } from '../src/model/contracts/schema';
+import { contractSchema, integrationSchema } from '../src/core/contracts/rules/schema';
 
 export const SCHEMA_FOLDER = path.join(__dirname, '..', 'schemas');
 

@@ -9,7 +9,7 @@ const MOCHA = ['node_modules/mocha/bin/mocha.js', '--forbid-only', '--exit'];
 const STEPS = [
   { name: 'lint', args: ['node_modules/eslint/bin/eslint.js', '.'] },
   { name: 'format', args: ['node_modules/prettier/bin/prettier.cjs', '--check', '--log-level', 'warn', '.'] },
-  { name: 'types', args: ['node_modules/typescript/bin/tsc', '--build', '.', 'src/webview'] },
+  { name: 'types', args: ['node_modules/typescript/bin/tsc', '--build', '.', 'src/features/board/page'] },
   { name: 'unit', args: MOCHA, suite: true },
   { name: 'commands', args: MOCHA, suite: true },
   { name: 'host', args: ['--require', 'tsx/cjs', 'test/support/editor/runHostTests.ts'], suite: true, editor: true },

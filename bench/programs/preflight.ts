@@ -1,6 +1,6 @@
 // Preflights a task twenty times, each on a snapshot that was just read, and prints the times and the last outcome.
-import { preflightTask } from '../../src/actions/preflight';
-import { locate, readSnapshot } from '../../src/actions/snapshot';
+import { locate, readSnapshot } from '../../src/core/snapshot';
+import { preflightTask } from '../../src/features/claims/preflight';
 
 async function main(root: string, task: string): Promise<void> {
   const times: number[] = [];

@@ -1,14 +1,14 @@
 import assert from 'node:assert/strict';
-import { noteRefusals } from '../../src/actions/activity';
-import { acknowledgeDrift, driftContents, readDrift } from '../../src/actions/drift';
-import { claimTask } from '../../src/actions/claim';
-import { deliver } from '../../src/actions/deliver';
-import { noticesFor } from '../../src/actions/notices';
-import { observeClaims } from '../../src/actions/observe';
-import { proposeNote } from '../../src/actions/propose';
-import { openContext } from '../../src/actions/session';
-import { judge } from '../../src/model/verdict';
-import { readWatch } from '../../src/repo/inputWatch';
+import { openContext } from '../../src/core/context';
+import { judge } from '../../src/core/ownership/rules/verdict';
+import { claimTask } from '../../src/features/claims/claim';
+import { deliver } from '../../src/features/delivery/deliver';
+import { acknowledgeDrift, driftContents, readDrift } from '../../src/features/drift/drift';
+import { readWatch } from '../../src/features/drift/store/inputWatch';
+import { noteRefusals } from '../../src/features/edits/activity';
+import { noticesFor } from '../../src/features/guard/notices';
+import { proposeNote } from '../../src/features/proposals/propose';
+import { observeClaims } from '../../src/features/status/observe';
 import { bookshop, contract, repository, until } from '../support/repos';
 
 const project = (fields = {}) =>

@@ -1,12 +1,12 @@
 import assert from 'node:assert/strict';
 import fs from 'node:fs';
 import path from 'node:path';
-import { noteEdits } from '../../src/actions/activity';
-import { amendClaim } from '../../src/actions/amend';
-import { acknowledgeDrift } from '../../src/actions/drift';
-import { overruleFindings, returnDelivery, signPackage } from '../../src/actions/gate/rulings';
-import { reportEffect, stopClaim } from '../../src/actions/lifecycle';
-import { proposeNote } from '../../src/actions/propose';
+import { amendClaim } from '../../src/features/claims/amend';
+import { reportEffect, stopClaim } from '../../src/features/claims/lifecycle';
+import { acknowledgeDrift } from '../../src/features/drift/drift';
+import { noteEdits } from '../../src/features/edits/activity';
+import { overruleFindings, returnDelivery, signPackage } from '../../src/features/gate/rulings';
+import { proposeNote } from '../../src/features/proposals/propose';
 import {
   as,
   assertIntegrates,

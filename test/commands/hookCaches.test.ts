@@ -1,12 +1,12 @@
 import assert from 'node:assert/strict';
 import { execFileSync } from 'node:child_process';
 import fs from 'node:fs';
-import { claimTask } from '../../src/actions/claim';
-import { narrowContext } from '../../src/actions/judge';
-import { contextOf, openContext } from '../../src/actions/session';
-import { locate, readQuickSnapshot } from '../../src/actions/snapshot';
-import { judge } from '../../src/model/verdict';
-import { readOutline } from '../../src/repo/outline';
+import { contextOf, openContext } from '../../src/core/context';
+import { readOutline } from '../../src/core/contracts/store/outline';
+import { narrowContext } from '../../src/core/ownership/judge';
+import { judge } from '../../src/core/ownership/rules/verdict';
+import { locate, readQuickSnapshot } from '../../src/core/snapshot';
+import { claimTask } from '../../src/features/claims/claim';
 import { agentIn } from '../support/agents';
 import { bookshop, CLI, contract, folderAt, tempDir, until } from '../support/repos';
 

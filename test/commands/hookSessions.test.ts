@@ -2,11 +2,11 @@ import assert from 'node:assert/strict';
 import { spawnSync } from 'node:child_process';
 import fs from 'node:fs';
 import path from 'node:path';
-import { busyWriters, recentRefusals } from '../../src/actions/activity';
-import { agentCaller } from '../../src/actions/agentCaller';
-import { recordOn } from '../../src/actions/record';
-import { openContext } from '../../src/actions/session';
-import { locate, readQuickSnapshot } from '../../src/actions/snapshot';
+import { agentCaller } from '../../src/core/callers/agentCaller';
+import { openContext } from '../../src/core/context';
+import { recordOn } from '../../src/core/ledger/record';
+import { locate, readQuickSnapshot } from '../../src/core/snapshot';
+import { busyWriters, recentRefusals } from '../../src/features/edits/activity';
 import { agentIn } from '../support/agents';
 import { bookshop, bookshopFolder, CLI, folderAt, tempDir } from '../support/repos';
 

@@ -1,9 +1,9 @@
 import assert from 'node:assert/strict';
 import fs from 'node:fs';
 import path from 'node:path';
-import { applyPlan, installedTargets, planInstall, planUninstall } from '../../src/actions/install/install';
-import { locate } from '../../src/actions/snapshot';
-import { AGENTS, hookCommand, TARGETS } from '../../src/model/install/commands';
+import { AGENTS, hookCommand, TARGETS } from '../../src/agents/commands';
+import { locate } from '../../src/core/snapshot';
+import { applyPlan, installedTargets, planInstall, planUninstall } from '../../src/features/setup/install';
 import { bookshop, CLI, folderAt, repository, tempDir } from '../support/repos';
 import { PATH_WITHOUT_REMIT, runWithoutRemit } from '../support/shell';
 

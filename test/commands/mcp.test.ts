@@ -3,7 +3,7 @@ import fs from 'node:fs';
 import path from 'node:path';
 import { Client } from '@modelcontextprotocol/client';
 import { StdioClientTransport } from '@modelcontextprotocol/client/stdio';
-import { isAlive } from '../../src/repo/files';
+import { isAlive } from '../../src/base/files/files';
 import { bookshop, CLI, contract, repository, until } from '../support/repos';
 import { PATH_WITHOUT_REMIT, runWithoutRemit } from '../support/shell';
 

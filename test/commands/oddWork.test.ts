@@ -2,8 +2,8 @@ import assert from 'node:assert/strict';
 import { randomBytes } from 'node:crypto';
 import fs from 'node:fs';
 import path from 'node:path';
-import { isAlive } from '../../src/repo/files';
-import { linuxProcess } from '../../src/repo/liveness';
+import { isAlive } from '../../src/base/files/files';
+import { linuxProcess } from '../../src/base/processes/liveness';
 import { contract, repository, tempDir, until } from '../support/repos';
 import { SOAK } from '../support/seeded';
 

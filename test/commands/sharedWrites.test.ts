@@ -1,7 +1,7 @@
 import assert from 'node:assert/strict';
 import fs from 'node:fs';
-import { settleProposal } from '../../src/actions/gate/settleProposal';
-import { proposeChange, proposeNote } from '../../src/actions/propose';
+import { settleProposal } from '../../src/features/gate/settleProposal';
+import { proposeChange, proposeNote } from '../../src/features/proposals/propose';
 import { as, assertIntegrates, claim, delivered, deliverTask, gate, PAGE, project, verdictOf } from '../support/gate';
 
 describe('shared writes', () => {

@@ -1,5 +1,5 @@
 import assert from 'node:assert/strict';
-import { readHistory } from '../../src/repo/ledger/read';
+import { readHistory } from '../../src/core/ledger/store/read';
 import { startWorker } from '../support/faults/startWorker';
 import { contract, repository } from '../support/repos';
 import { dice, SEED, SOAK } from '../support/seeded';

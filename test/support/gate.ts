@@ -1,11 +1,11 @@
 // Drives the actions in this process, which is several times quicker than starting the command for each step.
 import assert from 'node:assert/strict';
-import { claimTask } from '../../src/actions/claim';
-import { deliver } from '../../src/actions/deliver';
-import { gateTask } from '../../src/actions/gate/gate';
-import { integrateTasks } from '../../src/actions/gate/integrate';
-import { proposeContent } from '../../src/actions/propose';
-import { openContext } from '../../src/actions/session';
+import { openContext } from '../../src/core/context';
+import { claimTask } from '../../src/features/claims/claim';
+import { deliver } from '../../src/features/delivery/deliver';
+import { gateTask } from '../../src/features/gate/gate';
+import { integrateTasks } from '../../src/features/gate/integrate';
+import { proposeContent } from '../../src/features/proposals/propose';
 import { contract, repository } from './repos';
 
 export const PAGE = '# Progress\n\n- [ ] a\n- [ ] b\n';

@@ -1,6 +1,6 @@
 // Facts in memory, for tests of the pure rules.
-import { NO_INTEGRATION, NO_TERMS } from '../../src/model/contracts/types';
-import { Ownership } from '../../src/model/ownership';
+import { NO_INTEGRATION, NO_TERMS } from '../../src/core/contracts/rules/types';
+import { Ownership } from '../../src/core/ownership/rules/ownership';
 
 export const termsOf = (id, owner, more = {}) => ({ ...NO_TERMS, id, owner, exclusivePaths: [`${id}/`], ...more });
 

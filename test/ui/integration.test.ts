@@ -1,5 +1,5 @@
 import assert from 'node:assert/strict';
-import { proposeNote } from '../../src/actions/propose';
+import { proposeNote } from '../../src/features/proposals/propose';
 import { eventually, openWindow } from '../support/editor';
 import { as, BOOKSHOP_WORK, delivered, deliverTask } from '../support/gate';
 import { bookshop, until } from '../support/repos';

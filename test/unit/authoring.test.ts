@@ -2,13 +2,13 @@ import assert from 'node:assert/strict';
 import { readFileSync } from 'node:fs';
 import fc from 'fast-check';
 import { jsonSchemas, SCHEMA_FOLDER } from '../../scripts/schemas';
-import { complete } from '../../src/model/authoring/complete';
-import { explainAt } from '../../src/model/authoring/explain';
-import { FileTree } from '../../src/model/authoring/fileTree';
-import { lintFile } from '../../src/model/authoring/lint';
-import { parseContracts } from '../../src/model/contracts/parse';
-import { applySplices } from '../../src/model/contracts/syntax/splice';
-import { INTEGRATION_FILE, NO_INTEGRATION } from '../../src/model/contracts/types';
+import { parseContracts } from '../../src/core/contracts/rules/parse';
+import { applySplices } from '../../src/core/contracts/rules/syntax/splice';
+import { INTEGRATION_FILE, NO_INTEGRATION } from '../../src/core/contracts/rules/types';
+import { complete } from '../../src/features/authoring/rules/complete';
+import { explainAt } from '../../src/features/authoring/rules/explain';
+import { FileTree } from '../../src/features/authoring/rules/fileTree';
+import { lintFile } from '../../src/features/authoring/rules/lint';
 
 const OTHERS = `- {id: cart, title: The cart, owner: bob, exclusivePaths: [src/cart/], resources: [db]}
 - {id: later, owner: eve, exclusivePaths: [lib/], dependsOn: [mine]}

@@ -1,6 +1,6 @@
 import assert from 'node:assert/strict';
 import fc from 'fast-check';
-import { assignBadges } from '../../src/model/badges';
+import { assignBadges } from '../../src/features/status/rules/badges';
 
 describe('badges', () => {
   it('are initials where those are free', () => {

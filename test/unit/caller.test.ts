@@ -1,5 +1,5 @@
 import assert from 'node:assert/strict';
-import { hintsFromEnvironment, resolveSession, workingClaim } from '../../src/model/session';
+import { hintsFromEnvironment, resolveSession, workingClaim } from '../../src/core/callers/rules/caller';
 import { claimOf } from '../support/rules';
 
 const DOCS = claimOf('docs', 'dan');

@@ -2,7 +2,7 @@ import assert from 'node:assert/strict';
 import { existsSync, readFileSync } from 'node:fs';
 import path from 'node:path';
 import fc from 'fast-check';
-import { Codeowners } from '../../src/model/codeowners';
+import { Codeowners } from '../../src/core/ownership/rules/codeowners';
 
 const owners = (text, file) => new Codeowners(text).ownersOf(file);
 

@@ -1,8 +1,8 @@
 import assert from 'node:assert/strict';
 import fc from 'fast-check';
-import { editContract, integrationText, newContractText } from '../../src/model/contracts/edit';
-import { parseContracts, parseIntegration } from '../../src/model/contracts/parse';
-import { NO_INTEGRATION } from '../../src/model/contracts/types';
+import { editContract, integrationText, newContractText } from '../../src/core/contracts/rules/edit';
+import { parseContracts, parseIntegration } from '../../src/core/contracts/rules/parse';
+import { NO_INTEGRATION } from '../../src/core/contracts/rules/types';
 
 const options = { root: '/shop' };
 const edit = (text, change, file = 'a.yaml') =>

@@ -1,10 +1,10 @@
 import assert from 'node:assert/strict';
 import { readFileSync } from 'node:fs';
 import fc from 'fast-check';
-import { combineContracts } from '../../src/model/contracts/combine';
-import { LIMITS } from '../../src/model/contracts/limits';
-import { parseContracts, parseIntegration } from '../../src/model/contracts/parse';
-import { NO_INTEGRATION } from '../../src/model/contracts/types';
+import { combineContracts } from '../../src/core/contracts/rules/combine';
+import { LIMITS } from '../../src/core/contracts/rules/limits';
+import { parseContracts, parseIntegration } from '../../src/core/contracts/rules/parse';
+import { NO_INTEGRATION } from '../../src/core/contracts/rules/types';
 
 const options = { root: '/home/ann/shop' };
 const parse = (content, file = 'a.yaml') => parseContracts(`.remit/tasks/${file}`, content, options);

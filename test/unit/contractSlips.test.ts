@@ -1,7 +1,7 @@
 import assert from 'node:assert/strict';
-import { combineContracts } from '../../src/model/contracts/combine';
-import { parseContracts } from '../../src/model/contracts/parse';
-import { NO_INTEGRATION } from '../../src/model/contracts/types';
+import { combineContracts } from '../../src/core/contracts/rules/combine';
+import { parseContracts } from '../../src/core/contracts/rules/parse';
+import { NO_INTEGRATION } from '../../src/core/contracts/rules/types';
 
 const parse = (file, text) => parseContracts(file, text, { root: '/shop' });
 const places = ({ problems }) =>

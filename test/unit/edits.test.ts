@@ -1,5 +1,5 @@
 import assert from 'node:assert/strict';
-import { attributeEdits, standingWrites } from '../../src/model/edits';
+import { attributeEdits, standingWrites } from '../../src/features/edits/rules/edits';
 import { claimOf, ownershipOf } from '../support/rules';
 
 const ANN = { task: 'cart', owner: 'ann' };

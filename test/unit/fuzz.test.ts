@@ -3,11 +3,11 @@ import { execFileSync } from 'node:child_process';
 import fs from 'node:fs';
 import path from 'node:path';
 import fc from 'fast-check';
-import { patchedFiles } from '../../src/agents/hook/patch';
-import { holdsSecret, maskSecrets } from '../../src/model/secrets';
-import { shellCommands } from '../../src/model/shell';
-import { markdownBlock, markdownCode, markdownText, oneLine, printable, shellWord } from '../../src/model/text';
-import { settingIn } from '../../src/repo/gitConfig';
+import { settingIn } from '../../src/base/git/config';
+import { holdsSecret, maskSecrets } from '../../src/base/text/secrets';
+import { shellCommands } from '../../src/base/text/shell';
+import { markdownBlock, markdownCode, markdownText, oneLine, printable, shellWord } from '../../src/base/text/text';
+import { patchedFiles } from '../../src/hosts/hook/patch';
 import { tempDir } from '../support/repos';
 import { RUNS, SEED } from '../support/seeded';
 

@@ -1,6 +1,6 @@
 import assert from 'node:assert/strict';
-import { canOverrule, decide, finding, gravestFirst } from '../../src/model/gate/findings';
-import { globalFindings, packageFindings, toolFindings } from '../../src/model/gate/rules';
+import { canOverrule, decide, finding, gravestFirst } from '../../src/features/gate/rules/findings';
+import { globalFindings, packageFindings, toolFindings } from '../../src/features/gate/rules/rules';
 import { claimOf, ownershipOf, termsOf } from '../support/rules';
 
 const UNIT = { kind: 'check', name: 'unit', command: 'npm test' };

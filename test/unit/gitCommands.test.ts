@@ -1,7 +1,7 @@
 import assert from 'node:assert/strict';
 import fc from 'fast-check';
-import { gitSweep } from '../../src/model/gitCommands';
-import { shellCommands } from '../../src/model/shell';
+import { shellCommands } from '../../src/base/text/shell';
+import { gitSweep } from '../../src/features/guard/rules/gitCommands';
 
 const sweeps = (line) =>
   shellCommands(line)

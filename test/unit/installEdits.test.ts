@@ -2,9 +2,9 @@ import assert from 'node:assert/strict';
 import fc from 'fast-check';
 import { parse } from 'jsonc-parser';
 import YAML from 'yaml';
-import { AGENT_SETUPS } from '../../src/model/install/agents';
-import { hookCommand } from '../../src/model/install/commands';
-import { HOOK_MANAGERS, scriptEdit } from '../../src/model/install/commitHook';
+import { hookCommand } from '../../src/agents/commands';
+import { AGENT_SETUPS } from '../../src/features/setup/rules/agents';
+import { HOOK_MANAGERS, scriptEdit } from '../../src/features/setup/rules/commitHook';
 
 const claude = AGENT_SETUPS.claude.files['.claude/settings.json'];
 const mcp = AGENT_SETUPS.claude.files['.mcp.json'];

@@ -1,5 +1,5 @@
 import assert from 'node:assert/strict';
-import { leaseOf } from '../../src/model/claim';
+import { leaseOf } from '../../src/core/ledger/rules/claim';
 
 describe('a lease', () => {
   const claim = { state: 'active', renewedAt: '2030-01-01T10:00:00.000Z', leaseMinutes: 30 };

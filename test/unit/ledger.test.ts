@@ -1,8 +1,8 @@
 import assert from 'node:assert/strict';
 import fs from 'node:fs';
-import { checkpointFile, eventFile, ledgerDir, SEGMENT } from '../../src/repo/ledger/layout';
-import { readHistory, readLedger } from '../../src/repo/ledger/read';
-import { transact } from '../../src/repo/ledger/write';
+import { checkpointFile, eventFile, ledgerDir, SEGMENT } from '../../src/core/ledger/store/layout';
+import { readHistory, readLedger } from '../../src/core/ledger/store/read';
+import { transact } from '../../src/core/ledger/store/write';
 import { tempDir } from '../support/repos';
 
 const next = (state) => {

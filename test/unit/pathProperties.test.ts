@@ -1,11 +1,11 @@
 import assert from 'node:assert/strict';
 import fc from 'fast-check';
-import { Minimatch, braceExpand } from 'minimatch';
-import { covers } from '../../src/model/paths/match';
-import { findOverlap, liesWithin } from '../../src/model/paths/overlap';
-import { PathIndex } from '../../src/model/paths/pathIndex';
-import { literalPattern, normalizePattern, patternProblem, plainNames } from '../../src/model/paths/patterns';
-import { PrefixIndex } from '../../src/model/paths/prefixIndex';
+import { braceExpand, Minimatch } from 'minimatch';
+import { covers } from '../../src/base/paths/match';
+import { findOverlap, liesWithin } from '../../src/base/paths/overlap';
+import { PathIndex } from '../../src/base/paths/pathIndex';
+import { literalPattern, normalizePattern, patternProblem, plainNames } from '../../src/base/paths/patterns';
+import { PrefixIndex } from '../../src/base/paths/prefixIndex';
 
 const exact = { ignoreCase: false };
 const anyCase = fc.record({ ignoreCase: fc.boolean() });

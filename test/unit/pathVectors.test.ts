@@ -1,7 +1,7 @@
 import assert from 'node:assert/strict';
-import { covers } from '../../src/model/paths/match';
-import { findOverlap } from '../../src/model/paths/overlap';
-import { PathIndex } from '../../src/model/paths/pathIndex';
+import { covers } from '../../src/base/paths/match';
+import { findOverlap } from '../../src/base/paths/overlap';
+import { PathIndex } from '../../src/base/paths/pathIndex';
 import vectors from '../fixtures/paths.json';
 
 const options = { ignoreCase: false };

@@ -1,14 +1,14 @@
 import assert from 'node:assert/strict';
-import { covers } from '../../src/model/paths/match';
-import { findOverlap, liesWithin } from '../../src/model/paths/overlap';
-import { PathIndex } from '../../src/model/paths/pathIndex';
+import { covers } from '../../src/base/paths/match';
+import { findOverlap, liesWithin } from '../../src/base/paths/overlap';
+import { PathIndex } from '../../src/base/paths/pathIndex';
 import {
   literalPattern,
   normalizePattern,
   patternListProblem,
   patternProblem,
   plainNames,
-} from '../../src/model/paths/patterns';
+} from '../../src/base/paths/patterns';
 
 const exact = { ignoreCase: false };
 const folded = { ignoreCase: true };

@@ -1,8 +1,8 @@
 import assert from 'node:assert/strict';
 import fc from 'fast-check';
-import { numbersInPaths } from '../../src/model/counters';
-import { findMentions } from '../../src/model/mentions';
-import { makePlan, startable } from '../../src/model/plan/plan';
+import { findMentions } from '../../src/features/exclusive/rules/mentions';
+import { numbersInPaths } from '../../src/features/numbers/rules/counters';
+import { makePlan, startable } from '../../src/features/plan/rules/plan';
 
 const EMPTY = { inputs: [], requestedSharedWrites: [], dependsOn: [], resources: [], readOnly: false };
 

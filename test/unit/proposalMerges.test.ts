@@ -1,9 +1,9 @@
 import assert from 'node:assert/strict';
 import fc from 'fast-check';
-import { mergeJson } from '../../src/model/gate/jsonMerge';
-import { mergeLines } from '../../src/model/gate/lineMerge';
-import { dependencyOrder } from '../../src/model/gate/order';
-import { isProse } from '../../src/model/gate/prose';
+import { mergeJson } from '../../src/features/gate/rules/jsonMerge';
+import { mergeLines } from '../../src/features/gate/rules/lineMerge';
+import { dependencyOrder } from '../../src/features/gate/rules/order';
+import { isProse } from '../../src/features/gate/rules/prose';
 
 describe('the line merge', () => {
   const CLEAN = {

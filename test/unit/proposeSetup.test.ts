@@ -1,8 +1,8 @@
 import assert from 'node:assert/strict';
-import { proposeSetup } from '../../src/model/authoring/proposeSetup';
-import { integrationText } from '../../src/model/contracts/edit';
-import { parseIntegration } from '../../src/model/contracts/parse';
-import { NO_INTEGRATION } from '../../src/model/contracts/types';
+import { integrationText } from '../../src/core/contracts/rules/edit';
+import { parseIntegration } from '../../src/core/contracts/rules/parse';
+import { NO_INTEGRATION } from '../../src/core/contracts/rules/types';
+import { proposeSetup } from '../../src/features/setup/rules/proposeSetup';
 
 const propose = (names, contents = {}) => proposeSetup([...names, ...Object.keys(contents)], (file) => contents[file]);
 const scripts = (scripts) => ({ 'package.json': `\uFEFF${JSON.stringify({ scripts })}` });

@@ -1,9 +1,9 @@
 import assert from 'node:assert/strict';
 import fc from 'fast-check';
-import { advance, NO_STANDING } from '../../src/model/ledger/standing';
-import { applyEvent, EMPTY_LEDGER } from '../../src/model/ledger/state';
-import { batchText, parseBatch } from '../../src/model/share/batch';
-import { isSyncDue } from '../../src/model/share/schedule';
+import { advance, NO_STANDING } from '../../src/core/ledger/rules/standing';
+import { applyEvent, EMPTY_LEDGER } from '../../src/core/ledger/rules/state';
+import { batchText, parseBatch } from '../../src/core/remote/rules/batch';
+import { isSyncDue } from '../../src/core/remote/rules/schedule';
 
 const HASH = 'a'.repeat(40);
 const envelope = (clone) => ({ version: 1, id: crypto.randomUUID(), at: '2026-01-01T00:00:00.000Z', by: 'ann', clone });

@@ -1,6 +1,6 @@
 import assert from 'node:assert/strict';
 import { execFileSync } from 'node:child_process';
-import { slug } from '../../src/model/slug';
+import { slug } from '../../src/base/text/slug';
 
 describe('slug', () => {
   it('leaves ordinary ids alone', () => {

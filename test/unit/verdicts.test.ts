@@ -1,6 +1,6 @@
 import assert from 'node:assert/strict';
-import { judge, judgeWritten, passes } from '../../src/model/verdict';
-import { describeJudgement, nextStep } from '../../src/model/verdictText';
+import { judge, judgeWritten, passes } from '../../src/core/ownership/rules/verdict';
+import { describeJudgement, nextStep } from '../../src/core/ownership/rules/verdictText';
 import { claimOf, ownershipOf } from '../support/rules';
 
 const cart = (more = {}) => claimOf('cart', 'ann', { terms: { requestedSharedWrites: ['package.json'] }, ...more });

@@ -1,0 +1,41 @@
+import type { ShellCommand } from '../base/text/shell';
+
+/** What a coding agent reports through a hook, in terms that no longer depend on which agent it is. */
+export interface AgentEvent {
+  readonly agent: string;
+  readonly id: AgentId;
+  readonly cwd: string;
+  /** `before` and `after` a tool call; `rest` at the end of a turn. */
+  readonly moment: 'start' | 'before' | 'after' | 'rest';
+  readonly call: ToolCall;
+  /** Whether the answer's `context` would reach the model. */
+  readonly takesContext: boolean;
+}
+
+export interface AgentId {
+  /** The agent's own id for the conversation. */
+  readonly session: string;
+  readonly subagent?: string;
+}
+
+/** Empty where the event is not about a tool, or the tool is none of Remit's business. */
+export interface ToolCall {
+  /** Absolute paths of the files that it says it writes. */
+  readonly files: readonly string[];
+  /** The shell line, and where it starts. */
+  readonly shell?: { readonly line: string; readonly cwd: string; readonly commands: readonly ShellCommand[] };
+  /** The claim that its output says was granted or resumed. */
+  readonly claimId?: string;
+  /** Why its files cannot be told, although it writes some. */
+  readonly unclear?: string;
+}
+
+/** An empty answer is a pass, which leaves the decision to the agent's own permission rules. */
+export interface AgentAnswer {
+  /** Stops the call, and tells the model why. */
+  readonly refusal?: string;
+  /** Facts for the model. */
+  readonly context?: string;
+  /** For the person. */
+  readonly warning?: string;
+}

@@ -1,0 +1,118 @@
+import fs from 'node:fs';
+import path from 'node:path';
+import { errorCode, RemitError } from '../errors';
+
+/** The format version of everything under the state folder. */
+const STATE_VERSION = 1;
+
+const ABSENT = ['ENOENT', 'ENOTDIR', 'EISDIR', 'ENAMETOOLONG', 'ELOOP'];
+
+/** The result of `read`, or undefined when what it reads is not there. Any other failure is thrown. */
+export function ifPresent<T>(read: () => T): T | undefined {
+  try {
+    return read();
+  } catch (error) {
+    if (ABSENT.includes(errorCode(error) ?? '')) return undefined;
+    throw error;
+  }
+}
+
+export const readText = (file: string): string | undefined => ifPresent(() => fs.readFileSync(file, 'utf8'));
+export const readBytes = (file: string): Buffer | undefined => ifPresent(() => fs.readFileSync(file));
+export const listFolder = (folder: string): string[] => ifPresent(() => fs.readdirSync(folder)) ?? [];
+export const statOf = (file: string): fs.Stats | undefined =>
+  ifPresent(() => fs.statSync(file, { throwIfNoEntry: false }));
+
+/** Parses something that Remit stored. Gives undefined when it is damaged, and refuses a newer format. */
+export function parseStored(text: string | undefined, file: string): object | undefined {
+  let value: unknown;
+  try {
+    value = text === undefined ? undefined : JSON.parse(text);
+  } catch {
+    return undefined;
+  }
+  if (typeof value !== 'object' || value === null || !('version' in value) || typeof value.version !== 'number')
+    return undefined;
+  if (value.version > STATE_VERSION) {
+    throw new RemitError(
+      'environment',
+      'newer_format',
+      `${file} was written by a newer Remit (format ${value.version}). Update Remit.`,
+    );
+  }
+  return value;
+}
+
+export const readStored = (file: string): object | undefined => parseStored(readText(file), file);
+
+export const storedText = (value: object): string => `${JSON.stringify({ version: STATE_VERSION, ...value })}\n`;
+
+/** Readers see the old content or the new, never a part. Without `flush`, a power cut may lose the new. */
+export function replaceFile(file: string, content: string | Uint8Array, { flush = false } = {}): void {
+  withTemporary(file, (temporary) => {
+    fs.writeFileSync(temporary, content, { mode: statOf(file)?.mode, flush });
+    fs.renameSync(temporary, file);
+  });
+}
+
+/** Creates `file` whole and on disk, unless it exists. Of any number of processes, exactly one gets true. */
+export function createOnce(file: string, content: string | Uint8Array): boolean {
+  return withTemporary(file, (temporary) => {
+    fs.writeFileSync(temporary, content, { flush: true });
+    try {
+      fs.linkSync(temporary, file);
+    } catch (error) {
+      if (errorCode(error) === 'EEXIST') return false;
+      if (!['EPERM', 'ENOTSUP', 'ENOSYS', 'EISDIR'].includes(errorCode(error) ?? '')) throw error;
+      throw new RemitError(
+        'environment',
+        'hard_links_unsupported',
+        `The disk that holds ${path.dirname(file)} has no hard links, which claims need. Move the repository to a disk that has them, such as NTFS, APFS or ext4.`,
+      );
+    }
+    syncFolder(path.dirname(file));
+    return true;
+  });
+}
+
+export const TEMPORARY_SUFFIX = '.remit-tmp';
+
+function withTemporary<T>(file: string, use: (temporary: string) => T): T {
+  const folder = path.dirname(file);
+  fs.mkdirSync(folder, { recursive: true });
+  const temporary = path.join(folder, `.${process.pid}-${Math.random().toString(36).slice(2)}${TEMPORARY_SUFFIX}`);
+  try {
+    return use(temporary);
+  } finally {
+    bestEffort(() => ifPresent(() => fs.unlinkSync(temporary)));
+  }
+}
+
+/** Windows cannot sync a folder, and does not need to. */
+function syncFolder(folder: string): void {
+  bestEffort(() => {
+    const descriptor = fs.openSync(folder, 'r');
+    try {
+      fs.fsyncSync(descriptor);
+    } finally {
+      fs.closeSync(descriptor);
+    }
+  });
+}
+
+/** For a write that nothing depends on, such as a cache: a full or read-only disk is no reason to fail. */
+export function bestEffort(write: () => void): void {
+  try {
+    write();
+  } catch (error) {
+    if (errorCode(error) === undefined) throw error;
+  }
+}
+
+export function isAlive(pid: number): boolean {
+  try {
+    return process.kill(pid, 0);
+  } catch (error) {
+    return errorCode(error) === 'EPERM';
+  }
+}

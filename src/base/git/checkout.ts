@@ -1,0 +1,170 @@
+// Reads and writes chosen paths of a checkout, and leaves every other file and index entry as it is.
+import fs from 'node:fs';
+import path from 'node:path';
+import { setTimeout as sleep } from 'node:timers/promises';
+import { RemitError } from '../errors';
+import { bestEffort, ifPresent, TEMPORARY_SUFFIX } from '../files/files';
+import type { Location } from './location';
+import { git, gitFailure, gitFields, runGit } from './run';
+import { diffTrees, withTemporaryIndex } from './status';
+import { absent, changedPaths, type Entry, withEntries } from './trees';
+
+const SUBMODULE = '160000';
+
+export interface CheckoutState {
+  root: string;
+  /** `before`, with the paths that change as they are on disk, and as they are staged. */
+  disk: string;
+  index: string;
+  /** The paths that are not yet on disk as `after` has them. */
+  writes: string[];
+  /** Those of them that hold something else than `before` has. */
+  dirty: string[];
+  /** Paths that are staged as neither tree has them. */
+  staged: string[];
+  /** Paths where a folder, a link or an unfinished merge is in the way. */
+  obstructed: string[];
+}
+
+/** How a checkout stands towards a change from the tree `before` to the tree `after`. */
+export async function readCheckout(checkout: Location, before: string, after: string): Promise<CheckoutState> {
+  const changes = await diffTrees(checkout, before, after);
+  const paths = new Set(changes.map((change) => change.path));
+  const deleted = new Set(changes.filter(({ change }) => change === 'deleted').map((change) => change.path));
+  const entries = await indexEntries(checkout, paths);
+  // A submodule's own checkout is not ours to move, and a sparse checkout has left some files out.
+  const notOnDisk = new Set(
+    [
+      ...changes.filter(({ mode }) => mode === SUBMODULE),
+      ...entries.filter(({ mode, tag }) => mode === SUBMODULE || tag === 'S'),
+    ].map((entry) => entry.path),
+  );
+  const files = [...paths].filter((file) => !notOnDisk.has(file));
+  const present = new Set(files.filter((file) => isFileAt(checkout, file)));
+  const merged = entries.filter(({ stage }) => stage === '0');
+  const removed = (list: Iterable<string>) => [...list].map((file) => absent(file, before));
+  const [disk, index] = await Promise.all([
+    withEntries(checkout, before, removed(files.filter((file) => !present.has(file))), [...present]),
+    withEntries(checkout, before, [...removed(paths), ...merged]),
+  ]);
+  const [pending, dirty, unstaged, staged] = await Promise.all([
+    changedPaths(checkout, disk, after),
+    changedPaths(checkout, disk, before),
+    changedPaths(checkout, index, after),
+    changedPaths(checkout, index, before),
+  ]);
+  const writes = both(pending, files);
+  return {
+    root: checkout.root,
+    disk,
+    index,
+    writes,
+    dirty: both(writes, dirty),
+    staged: both(unstaged, staged),
+    obstructed: [
+      ...writes.filter((file) => !deleted.has(file) && isObstructed(checkout, file, deleted)),
+      ...new Set(entries.filter(({ stage }) => stage !== '0').map((entry) => entry.path)),
+    ],
+  };
+}
+
+function both(first: readonly string[], second: readonly string[]): string[] {
+  const kept = new Set(second);
+  return first.filter((file) => kept.has(file));
+}
+
+async function indexEntries(
+  checkout: Location,
+  paths: ReadonlySet<string>,
+): Promise<(Entry & { tag: string; stage: string })[]> {
+  return (await gitFields(checkout, ['ls-files', '-z', '-t', '--stage'])).flatMap((line) => {
+    const file = line.slice(line.indexOf('\t') + 1);
+    if (!paths.has(file)) return [];
+    const [tag = '', mode = '', oid = '', stage = ''] = line.split(/[ \t]/, 4);
+    return { path: file, tag, mode, oid, stage };
+  });
+}
+
+const lstat = (root: string, file: string) =>
+  ifPresent(() => fs.lstatSync(path.join(root, file), { throwIfNoEntry: false }));
+
+/** `a/b/c` has `a/b` and `a`. */
+const foldersAbove = (file: string) => [...file.matchAll(/\//g)].map(({ index }) => file.slice(0, index)).reverse();
+
+/** A file or a link, reached through real folders only. */
+function isFileAt({ root }: Location, file: string): boolean {
+  return (
+    lstat(root, file)?.isDirectory() === false &&
+    foldersAbove(file).every((folder) => lstat(root, folder)?.isDirectory())
+  );
+}
+
+function isObstructed({ root }: Location, file: string, deleted: ReadonlySet<string>): boolean {
+  const stays = (other: string): boolean =>
+    lstat(root, other)?.isDirectory()
+      ? fs.readdirSync(path.join(root, other)).some((name) => stays(`${other}/${name}`))
+      : !deleted.has(other);
+  const notAFolder = foldersAbove(file).findLast((folder) => lstat(root, folder)?.isDirectory() === false);
+  if (notAFolder !== undefined) return stays(notAFolder);
+  return lstat(root, file)?.isDirectory() === true && stays(file);
+}
+
+const LOCK_RETRIES = 8;
+
+/** Stages `paths` as `tree` has them, in one step. */
+export function stagePaths(checkout: Location, tree: string, paths: readonly string[]): Promise<void> {
+  return withTemporaryIndex(async ({ GIT_INDEX_FILE: list }) => {
+    if (paths.length === 0) return;
+    // Git reads the list from a file and runs detached, so a kill leaves neither half a list nor its lock behind.
+    fs.writeFileSync(list, paths.join('\0'));
+    const args = ['reset', '--quiet', tree, `--pathspec-from-file=${list}`, '--pathspec-file-nul'];
+    for (let attempt = 1; ; attempt++) {
+      const result = await runGit(checkout, args, { detached: true });
+      if (result.code === 0) return;
+      if (!result.stderr.includes('index.lock')) throw gitFailure(checkout, args, result);
+      if (attempt === LOCK_RETRIES) {
+        throw new RemitError(
+          'environment',
+          'index_locked',
+          `Another git process holds ${path.join(checkout.gitDir, 'index.lock')}. Let it finish, or delete that file if none is running, and run this again.`,
+        );
+      }
+      await sleep(attempt * 60);
+    }
+  });
+}
+
+const TEMPORARY_NAME = `.landing${TEMPORARY_SUFFIX}`;
+
+/** Makes `paths` what `tree` has: first the deletions, then each file whole, in the order given. */
+export function writePaths(checkout: Location, tree: string, paths: readonly string[]): Promise<void> {
+  return withTemporaryIndex(async (env) => {
+    if (paths.length === 0) return;
+    const staging = path.join(path.dirname(env.GIT_INDEX_FILE), 'files');
+    await git(checkout, ['read-tree', tree], { env });
+    const inTree = new Set(await gitFields(checkout, ['ls-files', '-z'], { env }));
+    const files = paths.filter((file) => inTree.has(file));
+    const input = files.map((file) => `${file}\0`).join('');
+    await git(checkout, ['checkout-index', `--prefix=${staging}/`, '-z', '--stdin'], { env, input });
+
+    for (const file of paths.filter((other) => !inTree.has(other) && isFileAt(checkout, other))) {
+      fs.rmSync(path.join(checkout.root, file));
+      for (const folder of foldersAbove(file)) bestEffort(() => fs.rmdirSync(path.join(checkout.root, folder)));
+    }
+    for (const file of files) {
+      const [source, destination] = [path.join(staging, file), path.join(checkout.root, file)];
+      const temporary = path.join(path.dirname(destination), TEMPORARY_NAME);
+      fs.mkdirSync(path.dirname(destination), { recursive: true });
+      if (lstat(staging, file)?.isSymbolicLink()) fs.symlinkSync(fs.readlinkSync(source), temporary);
+      else fs.copyFileSync(source, temporary);
+      if (lstat(checkout.root, file)?.isDirectory()) fs.rmdirSync(destination);
+      fs.renameSync(temporary, destination);
+    }
+  });
+}
+
+/** Removes what a killed `writePaths` may have left. */
+export function removeTemporaries({ root }: Location, paths: readonly string[]): void {
+  for (const folder of new Set(paths.map((file) => path.dirname(file))))
+    ifPresent(() => fs.unlinkSync(path.join(root, folder, TEMPORARY_NAME)));
+}

@@ -1,0 +1,41 @@
+import path from 'node:path';
+import type { default as createIgnore, Ignore } from 'ignore';
+import { readText } from '../files/files';
+import { gitSetting, homeFolder, xdgGitFolder } from './config';
+import type { Location } from './location';
+
+/** Tells whether git's ignore files cover a path, without starting git. Each file is read once, when first needed. */
+export function ignoreRules(location: Location): (file: string) => boolean {
+  const cache = new Map<string, Ignore>();
+
+  function rulesOf(folder: string): Ignore {
+    let rules = cache.get(folder);
+    if (!rules) {
+      const files = [...(folder ? [] : outerFiles(location)), path.join(location.root, folder, '.gitignore')];
+      // eslint-disable-next-line @typescript-eslint/no-require-imports -- Most hook calls never ask, and skip loading it.
+      const ignore = require('ignore') as typeof createIgnore;
+      rules = ignore({ ignoreCase: location.ignoreCase, allowRelativePaths: true });
+      for (const file of files) rules.add((readText(file) ?? '').replace(/^\ufeff/, ''));
+      cache.set(folder, rules);
+    }
+    return rules;
+  }
+
+  return (file) => {
+    const segments = file.split('/');
+    if (segments.includes('.git')) return true;
+    // The deepest ignore file that speaks decides.
+    for (let depth = segments.length - 1; depth >= 0; depth--) {
+      const { ignored, unignored } = rulesOf(segments.slice(0, depth).join('/')).test(
+        segments.slice(depth).join('/') || '.',
+      );
+      if (ignored || unignored) return ignored;
+    }
+    return false;
+  };
+}
+
+function outerFiles({ commonDir }: Location): string[] {
+  const configured = gitSetting(commonDir, 'core', 'excludesfile')?.replace(/^~(?=[/\\])/, homeFolder);
+  return [configured ?? path.join(xdgGitFolder(), 'ignore'), path.join(commonDir, 'info', 'exclude')];
+}

@@ -1,0 +1,120 @@
+import { matchesName, type Segment, type Sequence, STAR, type Wildcard } from './steps';
+
+/** Globs merged by their segments, so that a look-up costs the depth of the path and not the number of globs. */
+export class SegmentTrie {
+  private readonly root = newNode();
+  /** The nodes that each folder leads to, since files come many to a folder. */
+  private readonly folders = new Map<string, Node[]>();
+
+  constructor(globs: Iterable<{ steps: Sequence<Segment>; id: number }>) {
+    for (const { steps, id } of globs) steps.reduce(childOf, this.root).ids.push(id);
+  }
+
+  /** The ids of the globs that match a path, in no order and perhaps repeated. */
+  match(path: string): number[] {
+    const slash = path.lastIndexOf('/');
+    const ids = [];
+    for (const node of advance(this.folder(slash < 0 ? '' : path.slice(0, slash)), path.slice(slash + 1))) {
+      for (const id of node.ids) ids.push(id);
+    }
+    return ids;
+  }
+
+  /** The ids of the globs that may match this path or one beneath it. */
+  within(folder: string): number[] {
+    const nodes = new Set(this.folder(folder));
+    for (const { names, wildcards, star } of nodes) {
+      names?.forEach((node) => nodes.add(node));
+      wildcards?.byText.forEach(({ node }) => nodes.add(node));
+      if (star) nodes.add(star);
+    }
+    return [...nodes].flatMap((node) => node.ids);
+  }
+
+  private folder(path: string): Node[] {
+    let nodes = this.folders.get(path);
+    if (nodes) return nodes;
+    const slash = path.lastIndexOf('/');
+    const parent = slash < 0 ? undefined : this.folders.get(path.slice(0, slash));
+    if (parent) nodes = advance(parent, path.slice(slash + 1));
+    else nodes = (path === '' ? [] : path.split('/')).reduce(advance, enter(this.root, []));
+    if (this.folders.size >= MAX_REMEMBERED_FOLDERS) this.folders.clear();
+    this.folders.set(path, nodes);
+    return nodes;
+  }
+}
+
+const MAX_REMEMBERED_FOLDERS = 4096;
+
+interface Node {
+  /** The globs that end here. */
+  ids: number[];
+  names: Map<string, Node> | undefined;
+  wildcards: { byText: Map<string, Edge>; byHead: Letters<Letters<Edge[]>> } | undefined;
+  star: Node | undefined;
+  isStar: boolean;
+}
+
+interface Edge {
+  wildcard: Wildcard;
+  node: Node;
+}
+
+/** A trie of characters. Wildcards are filed by head and then by tail, so that a name meets only those it may match. */
+interface Letters<T> {
+  value?: T;
+  next?: Map<number, Letters<T>>;
+}
+
+function newNode(isStar = false): Node {
+  return { ids: [], names: undefined, wildcards: undefined, star: undefined, isStar };
+}
+
+function childOf(parent: Node, step: Segment | typeof STAR): Node {
+  if (step === STAR) return parent.isStar ? parent : (parent.star ??= newNode(true));
+  if (typeof step === 'string') return getOrAdd((parent.names ??= new Map<string, Node>()), step, newNode);
+  const { byText, byHead } = (parent.wildcards ??= { byText: new Map<string, Edge>(), byHead: {} });
+  return getOrAdd(byText, step.text, () => {
+    const edge = { wildcard: step, node: newNode() };
+    const byTail = (descend<Letters<Edge[]>>(byHead, step.head.split('')).value ??= {});
+    (descend<Edge[]>(byTail, step.tail.split('').reverse()).value ??= []).push(edge);
+    return edge;
+  }).node;
+}
+
+function descend<T>(root: Letters<T>, letters: string[]): Letters<T> {
+  let at = root;
+  for (const letter of letters) {
+    at = getOrAdd((at.next ??= new Map<number, Letters<T>>()), letter.charCodeAt(0), () => ({}));
+  }
+  return at;
+}
+
+function getOrAdd<Key, Value>(map: Map<Key, Value>, key: Key, create: () => Value): Value {
+  const value = map.get(key) ?? create();
+  map.set(key, value);
+  return value;
+}
+
+/** The nodes that one more name leads to. */
+function advance(nodes: readonly Node[], name: string): Node[] {
+  const reached: Node[] = [];
+  for (const node of nodes) {
+    if (node.isStar && !reached.includes(node)) reached.push(node);
+    const named = node.names?.get(name);
+    if (named) enter(named, reached);
+    for (let head = node.wildcards?.byHead, i = 0; head; head = head.next?.get(name.charCodeAt(i++))) {
+      for (let tail = head.value, j = name.length; tail; tail = tail.next?.get(name.charCodeAt(--j))) {
+        if (!tail.value) continue;
+        for (const edge of tail.value) if (matchesName(edge.wildcard, name)) enter(edge.node, reached);
+      }
+    }
+  }
+  return reached;
+}
+
+function enter(node: Node, reached: Node[]): Node[] {
+  reached.push(node);
+  if (node.star && !reached.includes(node.star)) reached.push(node.star);
+  return reached;
+}

@@ -1,0 +1,73 @@
+import { once } from 'node:events';
+import os from 'node:os';
+import path from 'node:path';
+import { isatty } from 'node:tty';
+import spawn from 'cross-spawn';
+import type { Held } from '../../core/holds/store/holds';
+import { errorCode, RemitError } from '../errors';
+import { seeOut, signalTree } from './processTree';
+
+export interface Program {
+  /** The program and its arguments. With `shell`, they are joined into one line for the system's shell. */
+  words: readonly string[];
+  cwd: string;
+  shell?: boolean;
+}
+
+const PASSED_ON: NodeJS.Signals[] = ['SIGINT', 'SIGTERM', 'SIGHUP', 'SIGQUIT'];
+
+/** Runs a program on this process's terminal, passes signals on to it, and gives its exit code as a shell would. */
+export async function runForeground(
+  { words, cwd, shell }: Program,
+  variables: Record<string, string>,
+  onSpawn?: (pid: number) => void,
+): Promise<number> {
+  const [file = '', ...args] = shell ? [words.join(' ')] : words;
+  // The editor's launcher sets this for Remit alone. It would turn any Electron program into Node.
+  const env = { ...process.env, ELECTRON_RUN_AS_NODE: undefined, ...variables };
+  const signalled = new Set<number>();
+  let pid: number | undefined;
+  const passOn = (signal: NodeJS.Signals) => {
+    // A terminal sends its keys to the program too, and many take a second Ctrl+C as an order to quit at once.
+    const isKey = (signal === 'SIGINT' || signal === 'SIGQUIT') && [0, 1, 2].some((stream) => isatty(stream));
+    if (pid !== undefined && !isKey) for (const member of signalTree(pid, signal)) signalled.add(member);
+  };
+  for (const signal of PASSED_ON) process.on(signal, passOn);
+  try {
+    const child = spawn(file, args, { cwd, env, shell, stdio: 'inherit' });
+    pid = child.pid;
+    if (pid !== undefined) onSpawn?.(pid);
+    const [code, signal] = (await once(child, 'exit')) as [number, null] | [null, NodeJS.Signals];
+    await seeOut(signalled);
+    return code ?? 128 + os.constants.signals[signal];
+  } catch (error) {
+    if (!['ENOENT', 'EACCES', 'ENOTDIR', 'ERR_INVALID_ARG_VALUE'].includes(errorCode(error) ?? '')) throw error;
+    const next = /\s/.test(file)
+      ? 'Give the program and its arguments as separate words, or pass --shell.'
+      : 'Check that it is on the PATH and may be executed.';
+    throw new RemitError('input', 'command_not_started', `Could not start "${file}". ${next}`);
+  } finally {
+    for (const signal of PASSED_ON) process.off(signal, passOn);
+  }
+}
+
+/** Should this process be killed while `run` lasts, the command that it reports is ended before the hold is freed. */
+export async function withWarden<T>(held: Held, run: (onSpawn: (pid: number) => void) => Promise<T>): Promise<T> {
+  let dismiss: (() => void) | undefined;
+  try {
+    return await run((pid) => {
+      const warden = spawn(process.execPath, [path.join(__dirname, 'warden.js'), String(pid)], {
+        env: { ...process.env, ELECTRON_RUN_AS_NODE: '1', NODE_OPTIONS: undefined },
+        stdio: ['pipe', 'ignore', 'ignore'],
+        detached: true,
+        windowsHide: true,
+      });
+      // Without a warden, the hold still lasts as long as the command.
+      warden.on('error', () => undefined);
+      dismiss = () => warden.kill('SIGKILL');
+      for (const keeper of [pid, warden.pid]) if (keeper !== undefined) held.keepFor(keeper);
+    });
+  } finally {
+    dismiss?.();
+  }
+}

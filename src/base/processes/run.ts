@@ -1,0 +1,108 @@
+import { type ChildProcess, spawn } from 'node:child_process';
+import { StringDecoder } from 'node:string_decoder';
+import { type Location, requireTrust } from '../git/location';
+import { childEnvironment } from '../git/run';
+
+export interface RunOptions {
+  timeoutMs: number;
+  signal?: AbortSignal;
+  onOutput?: (text: string) => void;
+  env?: Record<string, string>;
+  onSpawn?: (pid: number) => void;
+}
+
+export interface RunResult {
+  /** Null when a signal ended it. */
+  exitCode: number | null;
+  ending: 'exited' | 'timed_out' | 'cancelled';
+  durationMs: number;
+  /** The last whole lines of stdout and stderr together. Secrets are not masked yet. */
+  tail: string;
+}
+
+const TAIL_LENGTH = 32_768;
+/** An editor keeps all that it is shown. */
+const MOST_SHOWN = 8 << 20;
+/** How long output may stay open after the command's end, held by a process that left its group. */
+const DRAIN_MS = 1000;
+
+/** Runs a shell command at the worktree's root, with no input. However it ends, its whole process tree ends too. */
+export function runCommand(
+  location: Location,
+  command: string,
+  { timeoutMs, signal, onOutput, env, onSpawn }: RunOptions,
+): Promise<RunResult> {
+  requireTrust(location);
+  const started = performance.now();
+  return new Promise((resolve, reject) => {
+    const child = startShell(command, { cwd: location.root, env: { ...childEnvironment(), ...env } });
+    if (child.pid !== undefined) onSpawn?.(child.pid);
+    let shown = 0;
+    let tail = '';
+    let cut = false;
+    for (const stream of [child.stdout, child.stderr]) {
+      const decoder = new StringDecoder();
+      stream?.on('data', (chunk: Buffer) => {
+        const text = decoder.write(chunk);
+        cut ||= tail.length + text.length > TAIL_LENGTH;
+        tail = (tail + text).slice(-TAIL_LENGTH);
+        if (shown > MOST_SHOWN) return;
+        shown += text.length;
+        onOutput?.(shown > MOST_SHOWN ? '\n[The rest of the output is not shown.]\n' : text);
+      });
+    }
+
+    let ending: RunResult['ending'] = 'exited';
+    const end = (how: RunResult['ending']) => {
+      ending = how;
+      killTree(child);
+    };
+    const cancel = () => end('cancelled');
+    let timer = setTimeout(() => end('timed_out'), Math.min(timeoutMs, 2 ** 31 - 1));
+    signal?.addEventListener('abort', cancel);
+    if (signal?.aborted) cancel();
+
+    child.on('error', reject);
+    child.on('exit', () => {
+      clearTimeout(timer);
+      if (process.platform !== 'win32') killTree(child);
+      timer = setTimeout(() => child.stdio.forEach((stream) => stream?.destroy()), DRAIN_MS);
+    });
+    child.on('close', (exitCode) => {
+      clearTimeout(timer);
+      signal?.removeEventListener('abort', cancel);
+      // A line whose start was cut off could hold the unrecognisable half of a secret.
+      const lines = cut ? tail.replace(/^[^\n]*\n?/, '') : tail;
+      resolve({ exitCode, ending, durationMs: Math.round(performance.now() - started), tail: lines });
+    });
+  });
+}
+
+/** Descriptor 3 closes when Remit dies, however it was killed. A watcher in the command's group then ends the group. */
+const WATCHED = '({ read _ <&3; kill -s KILL 0; } >/dev/null 2>&1 &); exec /bin/sh -c "$0" 3<&-';
+
+function startShell(command: string, options: { cwd: string; env: NodeJS.ProcessEnv }): ChildProcess {
+  return process.platform === 'win32'
+    ? spawn(command, { ...options, shell: true, stdio: ['ignore', 'pipe', 'pipe'], windowsHide: true })
+    : spawn('/bin/sh', ['-c', WATCHED, command], {
+        ...options,
+        stdio: ['ignore', 'pipe', 'pipe', 'pipe'],
+        detached: true,
+      });
+}
+
+export function killTree({ pid }: ChildProcess): void {
+  if (pid === undefined) return;
+  if (process.platform === 'win32') {
+    spawn('taskkill', ['/pid', String(pid), '/t', '/f'], { stdio: 'ignore', windowsHide: true }).on(
+      'error',
+      () => undefined,
+    );
+    return;
+  }
+  try {
+    process.kill(-pid, 'SIGKILL');
+  } catch {
+    // The group has already ended.
+  }
+}

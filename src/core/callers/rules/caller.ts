@@ -1,0 +1,54 @@
+import type { Claim } from '../../ledger/rules/claim';
+
+/** What a writer knows about itself, strongest first. */
+export interface SessionHints {
+  /** `--task`, or a tool's argument. */
+  task?: string;
+  /** The id of the claim that this window or agent made or resumed. */
+  binding?: string;
+  /** `REMIT_TASK`. */
+  envTask?: string;
+  integrator?: boolean;
+  /** The kind of agent, such as `claude`. A person has none. */
+  agent?: string;
+}
+
+export interface Session {
+  /** The task that it names, claimed or not. */
+  task?: string;
+  /** The live claim of that task, which may be held from another worktree. */
+  claim?: Claim;
+  /** The claim that replaced the one this session is bound to. */
+  supersededBy?: Claim;
+  integrator: boolean;
+  agent?: string;
+}
+
+interface Surroundings {
+  claims: readonly Claim[];
+  /** The one claim of this worktree, if it is a task worktree. */
+  worktreeClaim?: Claim;
+  integration: { owner: string };
+}
+
+/** A binding to a claim that has ended counts for nothing: that session is an outsider again. */
+export function resolveSession(hints: SessionHints, { claims, worktreeClaim, integration }: Surroundings): Session {
+  const { binding, agent } = hints;
+  const supersededBy =
+    binding === undefined ? undefined : claims.find(({ supersedes }) => supersedes.includes(binding));
+  const bound = supersededBy ?? claims.find(({ id }) => id === binding);
+  const task = hints.task ?? bound?.task ?? hints.envTask ?? worktreeClaim?.task;
+  const claim = claims.find((candidate) => candidate.task === task);
+  const integrator = hints.integrator === true || (claim?.owner === integration.owner && !supersededBy);
+  return { task, claim, supersededBy, integrator, agent };
+}
+
+/** The claim under which a session writes in this worktree. */
+export function workingClaim({ claim, supersededBy }: Session, { worktree }: { worktree?: string }): Claim | undefined {
+  return !supersededBy && claim?.worktree === worktree ? claim : undefined;
+}
+
+export function hintsFromEnvironment(env: Record<string, string | undefined>): SessionHints {
+  const given = (name: string) => (env[name] === '' ? undefined : env[name]);
+  return { envTask: given('REMIT_TASK'), binding: given('REMIT_CLAIM'), integrator: env.REMIT_INTEGRATOR === '1' };
+}

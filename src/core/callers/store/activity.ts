@@ -1,0 +1,88 @@
+// What sessions did lately, in local files that never enter the ledger.
+import fs from 'node:fs';
+import path from 'node:path';
+import { parseStored, readStored, readText, replaceFile, statOf, storedText } from '../../../base/files/files';
+import { ensureStateDir, type Location } from '../../../base/git/location';
+import type { JournalEntry } from '../../../features/edits/rules/edits';
+import type { Verdict } from '../../ownership/rules/verdict';
+
+export interface Heartbeat {
+  at: string;
+  agent?: string;
+}
+
+export interface Refusal extends JournalEntry {
+  verdict: Verdict;
+  /** The task that holds the path. */
+  holder: string | null;
+  /** Set where a git command was refused, and not an edit. `path` is then the root. */
+  command?: string;
+}
+
+const MAX_REFUSAL_BYTES = 64 << 10;
+
+export const activityDir = ({ stateDir }: Location): string => path.join(stateDir, 'activity');
+const heartbeatFile = (location: Location, work: string) => path.join(activityDir(location), `${work}.json`);
+const journalFile = (location: Location, work: string) => path.join(activityDir(location), `${work}.jsonl`);
+const refusalsFile = (location: Location) => path.join(activityDir(location), 'refusals.jsonl');
+
+/** Its time is the file's, so that a renewal need not write. */
+export function readHeartbeat(location: Location, work: string): Heartbeat | undefined {
+  const file = heartbeatFile(location, work);
+  const stats = statOf(file);
+  return stats && { at: new Date(Math.round(stats.mtimeMs)).toISOString(), agent: agentIn(file) };
+}
+
+export function writeHeartbeat(location: Location, work: string, { at, agent }: Heartbeat): void {
+  replaceFile(heartbeatFile(location, work), storedText({ agent }));
+  touch(heartbeatFile(location, work), Date.parse(at));
+}
+
+/** Without `agent`, the one that it names stays. */
+export function renewHeartbeat(location: Location, work: string, agent: string | undefined): void {
+  const file = heartbeatFile(location, work);
+  if (!statOf(file) || (agent !== undefined && agent !== agentIn(file))) replaceFile(file, storedText({ agent }));
+  touch(file);
+}
+
+export function touch(file: string, at = Date.now()): void {
+  fs.utimesSync(file, at / 1000, at / 1000);
+}
+
+const agentIn = (file: string) => (readStored(file) as Pick<Heartbeat, 'agent'> | undefined)?.agent;
+
+export const readJournal = (location: Location, work: string) =>
+  readLines(journalFile(location, work)) as JournalEntry[];
+
+export function appendJournal(location: Location, work: string, entries: readonly JournalEntry[]): void {
+  appendLines(location, journalFile(location, work), entries);
+}
+
+/** The latest refused edits, oldest first. */
+export function readRefusals(location: Location): Refusal[] {
+  const file = refusalsFile(location);
+  return [...readLines(`${file}.old`), ...readLines(file)] as Refusal[];
+}
+
+export function appendRefusals(location: Location, refusals: readonly Refusal[]): void {
+  const file = refusalsFile(location);
+  if ((statOf(file)?.size ?? 0) > MAX_REFUSAL_BYTES) fs.renameSync(file, `${file}.old`);
+  appendLines(location, file, refusals);
+}
+
+export function removeActivity(location: Location, work: string): void {
+  for (const file of [heartbeatFile(location, work), journalFile(location, work)]) fs.rmSync(file, { force: true });
+}
+
+/** Each write starts a new line, so one that a full disk cut short spoils no later one. */
+function appendLines(location: Location, file: string, values: readonly object[]): void {
+  if (!statOf(path.dirname(file))) {
+    ensureStateDir(location);
+    fs.mkdirSync(path.dirname(file), { recursive: true });
+  }
+  fs.appendFileSync(file, `\n${values.map(storedText).join('')}`);
+}
+
+function readLines(file: string): object[] {
+  return (readText(file) ?? '').split('\n').flatMap((line) => (line && parseStored(line, file)) || []);
+}

@@ -1,0 +1,97 @@
+// What agents are in the middle of in one worktree. Each mark is a file, and its time is the file's.
+import fs from 'node:fs';
+import path from 'node:path';
+import type { AgentId } from '../../../agents/agentEvents';
+import { ifPresent, listFolder, readStored, replaceFile, statOf, storedText } from '../../../base/files/files';
+import { ensureStateDir, type Location } from '../../../base/git/location';
+import type { SessionHints } from '../rules/caller';
+import { touch } from './activity';
+import { idName } from './bindings';
+
+export interface Mark {
+  /** `busy`: it has edited in this turn. `shell`: a command of its own is running. */
+  kind: 'busy' | 'shell';
+  id: AgentId;
+  hints: SessionHints;
+  at: number;
+}
+
+/** An interrupted agent reports no end of its turn, so a mark lapses this long after its last renewal. */
+const LAPSES_MS = 5 * 60_000;
+const KEPT_MS = 86_400_000;
+
+const marksDir = ({ localDir }: Location) => path.join(localDir, 'marks');
+const prefixOf = ({ session, subagent }: AgentId) =>
+  `${idName(session)}+${subagent === undefined ? '' : idName(subagent)}+`;
+const busyFile = (location: Location, id: AgentId) => path.join(marksDir(location), `${prefixOf(id)}busy`);
+const shellFile = (location: Location, id: AgentId, line: string) =>
+  path.join(marksDir(location), `${prefixOf(id)}${line.length}-${line.slice(-40).replace(/\W/g, '')}.shell`);
+const isLive = (at: number) => Date.now() - at < LAPSES_MS;
+
+/** Marks the agent as busy, and tells whether it was already. */
+export function markBusy(location: Location, id: AgentId, hints: SessionHints): boolean {
+  if (renewBusy(location, id)) return true;
+  writeMark(location, busyFile(location, id), { kind: 'busy', id, hints });
+  return false;
+}
+
+/** Keeps a live mark from lapsing, and tells whether there is one. */
+export function renewBusy(location: Location, id: AgentId): boolean {
+  const file = busyFile(location, id);
+  if (!isLive(statOf(file)?.mtimeMs ?? 0)) return false;
+  touch(file);
+  return true;
+}
+
+export function clearBusy(location: Location, id: AgentId): void {
+  remove(busyFile(location, id));
+}
+
+export function markShell(location: Location, id: AgentId, hints: SessionHints, line: string): void {
+  writeMark(location, shellFile(location, id, line), { kind: 'shell', id, hints });
+}
+
+/** Ends a command's mark, and gives its start by the disk's own clock. */
+export function takeShell(location: Location, id: AgentId, line: string): number | undefined {
+  const file = shellFile(location, id, line);
+  const at = statOf(file)?.mtimeMs;
+  if (at !== undefined) remove(file);
+  return at;
+}
+
+/** Removes all of an agent's marks, and any that others left behind long ago. */
+export function clearMarks(location: Location, id: AgentId): void {
+  for (const name of listFolder(marksDir(location))) {
+    const file = path.join(marksDir(location), name);
+    if (name.startsWith(prefixOf(id)) || Date.now() - (statOf(file)?.mtimeMs ?? Infinity) > KEPT_MS) remove(file);
+  }
+}
+
+/** The marks that have not lapsed. */
+export function readMarks(location: Location): Mark[] {
+  return listFolder(marksDir(location)).flatMap((name) => {
+    const file = path.join(marksDir(location), name);
+    const at = statOf(file)?.mtimeMs ?? 0;
+    const mark = isLive(at) ? (readStored(file) as Omit<Mark, 'at'> | undefined) : undefined;
+    return mark ? { ...mark, at } : [];
+  });
+}
+
+const deletedFile = ({ localDir }: Location) => path.join(localDir, 'deleted.json');
+
+/** The files that were missing after the latest shell command. A deletion leaves no time of its own to go by. */
+export const readDeleted = (location: Location): string[] =>
+  (readStored(deletedFile(location)) as { paths: string[] } | undefined)?.paths ?? [];
+
+export function writeDeleted(location: Location, paths: readonly string[]): void {
+  replaceFile(deletedFile(location), storedText({ paths }));
+}
+
+function writeMark(location: Location, file: string, mark: Omit<Mark, 'at'>): void {
+  if (!statOf(location.stateDir)) ensureStateDir(location);
+  replaceFile(file, storedText(mark));
+}
+
+function remove(file: string): void {
+  ifPresent(() => fs.unlinkSync(file));
+}

@@ -1,0 +1,57 @@
+import { RemitError } from '../base/errors';
+import { gitSetting } from '../base/git/config';
+import { shellWord, some } from '../base/text/text';
+import { resolveSession, type Session, type SessionHints } from './callers/rules/caller';
+import { type Claim, takenOver } from './ledger/rules/claim';
+import { locate, readSnapshot, type Snapshot } from './snapshot';
+
+/** Who acts, and on what they saw. Every action starts from one. */
+export interface Context {
+  snapshot: Snapshot;
+  session: Session;
+}
+
+export async function openContext(directory: string, hints: SessionHints): Promise<Context> {
+  return contextOf(await readSnapshot(locate(directory)), hints);
+}
+
+/** Fails closed when the ledger cannot be read. */
+export function contextOf(snapshot: Snapshot, hints: SessionHints): Context {
+  if (snapshot.ledgerError) throw snapshot.ledgerError;
+  return { snapshot, session: resolveSession(hints, snapshot) };
+}
+
+/** The claim that a command acts on: the session's, or else the only one in this tree. */
+export function claimOf({ snapshot, session }: Context): Claim {
+  if (session.supersededBy && session.supersededBy.task === session.task) throw takenOver(session.supersededBy);
+  if (session.claim) return session.claim;
+  if (session.task !== undefined) {
+    const next = snapshot.isDone(session.task) ? 'It is done.' : `Run "remit claim ${shellWord(session.task)}" first.`;
+    throw new RemitError('refused', 'task_not_claimed', `${session.task} is not claimed. ${next}`);
+  }
+  const here = snapshot.claims.filter(({ worktree }) => worktree === snapshot.worktree);
+  if (here.length === 1 && here[0]) return here[0];
+  throw new RemitError(
+    'input',
+    'task_required',
+    here.length === 0
+      ? 'This worktree holds no claim. Claim a task first, or name one with --task.'
+      : `This worktree holds several claims (${some(here.map(({ task }) => task))}). Name one with --task.`,
+  );
+}
+
+/** As `claimOf`, for an action that needs the claim's files. */
+export function claimHere(context: Context): Claim {
+  const claim = claimOf(context);
+  if (claim.worktree === context.snapshot.worktree) return claim;
+  throw new RemitError(
+    'refused',
+    'claimed_elsewhere',
+    `${claim.task} is claimed from another worktree. Work there, or move it here with "remit claim ${shellWord(claim.task)} --take-over".`,
+  );
+}
+
+/** The name of the person at this machine. */
+export function personName({ location }: Snapshot): string {
+  return gitSetting(location.commonDir, 'user', 'name') ?? process.env.USER ?? process.env.USERNAME ?? 'someone';
+}

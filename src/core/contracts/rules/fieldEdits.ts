@@ -1,0 +1,49 @@
+import type { Draft } from './readContracts';
+import { findEntry } from './reader';
+import type { Source } from './syntax/source';
+import { appendEntry, appendItems, type Item, setValue, type Splice } from './syntax/splice';
+import type { Acceptance } from './types';
+
+type ListField =
+  'exclusivePaths' | 'acceptance' | 'stopConditions' | 'requestedSharedWrites' | 'sharedArtifacts' | 'dependsOn';
+
+/** Adds the items that a list lacks, whether it is written as a list, as one value, through an alias or not at all. */
+export function addItems(source: Source, draft: Draft, field: ListField, items: Item[] = []): Splice[] {
+  const present = presentItems(draft, field);
+  const known = new Set(present.map((item) => JSON.stringify(item)));
+  const added = items.filter((item) => known.size < known.add(JSON.stringify(item)).size);
+  if (added.length === 0) return [];
+  const entry = findEntry(draft.node.entries, field);
+  if (!entry) return appendEntry(source, draft.node, spell(draft, field), [...present, ...added]);
+  const { value } = entry;
+  if (value.kind === 'list' && !value.alias) return appendItems(source, value, added);
+  const lonePath = field === 'exclusivePaths' && value.kind === 'text' && present.length === 1;
+  return setValue(source, entry, [...(lonePath ? [value.text] : present), ...added]);
+}
+
+export function setOwner(source: Source, draft: Draft, owner: string): Splice[] {
+  if (owner === draft.terms.owner) return [];
+  const entry = findEntry(draft.node.entries, 'owner');
+  return entry ? setValue(source, entry, owner) : appendEntry(source, draft.node, spell(draft, 'owner'), owner);
+}
+
+function presentItems({ terms }: Draft, field: ListField): Item[] {
+  if (field === 'acceptance') return terms.acceptance.map(acceptanceItem);
+  if (field !== 'sharedArtifacts') return terms[field];
+  return terms.sharedArtifacts.map(({ path, regenerate }) => (regenerate ? { path, regenerate } : path));
+}
+
+/** Spells a new key as the contract spells its others. */
+function spell({ node }: Draft, field: string): string {
+  const keys = node.entries.map(({ key }) => key.text).filter((key) => !/^(x-|[$._])/i.test(key));
+  const separator = /[_ -]/.exec(keys.join(''))?.[0];
+  const key = separator ? field.replace(/[A-Z]/g, (letter) => separator + letter.toLowerCase()) : field;
+  return keys.length > 0 && keys.every((other) => /^[A-Z]/.test(other))
+    ? key.replace(/\b[a-z]/g, (letter) => letter.toUpperCase())
+    : key;
+}
+
+export function acceptanceItem(item: Acceptance): Item {
+  if (item.kind === 'check') return item.name;
+  return item.kind === 'run' ? { run: item.command } : { review: item.text };
+}

@@ -1,0 +1,108 @@
+import type { Claim, ClaimRecord } from './claim';
+import type { EventOf, TeamEvent } from './events';
+
+/** What a run of events adds up to. Its size follows the live claims, not the history. */
+export interface Standing {
+  claims: readonly Claim[];
+  /** The latest claims that ended, newest first. */
+  ended: readonly EndedClaim[];
+  counters: readonly { name: string; last: number }[];
+}
+
+export interface EndedClaim {
+  task: string;
+  owner: string;
+  end: EventOf<'released' | 'integrated'>;
+  delivery?: EventOf<'delivered'>;
+}
+
+export const NO_STANDING: Standing = { claims: [], ended: [], counters: [] };
+
+const ENDED_KEPT = 20;
+
+/** Never refuses: the rules are checked before an event is written. One about a claim that has ended changes nothing. */
+export function advance(state: Standing, event: TeamEvent): Standing {
+  if (event.type === 'lost') return state;
+  if (event.type === 'numbered') {
+    const last = Math.max(event.n, state.counters.find(({ name }) => name === event.counter)?.last ?? 0);
+    const others = state.counters.filter(({ name }) => name !== event.counter);
+    return { ...state, counters: [...others, { name: event.counter, last }] };
+  }
+  if (event.type === 'claimed') {
+    const previous = state.claims.find(({ task }) => task === event.task);
+    const { worktree, hasNeighbours } = event.grant;
+    const others = state.claims
+      .filter((claim) => claim !== previous)
+      .map((claim) =>
+        hasNeighbours && !claim.hasNeighbours && claim.worktree === worktree ? { ...claim, hasNeighbours } : claim,
+      );
+    return { ...state, claims: [...others, granted(event, previous)] };
+  }
+
+  const claim = state.claims.find(({ id }) => id === event.claim);
+  if (!claim) return state;
+  if (event.type === 'released' || event.type === 'integrated') {
+    const delivery = claim.records.findLast((record) => record.type === 'delivered');
+    const ended = [{ task: claim.task, owner: claim.owner, end: event, delivery }, ...state.ended];
+    return { ...state, claims: state.claims.filter((other) => other !== claim), ended: ended.slice(0, ENDED_KEPT) };
+  }
+  return { ...state, claims: state.claims.map((other) => (other === claim ? changed(claim, event) : other)) };
+}
+
+function granted(event: EventOf<'claimed'>, previous: Claim | undefined): Claim {
+  const { grant, claim: id, task, at, clone, changes } = event;
+  const records = [...(previous?.records ?? [])];
+  if (changes.length > 0) {
+    const { version, by } = event;
+    const { terms, inputs, avoided } = grant;
+    records.push({
+      version,
+      id: event.id,
+      at,
+      by,
+      clone,
+      type: 'amended',
+      claim: id,
+      task,
+      terms,
+      inputs,
+      avoided,
+      changes,
+    });
+  }
+  const supersedes = previous ? [...previous.supersedes, previous.id] : [];
+  return { ...grant, id, task, clone, state: 'active', since: at, renewedAt: at, supersedes, records };
+}
+
+function changed(claim: Claim, event: ClaimRecord): Claim {
+  // An event that was sent late, or by a slow clock, must not shorten the lease.
+  const renewed = { ...claim, renewedAt: event.at > claim.renewedAt ? event.at : claim.renewedAt };
+  const records = [...claim.records, event];
+  switch (event.type) {
+    case 'renewed':
+    case 'proposed':
+      return renewed;
+    case 'paused':
+      return { ...renewed, state: 'paused', reason: undefined };
+    case 'resumed':
+      return { ...renewed, state: 'active', reason: undefined, agent: event.agent ?? claim.agent };
+    case 'stopped':
+      return { ...renewed, records, state: 'stopped', reason: event.reason };
+    case 'returned':
+      return { ...renewed, records, state: 'active', reason: event.reason };
+    case 'delivered': {
+      const unchanged = claim.state === 'delivered' ? 'active' : claim.state;
+      return { ...renewed, records, state: event.failed ? unchanged : 'delivered', reason: undefined };
+    }
+    case 'amended': {
+      const owner = event.terms.owner === claim.terms.owner ? claim.owner : event.terms.owner;
+      return { ...renewed, records, owner, terms: event.terms, inputs: event.inputs, avoided: event.avoided };
+    }
+    case 'classified':
+      return { ...renewed, avoided: claim.avoided.filter((path) => !event.kept.includes(path)) };
+    case 'acknowledged':
+      return { ...renewed, records, inputs: event.inputs };
+    default:
+      return { ...claim, records };
+  }
+}

@@ -1,0 +1,119 @@
+import { covers } from '../../../base/paths/match';
+import { PathIndex } from '../../../base/paths/pathIndex';
+import type { PathOptions } from '../../../base/paths/patterns';
+import { PrefixIndex } from '../../../base/paths/prefixIndex';
+import {
+  type Contract,
+  type Integration,
+  INTEGRATION_FILE,
+  type SharedArtifact,
+  TASKS_FOLDER,
+} from '../../contracts/rules/types';
+import type { Claim } from '../../ledger/rules/claim';
+
+/** Who owns a path. `owner` and `task` are null where there is none; with several, they name the first. */
+export type Holder =
+  | { kind: 'shared'; owner: string | null; task: null }
+  | { kind: 'claimed'; owner: string; task: string; claim: Claim }
+  | { kind: 'planned'; owner: string | null; task: string; contracts: Contract[] }
+  | { kind: 'codeowners'; owner: string; task: null; owners: readonly string[] }
+  | { kind: 'unowned'; owner: null; task: null };
+
+export interface OwnershipSources extends PathOptions {
+  integration: Integration;
+  sharedArtifacts: readonly SharedArtifact[];
+  claims: readonly Claim[];
+  /** Contracts that are neither claimed nor done. */
+  planned: readonly Contract[];
+  standingOwners?: (path: string) => readonly string[];
+}
+
+/** Answers from memory who owns a path. */
+export class Ownership {
+  readonly sharedPatterns: readonly string[];
+  readonly claimsAt: (path: string) => Claim[];
+  readonly plannedAt: (path: string) => Contract[];
+  private readonly contractPatterns: readonly string[];
+
+  constructor(private readonly sources: OwnershipSources) {
+    this.sharedPatterns = sources.sharedArtifacts.map(({ path }) => path);
+    this.contractPatterns = [`${TASKS_FOLDER}/`, ...sources.integration.contracts];
+    this.claimsAt = finder(sources.claims, sources);
+    this.plannedAt = finder(sources.planned, sources);
+  }
+
+  holderOf(path: string): Holder {
+    if (this.isShared(path)) return { kind: 'shared', owner: this.sources.integration.owner || null, task: null };
+    const [claim] = this.claimsAt(path);
+    if (claim) return { kind: 'claimed', owner: claim.owner, task: claim.task, claim };
+    const contracts = this.plannedAt(path);
+    const [first] = contracts;
+    if (first) return { kind: 'planned', owner: first.terms.owner || null, task: first.terms.id, contracts };
+    const owners = this.standingOwnersOf(path);
+    const [owner] = owners;
+    return owner ? { kind: 'codeowners', owner, task: null, owners } : { kind: 'unowned', owner: null, task: null };
+  }
+
+  /** The code owners, whether or not a task speaks for the path. */
+  standingOwnersOf(path: string): readonly string[] {
+    return this.sources.standingOwners?.(path) ?? [];
+  }
+
+  isShared(path: string): boolean {
+    return this.covers(ALWAYS_SHARED, path) || this.covers(this.sharedPatterns, path);
+  }
+
+  isContractFile(path: string): boolean {
+    return this.covers(this.contractPatterns, path);
+  }
+
+  /** Whether `patterns` cover `path`, under this repository's rule for case. */
+  covers(patterns: readonly string[], path: string): boolean {
+    return covers(patterns, path, this.sources);
+  }
+}
+
+const ALWAYS_SHARED = [INTEGRATION_FILE];
+
+/** Every shared artifact, once. Only the integration's own list may take paths out. */
+export function allSharedArtifacts(integration: Integration, fromTasks: readonly SharedArtifact[]): SharedArtifact[] {
+  const all = [
+    ...integration.sharedArtifacts,
+    ...fromTasks.filter(({ path }) => !path.startsWith('!')),
+    { path: INTEGRATION_FILE },
+  ];
+  const seen = new Set<string>();
+  return all.filter(({ path }) => !seen.has(path) && seen.add(path));
+}
+
+const QUESTIONS_BEFORE_INDEX = 256;
+
+/**
+ * The index compiles every pattern. So the first questions, which are all that a hook or a screen of badges asks, go
+ * only to the items that have a pattern which starts as the path does.
+ */
+function finder<T extends Claim | Contract>(items: readonly T[], options: PathOptions): (path: string) => T[] {
+  const entries = () => items.map((value) => ({ patterns: value.terms.exclusivePaths, value }));
+  let asked = 0;
+  let byPrefix: PrefixIndex<T> | undefined;
+  let index: PathIndex<T> | undefined;
+  return (path) =>
+    ++asked <= QUESTIONS_BEFORE_INDEX
+      ? (byPrefix ??= new PrefixIndex(entries(), options)).find(path)
+      : (index ??= new PathIndex(entries(), options)).find(path);
+}
+
+/** A holder as programs see it. */
+export function holderJson(holder: Holder) {
+  const { kind, owner, task } = holder;
+  return {
+    kind,
+    owner,
+    task,
+    ...(holder.kind === 'claimed' && { state: holder.claim.state }),
+    ...(holder.kind === 'planned' && {
+      tasks: holder.contracts.map(({ terms }) => ({ task: terms.id, owner: terms.owner })),
+    }),
+    ...(holder.kind === 'codeowners' && { owners: holder.owners }),
+  };
+}

@@ -1,0 +1,195 @@
+import { type DiskFacts, findOverlap, liesWithin } from '../../../base/paths/overlap';
+import { shellWord, some } from '../../../base/text/text';
+import type { Terms } from '../../contracts/rules/types';
+import { type Hold, resourcesOf } from '../../holds/rules/holds';
+import type { Claim } from '../../ledger/rules/claim';
+
+export type Reason =
+  | 'task_contract_not_provided'
+  | 'task_id_missing'
+  | 'task_owner_missing'
+  | 'exclusive_paths_missing'
+  | 'acceptance_contract_missing'
+  | 'stop_condition_missing'
+  | 'shared_artifact_cannot_be_exclusive'
+  | 'exclusive_path_already_claimed'
+  | 'resource_already_claimed'
+  | 'dependency_not_integrated'
+  | 'input_drifted'
+  | 'integration_owner_missing'
+  | 'shared_artifact_not_declared'
+  | 'shared_artifact_write_requires_integration'
+  // Only a claim gives these.
+  | 'task_already_claimed'
+  | 'task_already_done'
+  | 'dirty_files_unclassified'
+  | 'no_task_ready';
+
+export interface Overlap {
+  task: string;
+  owner: string;
+  /** A path that both cover. */
+  witness: string;
+  undecided?: true;
+}
+
+export interface Preflight {
+  status: 'ready' | 'requires_integration' | 'blocked' | 'not_applicable';
+  route: 'isolated_task' | 'integration_owner' | null;
+  reasons: Reason[];
+  /** Each reason in plain words, with its next step. */
+  messages: string[];
+  overlaps: Overlap[];
+}
+
+export interface PreflightFacts {
+  claims: readonly Claim[];
+  holds?: readonly Hold[];
+  sharedPatterns: readonly string[];
+  integrationOwner: string;
+  ignoreCase: boolean;
+  disk: DiskFacts;
+  isDone(task: string): boolean;
+  /** Pinned inputs whose content differs. */
+  driftedPins: readonly string[];
+}
+
+/** Can these terms be claimed now? A task never conflicts with its own claim. */
+export function preflight(terms: Terms, facts: PreflightFacts): Preflight {
+  const others = facts.claims.filter(({ task }) => task !== terms.id);
+  const overlaps = overlapsWith(terms.exclusivePaths, others, facts);
+  const isShared = (pattern: string) => !pattern.startsWith('!') && liesWithin([pattern], facts.sharedPatterns, facts);
+  const sharedPaths = terms.exclusivePaths.filter(isShared);
+  const undeclared = terms.requestedSharedWrites.filter((pattern) => !pattern.startsWith('!') && !isShared(pattern));
+  const waitingFor = terms.dependsOn.filter((task) => !facts.isDone(task));
+  const heldResources = terms.resources.flatMap((resource) => [
+    ...others
+      .filter((other) => other.terms.resources.includes(resource))
+      .map((other) => `${resource} is held by ${other.owner} for ${other.task}`),
+    ...(facts.holds ?? [])
+      .filter((hold) => hold.running && hold.task !== terms.id && resourcesOf(hold).includes(resource))
+      .map(({ owner = 'another session', command }) => `${resource} is held by ${owner} for "${command}"`),
+  ]);
+  const writesShared = terms.requestedSharedWrites.length > 0;
+  const hasPaths = terms.exclusivePaths.some((pattern) => !pattern.startsWith('!'));
+
+  const obstacles: [Reason, string | false][] = [
+    ['task_id_missing', !terms.id && 'The contract has no id. Add one.'],
+    ['task_owner_missing', !terms.owner && 'The contract has no owner. Add one.'],
+    [
+      'exclusive_paths_missing',
+      !hasPaths && !terms.readOnly && 'The contract has no exclusivePaths. Add some, or set readOnly.',
+    ],
+    [
+      'acceptance_contract_missing',
+      terms.acceptance.length === 0 && 'The contract has no acceptance. Add a command to run or a review.',
+    ],
+    [
+      'stop_condition_missing',
+      terms.stopConditions.length === 0 && 'The contract has no stopConditions. Add one, such as ownership-conflict.',
+    ],
+    [
+      'shared_artifact_cannot_be_exclusive',
+      sharedPaths.length > 0 &&
+        `A shared artifact cannot be exclusive: ${some(sharedPaths)}. Move it to requestedSharedWrites.`,
+    ],
+    [
+      'exclusive_path_already_claimed',
+      overlaps.length > 0 &&
+        `It overlaps ${some(overlaps.map(describeOverlap))}. Narrow the paths, or wait for that claim to end.`,
+    ],
+    ['resource_already_claimed', heldResources.length > 0 && `${some(heldResources)}. Wait until it is free.`],
+    [
+      'dependency_not_integrated',
+      waitingFor.length > 0 && `It depends on ${some(waitingFor)}, which must be integrated first.`,
+    ],
+    [
+      'input_drifted',
+      facts.driftedPins.length > 0 &&
+        `A pinned input has changed: ${some(facts.driftedPins)}. Read it again and update its sha256.`,
+    ],
+    [
+      'integration_owner_missing',
+      writesShared &&
+        !facts.integrationOwner &&
+        'It requests shared writes, but nobody integrates. Set owner in .remit/integration.yaml.',
+    ],
+    [
+      'shared_artifact_not_declared',
+      undeclared.length > 0 &&
+        `Not a shared artifact: ${some(undeclared)}. Add it to sharedArtifacts, or move it to exclusivePaths.`,
+    ],
+  ];
+
+  const found = obstacles.filter((entry): entry is [Reason, string] => entry[1] !== false);
+  if (found.length > 0) {
+    const [reasons, messages] = [found.map(([reason]) => reason), found.map(([, message]) => message)];
+    return { status: 'blocked', route: null, reasons, messages, overlaps };
+  }
+  if (!writesShared) return { status: 'ready', route: 'isolated_task', reasons: [], messages: [], overlaps };
+  return {
+    status: 'requires_integration',
+    route: 'integration_owner',
+    reasons: ['shared_artifact_write_requires_integration'],
+    messages: [
+      `Its changes to ${some(terms.requestedSharedWrites)} go through ${facts.integrationOwner}, as proposals.`,
+    ],
+    overlaps,
+  };
+}
+
+export const isClaimable = ({ route }: Preflight): boolean => route !== null;
+
+/** Reasons that a few more lines in the contract mend, with no decision about its scope. */
+const INCOMPLETE: readonly Reason[] = ['task_owner_missing', 'acceptance_contract_missing', 'stop_condition_missing'];
+
+export const isMerelyIncomplete = ({ status, reasons }: Preflight): boolean =>
+  status === 'blocked' && reasons.every((reason) => INCOMPLETE.includes(reason));
+
+export function noContract(task: string): Preflight {
+  const message = `There is no contract for ${task}. "remit status" lists the tasks, and "remit new ${shellWord(task)}" writes one.`;
+  return { ...blocked('task_contract_not_provided', message), status: 'not_applicable' };
+}
+
+/** `here` is the id of the worktree that asks. */
+export function alreadyClaimed({ task, owner, state, worktree }: Claim, here: string | undefined): Preflight {
+  const name = shellWord(task);
+  const join = worktree === here ? 'Join it with' : 'Join it from its own worktree, which "remit status" names, with';
+  return blocked(
+    'task_already_claimed',
+    `${task} is already claimed by ${owner} (${state}). ${join} "remit resume --task ${name}", or run "remit claim ${name} --take-over".`,
+  );
+}
+
+export const alreadyDone = (task: string): Preflight =>
+  blocked('task_already_done', `${task} is done. Write a new contract for further work.`);
+
+export const doneByTeammate = (task: string): Preflight =>
+  blocked(
+    'task_already_done',
+    `${task} is done: a teammate has integrated it. Run "git pull" to get that work. If it was thrown away, run "remit sync --reopen ${shellWord(task)}".`,
+  );
+
+export const noTaskReady = (why: string): Preflight => blocked('no_task_ready', `No task is ready. ${why}`);
+
+export const unclassified = (paths: readonly string[]): Preflight =>
+  blocked(
+    'dirty_files_unclassified',
+    `Its paths hold uncommitted changes: ${some(paths)}. Pass --dirty keep to make them part of the task, or --dirty avoid to leave them out.`,
+  );
+
+function blocked(reason: Reason, message: string): Preflight {
+  return { status: 'blocked', route: null, reasons: [reason], messages: [message], overlaps: [] };
+}
+
+function overlapsWith(patterns: readonly string[], claims: readonly Claim[], facts: PreflightFacts): Overlap[] {
+  const options = { ignoreCase: facts.ignoreCase, disk: facts.disk, except: facts.sharedPatterns };
+  return claims.flatMap(({ task, owner, terms }) => {
+    const overlap = findOverlap(patterns, terms.exclusivePaths, options);
+    return overlap ? [{ task, owner, ...overlap }] : [];
+  });
+}
+
+function describeOverlap({ task, owner, witness, undecided }: Overlap): string {
+  return `${task} (${owner}) ${undecided ? 'as far as Remit can tell: the patterns are too complex to decide' : `at ${witness}`}`;
+}

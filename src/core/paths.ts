@@ -1,0 +1,25 @@
+import path from 'node:path';
+import { RemitError } from '../base/errors';
+import { statOf } from '../base/files/files';
+import { pathFromRoot, realPath } from '../base/git/location';
+import type { Location } from './snapshot';
+
+/** An absolute path as a path from the root; undefined when its real path lies outside the worktree. */
+export const pathIn = (location: Location, file: string): string | undefined => pathFromRoot(location, realPath(file));
+
+export function requirePathIn(location: Location, file: string): string {
+  const inside = pathIn(location, file);
+  if (inside === undefined)
+    throw new RemitError(
+      'input',
+      'path_outside_repository',
+      `${file} is outside ${location.root}. Name a path inside it.`,
+    );
+  return inside;
+}
+
+/** `file` is from the root. */
+export const isFolder = ({ root }: Location, file: string): boolean =>
+  statOf(path.join(root, file))?.isDirectory() === true;
+
+export const exists = ({ root }: Location, file: string): boolean => statOf(path.join(root, file)) !== undefined;

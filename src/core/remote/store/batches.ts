@@ -1,0 +1,69 @@
+import { RemitError } from '../../../base/errors';
+import { homeFolder } from '../../../base/git/config';
+import type { Location } from '../../../base/git/location';
+import { readFiles, writeCommit } from '../../../base/git/sideStore';
+import { worktreesOf } from '../../../base/git/worktrees';
+import type { TeamEvent } from '../../ledger/rules/events';
+import type { Standing } from '../../ledger/rules/standing';
+import { batchText, parseBatch } from '../rules/batch';
+import { forTravel, parcelOf } from '../rules/events';
+import { invalid, newer } from '../rules/failures';
+import { packParcel, unpackParcel } from './attachments';
+
+/** The events of one push. */
+export interface Batch {
+  commit: string;
+  events: TeamEvent[];
+}
+
+const EVENTS_FILE = 'events.json';
+
+/** Makes the commit for a push. The events that it gives back are exactly what other clones will read. */
+export async function writeBatch(
+  location: Location,
+  parent: string | undefined,
+  events: readonly TeamEvent[],
+): Promise<Batch> {
+  const roots = [...worktreesOf(location)].map(({ root }) => [root, '.'] as const);
+  const folders = [...roots, [homeFolder(), '~'] as const]
+    .filter(([folder]) => folder.length > 1)
+    .sort(([a], [b]) => b.length - a.length);
+  const text = batchText(
+    events.map((event) => forTravel(event, folders, process.env)),
+    crypto.randomUUID(),
+  );
+  const parsed = parseBatch(text);
+  if ('problem' in parsed) {
+    throw new RemitError('input', 'not_shareable', `This cannot be sent to the team: ${parsed.problem}.`);
+  }
+  const parcels = events.flatMap((event) => parcelOf(event) ?? []).flatMap((parcel) => packParcel(location, parcel));
+  const files = new Map<string, string | Uint8Array>([[EVENTS_FILE, text], ...parcels]);
+  return { commit: await writeCommit(location, parent, files), events: parsed.events };
+}
+
+/** Throws unless every commit is valid: to skip one could grant a claim twice. */
+export async function readBatches(location: Location, remote: string, commits: readonly string[]): Promise<Batch[]> {
+  const files = await readFiles(
+    location,
+    commits.map((commit) => `${commit}:${EVENTS_FILE}`),
+  );
+  return commits.map((commit, index) => {
+    const parsed = parseBatch(files[index]?.toString() ?? '');
+    if ('events' in parsed) return { commit, events: parsed.events };
+    throw parsed.isNewer ? newer(remote, parsed.problem) : invalid(remote, commit, parsed.problem);
+  });
+}
+
+/** Unpacks the packages and handoffs of the tasks that are claimed. Those of finished work stay in the store. */
+export async function unpackBatches(
+  location: Location,
+  batches: readonly Batch[],
+  { claims }: Standing,
+): Promise<void> {
+  const live = new Set(claims.map(({ task }) => task));
+  for (const { commit, events } of batches) {
+    for (const parcel of events.flatMap((event) => parcelOf(event) ?? [])) {
+      if (live.has(parcel.task)) await unpackParcel(location, parcel, commit);
+    }
+  }
+}

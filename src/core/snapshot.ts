@@ -1,0 +1,139 @@
+import path from 'node:path';
+import { type RemitError, toRemitError } from '../base/errors';
+import { readText, statOf } from '../base/files/files';
+import { ignoreRules } from '../base/git/ignored';
+import { type Location, readWorktreeId } from '../base/git/location';
+import { checkoutOf, doneRecordsIn } from '../base/git/worktrees';
+import { doneRecordName } from './contracts/rules/done';
+import type { Contract, Integration, SharedArtifact } from './contracts/rules/types';
+import { readRules, readRulesSummary, type Rules } from './contracts/store/contracts';
+import { readBarrier } from './holds/store/holds';
+import type { Claim } from './ledger/rules/claim';
+import { EMPTY_LEDGER, type LedgerState } from './ledger/rules/state';
+import { readLedger } from './ledger/store/read';
+import { Codeowners, CODEOWNERS_FILES } from './ownership/rules/codeowners';
+import { allSharedArtifacts, Ownership } from './ownership/rules/ownership';
+import type { Tree } from './ownership/rules/verdict';
+
+export { locate, type Location } from '../base/git/location';
+
+/** One worktree at one moment. Taking it starts no process and needs no write access. */
+export interface Snapshot extends Tree {
+  readonly location: Location;
+  /** Whether Remit is in use here: there is a `.remit` folder, or a claim from another worktree. */
+  readonly inUse: boolean;
+  readonly rules: Rules;
+  readonly integration: Integration;
+  readonly sharedArtifacts: readonly SharedArtifact[];
+  readonly ledger: LedgerState;
+  /** Why the ledger could not be read. Contracts still give owners, but no claim is known. */
+  readonly ledgerError?: RemitError;
+  /** The live claims, of every worktree. */
+  readonly claims: readonly Claim[];
+  /** Contracts that are neither claimed nor done. */
+  readonly planned: readonly Contract[];
+  /** Changes whenever the CODEOWNERS file does. */
+  readonly codeownersVersion?: string;
+  isDone(task: string): boolean;
+  /** Whether a contract of this name would be among the `planned`. */
+  isOpen(task: string): boolean;
+}
+
+export async function readSnapshot(location: Location, previous?: Snapshot): Promise<Snapshot> {
+  const { version, ownersOf } = codeownersAt(location);
+  return { ...assemble(location, await readRules(location, previous?.rules), ownersOf), codeownersVersion: version };
+}
+
+/** A snapshot without contracts or code owners, which is enough to let a write pass. Undefined when the cache is cold. */
+export function readQuickSnapshot(location: Location, ledgerOf = readLedger): Snapshot | undefined {
+  const rules = readRulesSummary(location);
+  return rules && assemble(location, rules, undefined, ledgerOf);
+}
+
+export const contractOf = ({ rules }: Snapshot, task: string): Contract | undefined =>
+  rules.contracts.find(({ terms }) => terms.id === task);
+
+function assemble(
+  location: Location,
+  rules: Rules,
+  standingOwners?: (file: string) => readonly string[],
+  ledgerOf = readLedger,
+): Snapshot {
+  let ledger = EMPTY_LEDGER;
+  let ledgerError: RemitError | undefined;
+  let worktree: string | undefined;
+  try {
+    ledger = ledgerOf(location.stateDir);
+    worktree = readWorktreeId(location.localDir);
+  } catch (error) {
+    ledgerError = toRemitError(error);
+  }
+
+  const { integration } = rules;
+  const doneOn = doneRecordsByBranch(location);
+  const holds = (records: ReadonlySet<string>, task: string) => records.size > 0 && records.has(doneRecordName(task));
+  const claims = ledger.claims.filter(({ task, target }) => !holds(doneOn(target), task));
+  const claimed = new Set(claims.map(({ task }) => task));
+  const doneHere = new Set(doneRecordsIn(location.root));
+  const isDone = (task: string) =>
+    !claimed.has(task) && (holds(doneHere, task) || holds(doneOn(integration.target), task));
+  // A task that a teammate integrated is not open, though it counts as done only once its work has been pulled.
+  const awaited = new Set(ledger.team?.awaited.map(({ task }) => task));
+  const isOpen = (task: string) => !claimed.has(task) && !awaited.has(task) && !isDone(task);
+  const planned = rules.contracts.filter(({ terms }) => isOpen(terms.id));
+  const sharedArtifacts = allSharedArtifacts(integration, [
+    ...rules.declaredShared.flatMap(({ task, artifacts }) => (isDone(task) ? [] : artifacts)),
+    ...claims.flatMap(({ terms }) => terms.sharedArtifacts),
+  ]);
+  const claimsHere = location.kind === 'linked' ? claims.filter((claim) => claim.worktree === worktree) : [];
+
+  return {
+    location,
+    inUse: claims.length > 0 || statOf(path.join(location.root, '.remit')) !== undefined,
+    rules,
+    integration,
+    sharedArtifacts,
+    ledger,
+    ledgerError,
+    claims,
+    planned,
+    isDone,
+    isOpen,
+    worktree,
+    worktreeClaim: claimsHere.length === 1 ? claimsHere[0] : undefined,
+    ownership: new Ownership({
+      integration,
+      sharedArtifacts,
+      claims,
+      planned,
+      standingOwners,
+      ignoreCase: location.ignoreCase,
+    }),
+    barrier: readBarrier(location, worktree),
+    isIgnored: ignoreRules(location),
+  };
+}
+
+/** The done records in the checkout of a branch. */
+function doneRecordsByBranch(location: Location): (branch: string | undefined) => ReadonlySet<string> {
+  const cache = new Map<string | undefined, Set<string>>();
+  return (branch) => {
+    let records = cache.get(branch);
+    if (!records) {
+      const checkout = checkoutOf(location, branch);
+      cache.set(branch, (records = new Set(checkout && doneRecordsIn(checkout.root))));
+    }
+    return records;
+  };
+}
+
+/** The file is parsed when it is first asked. */
+function codeownersAt({ root }: Location): { version: string; ownersOf: (file: string) => readonly string[] } {
+  const file = CODEOWNERS_FILES.map((name) => path.join(root, name)).find((candidate) => statOf(candidate)?.isFile());
+  let codeowners: Codeowners | undefined;
+  return {
+    version: file === undefined ? '' : `${file} ${statOf(file)?.ctimeMs ?? ''}`,
+    ownersOf: (name) =>
+      file === undefined ? [] : (codeowners ??= new Codeowners(readText(file) ?? '')).ownersOf(name),
+  };
+}

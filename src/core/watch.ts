@@ -1,0 +1,77 @@
+import path from 'node:path';
+import { TEMPORARY_SUFFIX } from '../base/files/files';
+import { FolderWatcher } from '../base/files/folderWatcher';
+import { checkoutOf } from '../base/git/worktrees';
+import { activityDir } from './callers/store/activity';
+import { DONE_FOLDER } from './contracts/rules/done';
+import { holdsDir } from './holds/store/holds';
+import { ledgerDir } from './ledger/store/layout';
+import type { Snapshot } from './snapshot';
+
+/** `state` outdates the snapshot, `git` (a commit, a checkout, a moved branch) the changed files, and `activity` both. */
+export type Happening = 'state' | 'git' | 'activity';
+
+type Sorter = (name: string) => Happening | undefined;
+
+const NOISE = ['.cache', '.lock', TEMPORARY_SUFFIX];
+
+/** Tells when anything that a snapshot was read from has changed, inside the opened folder or not. */
+export class SnapshotWatcher {
+  private sorters = new Map<string, Sorter[]>();
+  private readonly folders: FolderWatcher;
+
+  constructor(onChange: (what: Happening) => void) {
+    this.folders = new FolderWatcher((folder, name) => {
+      if (NOISE.some((suffix) => name.endsWith(suffix))) return;
+      for (const sort of this.sorters.get(folder) ?? []) {
+        const what = sort(name);
+        if (what) onChange(what);
+      }
+    });
+  }
+
+  /** Gives true when a change may have been missed, so that the snapshot should be read once more. */
+  follow(snapshot: Snapshot): boolean {
+    this.sorters = new Map();
+    for (const [folder, sort] of sourcesOf(snapshot))
+      this.sorters.set(folder, [...(this.sorters.get(folder) ?? []), sort]);
+    return this.folders.watch([...this.sorters.keys()]);
+  }
+
+  dispose(): void {
+    this.folders.dispose();
+  }
+}
+
+function* sourcesOf({ location, rules, claims, inUse }: Snapshot): Generator<[string, Sorter]> {
+  const { root, gitDir, commonDir, stateDir } = location;
+  const any: Sorter = () => 'state';
+  const only =
+    (what: Happening, ...names: string[]): Sorter =>
+    (name) =>
+      name === '' || names.includes(name) ? what : undefined;
+
+  yield [root, only('state', '.remit', '.git', '.gitignore', '.github', 'CODEOWNERS')];
+  yield [commonDir, only('state', 'remit', 'worktrees')];
+  // Hooks write other files in the state folder on every call.
+  yield [stateDir, (name) => (name === 'deleted.json' ? undefined : 'state')];
+  yield [ledgerDir(stateDir), any];
+  if (!inUse) return;
+
+  for (const folder of ['.github', 'docs']) yield [path.join(root, folder), only('state', 'CODEOWNERS')];
+  for (const folder of ['.remit', DONE_FOLDER, ...rules.folders]) yield [path.join(root, folder), any];
+  yield [activityDir(location), () => 'activity'];
+  for (const folder of [holdsDir(location), path.join(commonDir, 'worktrees')]) yield [folder, any];
+  yield [gitDir, only('git', 'HEAD', 'index')];
+  yield [path.join(commonDir, 'reftable'), only('git', 'tables.list')];
+
+  for (const branch of new Set(claims.flatMap(({ target, branch }) => [target ?? [], branch ?? []].flat()))) {
+    const ref = path.join(commonDir, 'refs', 'heads', branch);
+    yield [path.dirname(ref), only('git', path.basename(ref))];
+  }
+  for (const target of new Set(claims.map((claim) => claim.target))) {
+    const checkout = checkoutOf(location, target)?.root ?? root;
+    yield [path.join(checkout, '.remit'), only('state', 'done')];
+    yield [path.join(checkout, DONE_FOLDER), any];
+  }
+}

@@ -1,0 +1,109 @@
+import { Option } from '@commander-js/extra-typings';
+import { oneLine } from '../../../base/text/text';
+import type { Context } from '../../../core/context';
+import type { Claim, ClaimState } from '../../../core/ledger/rules/claim';
+import { type Cli, repeated, taskOption } from '../../../hosts/cli/cli';
+import { claimIdLine, lines } from '../../../hosts/cli/print';
+import { finishTask } from '../../delivery/finish';
+import { unappliedText } from '../../delivery/rules/doneRecord';
+import { claimViewer } from '../../status/status';
+import { pauseClaim, recordDecision, releaseClaim, reportEffect, resumeClaim, stopClaim } from '../lifecycle';
+
+export function addLifecycle(cli: Cli): void {
+  const command = (name: string, description: string, ...examples: string[]) =>
+    cli.command(name, description, examples).addOption(taskOption());
+
+  async function act(
+    task: string | undefined,
+    action: (context: Context) => Promise<Claim>,
+    say: (claim: Claim) => string,
+    state?: ClaimState,
+  ) {
+    const context = await cli.open(task);
+    const claim = await action(context);
+    cli.report({
+      json: { claim: claimViewer(context.snapshot)(claim, state) },
+      text: say({ ...claim, task: oneLine(claim.task) }),
+    });
+  }
+
+  command('pause', 'Rest a claim. It keeps its paths.', 'pause --task cart-model').action(({ task }) =>
+    act(task, pauseClaim, (claim) => `Paused ${claim.task}. It keeps its paths.`),
+  );
+
+  command('resume', 'Join a claim from its worktree and make it active.', 'resume --task cart-model').action(
+    ({ task }) => act(task, resumeClaim, (claim) => lines(`Resumed ${claim.task}.`, claimIdLine(claim))),
+  );
+
+  command(
+    'stop',
+    'Stop work and say why. The claim keeps its paths.',
+    'stop --reason "input-drift: the API now takes euros"',
+  )
+    .requiredOption('--reason <text>', 'why; it may start with one of the stop conditions')
+    .action(({ task, reason }) =>
+      act(
+        task,
+        (context) => stopClaim(context, reason),
+        (claim) => `Stopped ${claim.task}. It keeps its paths.`,
+      ),
+    );
+
+  command(
+    'release',
+    'Give a claim up. The task is open again, and the files stay as they are.',
+    'release --task cart-model',
+  ).action(({ task }) =>
+    act(task, releaseClaim, (claim) => `Released ${claim.task}. The task is open again.`, 'released'),
+  );
+
+  command('finish', 'Write the done record, without the gate.', 'finish --summary "Discounts apply before shipping"')
+    .option('--summary <text>', "for whoever comes next (default: the last package's summary)")
+    .action(async ({ task, summary }) => {
+      const context = await cli.open(task);
+      const { claim, record, integrated, unapplied } = await finishTask(context, summary);
+      const end = integrated ? '' : ` The claim ends when it reaches ${claim.target ?? 'the main worktree'}.`;
+      cli.report({
+        json: { claim: claimViewer(context.snapshot)(claim, integrated ? 'integrated' : undefined), record, unapplied },
+        text: lines(
+          oneLine(`Finished ${claim.task} and wrote ${record}. Commit it with your work.${end}`),
+          unapplied.length > 0 && unappliedText(unapplied),
+        ),
+      });
+    });
+
+  command(
+    'decide',
+    'Record a choice, for the package and the done record.',
+    'decide "Round down" --evidence "ADR-0001" --rejected "Round to nearest"',
+  )
+    .argument('<choice>')
+    .option('--evidence <text>', 'what supports it (repeatable)', repeated)
+    .option('--rejected <text>', 'an option that you turned down (repeatable)', repeated)
+    .action((choice, { task, evidence = [], rejected = [] }) =>
+      act(
+        task,
+        (context) => recordDecision(context, choice, evidence, rejected),
+        (claim) => `Recorded the decision for ${claim.task}.`,
+      ),
+    );
+
+  command(
+    'effect',
+    'Report something done outside the repository. An unknown outcome stops the gate.',
+    'effect "Migrated the staging database" --outcome unknown',
+  )
+    .argument('<effect>')
+    .addOption(
+      new Option('--outcome <outcome>', 'how it ended')
+        .choices(['done', 'undone', 'unknown'] as const)
+        .makeOptionMandatory(),
+    )
+    .action((effect, { task, outcome }) =>
+      act(
+        task,
+        (context) => reportEffect(context, effect, outcome),
+        (claim) => `Recorded the effect for ${claim.task}.`,
+      ),
+    );
+}

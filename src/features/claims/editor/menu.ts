@@ -1,0 +1,26 @@
+import * as vscode from 'vscode';
+import { workingClaim } from '../../../core/callers/rules/caller';
+import { noIcons } from '../../../hosts/editor/messages';
+import type { Repository } from '../../../hosts/editor/repository';
+
+/** What the status bar offers: the commands that fit the session as it is. */
+export async function showSessionMenu(repository: Repository): Promise<void> {
+  const { session, snapshot } = repository;
+  const claim = workingClaim(session, snapshot);
+  const entries: [fits: unknown, label: string, command: string][] = [
+    [claim, '$(package) Create Delivery Package', 'remit.createDeliveryPackage'],
+    [claim?.state === 'active', '$(debug-pause) Pause', 'remit.pauseSession'],
+    [claim && claim.state !== 'active', '$(play) Resume', 'remit.resumeSession'],
+    [claim, '$(debug-stop) Stop with a Reason…', 'remit.stopSession'],
+    [claim, '$(go-to-file) Open Contract', 'remit.openContract'],
+    [claim, '$(law) Record a Decision…', 'remit.recordDecision'],
+    [claim, '$(arrow-swap) Hand Off…', 'remit.offerHandoff'],
+    [claim, '$(check) Finish without the Gate…', 'remit.finishTask'],
+    [claim, '$(unlock) Release Claim', 'remit.releaseClaim'],
+    [true, '$(list-selection) Start Another Session…', 'remit.startSession'],
+    [true, '$(sign-out) Leave Session', 'remit.leaveSession'],
+  ];
+  const items = entries.filter(([fits]) => fits).map(([, label, command]) => ({ label, command }));
+  const picked = await vscode.window.showQuickPick(items, { title: noIcons(session.task ?? 'Integrator') });
+  if (picked) await vscode.commands.executeCommand(picked.command, { repository });
+}

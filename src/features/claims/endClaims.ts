@@ -1,0 +1,77 @@
+import { runGit } from '../../base/git/run';
+import { isAncestor } from '../../base/git/trees';
+import { removeActivity } from '../../core/callers/store/activity';
+import type { Context } from '../../core/context';
+import { DONE_FOLDER, doneRecordPath } from '../../core/contracts/rules/done';
+import { record } from '../../core/ledger/record';
+import { about, type Claim } from '../../core/ledger/rules/claim';
+import { readLedger } from '../../core/ledger/store/read';
+import type { Location } from '../../core/snapshot';
+import { forgetInputs } from '../drift/store/inputCopies';
+import { removeBaseline } from '../edits/store/baselines';
+import { reservationOf } from '../gate/rules/rules';
+import { readLanding, removeGateFiles } from '../gate/store/files';
+
+/**
+ * Ends, in the ledger, every claim whose done record has reached its target branch or that branch's checkout. This is
+ * how a merged pull request frees its paths. Gives the claims that it ended.
+ */
+export async function endDoneClaims(context: Context): Promise<Claim[]> {
+  const { location, ledger, claims } = context.snapshot;
+  const live = new Set(claims);
+  const targets = new Set(ledger.claims.flatMap(({ target }) => target ?? []));
+  const onBranch = new Map(
+    await Promise.all([...targets].map(async (target) => [target, await doneOnBranch(location, target)] as const)),
+  );
+  // The gate writes the record before it moves the branch, and may yet undo that.
+  const landing = readLanding(location);
+  const arrived = ledger.claims.filter(
+    (claim) =>
+      onBranch.get(claim.target ?? '')?.(claim.task) === true || (!live.has(claim) && claim.work !== landing?.work),
+  );
+  for (const claim of arrived) await endClaim(context, claim);
+  return arrived;
+}
+
+/** Records that a claim's done record has arrived. Whichever process sees that first, the log says how it got there. */
+export async function endClaim(context: Context, claim: Claim): Promise<void> {
+  const { location } = context.snapshot;
+  const current = readLedger(location.stateDir).claims.find(({ work }) => work === claim.work) ?? claim;
+  const reservation = reservationOf(current);
+  const ref = claim.target === undefined ? 'HEAD' : `refs/heads/${claim.target}`;
+  const commit =
+    reservation?.commit && (await isAncestor(location, reservation.commit, ref)) ? reservation.commit : undefined;
+  await record(context, ({ claims }) =>
+    claims.some(({ id }) => id === current.id)
+      ? {
+          type: 'integrated',
+          gated: reservation !== undefined,
+          package: reservation?.package,
+          commit,
+          ...about(current),
+        }
+      : undefined,
+  );
+  forgetClaim(location, current);
+}
+
+/** Tells whether a local branch holds a task's done record. A branch with no commit holds none. */
+export async function doneOnBranch(location: Location, branch: string): Promise<(task: string) => boolean> {
+  const { stdout } = await runGit(location, [
+    'ls-tree',
+    '-z',
+    '--name-only',
+    `refs/heads/${branch}`,
+    `${DONE_FOLDER}/`,
+  ]);
+  const records = new Set(stdout.toString().normalize('NFC').split('\0').filter(Boolean));
+  return (task) => records.size > 0 && records.has(doneRecordPath(task));
+}
+
+/** Drops the local notes of a claim that has ended. Its proposals and packages are somebody's work, and stay. */
+export function forgetClaim(location: Location, { id, work, supersedes }: Claim): void {
+  removeActivity(location, work);
+  forgetInputs(location, work);
+  removeGateFiles(location, work);
+  for (const claim of [id, ...supersedes]) removeBaseline(location, claim);
+}

@@ -1,0 +1,56 @@
+import { diskFacts } from '../../base/files/diskFacts';
+import { NO_TERMS, type Terms } from '../../core/contracts/rules/types';
+import { readHolds } from '../../core/holds/store/holds';
+import type { Claim } from '../../core/ledger/rules/claim';
+import {
+  alreadyDone,
+  doneByTeammate,
+  noContract,
+  type Preflight,
+  preflight,
+} from '../../core/ownership/rules/preflight';
+import { isAwaited } from '../../core/remote/rules/team';
+import { contractOf, type Snapshot } from '../../core/snapshot';
+import { driftedPins } from '../drift/store/inputs';
+
+export function preflightTask(snapshot: Snapshot, task: string): Preflight {
+  const terms = contractOf(snapshot, task)?.terms;
+  if (!terms) return missingContract(snapshot, task);
+  if (isAwaited(snapshot.ledger, task)) return doneByTeammate(task);
+  return snapshot.isDone(task) ? alreadyDone(task) : preflightTerms(snapshot, terms);
+}
+
+/** A contract that does not load is the likeliest reason why it is missing, so its errors come along. */
+export function missingContract({ rules }: Snapshot, task: string): Preflight {
+  const result = noContract(task);
+  const errors = rules.problems.filter(({ severity }) => severity === 'error').slice(0, 5);
+  return {
+    ...result,
+    messages: [...result.messages, ...errors.map(({ file, line, message }) => `${file}:${line}: ${message}`)],
+  };
+}
+
+/** What would keep a new task from claiming these paths, in plain words. */
+export function obstaclesTo(snapshot: Snapshot, exclusivePaths: string[]): string[] {
+  const { reasons, messages } = preflightTerms(snapshot, { ...NO_TERMS, exclusivePaths });
+  return messages.filter((_, index) => !reasons[index]?.endsWith('_missing'));
+}
+
+/** Inside a transaction, pass the claims that it sees. */
+export function preflightTerms(
+  snapshot: Snapshot,
+  terms: Terms,
+  claims: readonly Claim[] = snapshot.claims,
+): Preflight {
+  const { location, ownership, integration } = snapshot;
+  return preflight(terms, {
+    claims,
+    holds: terms.resources.length > 0 ? readHolds(location) : [],
+    sharedPatterns: ownership.sharedPatterns,
+    integrationOwner: integration.owner,
+    ignoreCase: location.ignoreCase,
+    disk: diskFacts(location),
+    isDone: (task) => snapshot.isDone(task),
+    driftedPins: driftedPins(location, terms.inputs),
+  });
+}

@@ -1,0 +1,77 @@
+import { RemitError } from '../../base/errors';
+import { withScratch } from '../../base/git/scratch';
+import { INTEGRATION_FILE } from '../../core/contracts/rules/types';
+import type { Claim } from '../../core/ledger/rules/claim';
+import { type Check, checksOf, notRun } from '../../core/packages/rules/contents';
+import type { Verification } from '../../core/packages/rules/format';
+import { contractOf, type Location, type Snapshot } from '../../core/snapshot';
+import { runCheck } from './store/checks';
+
+/** How a surface follows and cancels a run of checks. */
+export interface Progress {
+  signal?: AbortSignal;
+  onStart?: (check: Check) => void;
+  onOutput?: (text: string) => void;
+  onResult?: (result: Verification) => void;
+}
+
+interface RunSettings extends Progress {
+  checkTimeoutMinutes: number;
+}
+
+/** The claim's checks. Their commands come from the local contract, and only while they equal the claim's copy. */
+export function agreedChecks(snapshot: Snapshot, claim: Claim): Check[] {
+  const contract = contractOf(snapshot, claim.task);
+  if (!contract) {
+    throw new RemitError(
+      'refused',
+      'task_contract_not_provided',
+      `The contract of ${claim.task} is missing or does not load. Restore ${claim.contractFile}.`,
+    );
+  }
+  const checks = checksOf(contract.terms.acceptance);
+  if (JSON.stringify(checks) !== JSON.stringify(checksOf(claim.terms.acceptance))) {
+    throw new RemitError(
+      'refused',
+      'terms_changed',
+      `The checks of ${claim.task} have changed since the claim, in ${contract.file} or ${INTEGRATION_FILE}. Amend the claim ("remit amend") to accept them.`,
+    );
+  }
+  return checks;
+}
+
+/** Runs every check in turn, whether or not an earlier one failed. Throws when it is cancelled. */
+export async function runChecks(
+  location: Location,
+  checks: readonly Check[],
+  settings: RunSettings,
+): Promise<Verification[]> {
+  const { signal, onOutput, checkTimeoutMinutes } = settings;
+  const results: Verification[] = [];
+  for (const check of checks) {
+    settings.onStart?.(check);
+    const result = await runCheck(location, check, { timeoutMs: checkTimeoutMinutes * 60_000, signal, onOutput });
+    if (signal?.aborted) throw new RemitError('refused', 'cancelled', 'Cancelled. Nothing was recorded.');
+    settings.onResult?.(result);
+    results.push(result);
+  }
+  return results;
+}
+
+/** Runs checks on `tree` alone, in a scratch worktree that `setup` has prepared. A failed setup is a failed check. */
+export function runChecksOn(
+  location: Location,
+  tree: string,
+  checks: readonly Check[],
+  settings: RunSettings & { setup?: string },
+): Promise<Verification[]> {
+  return withScratch(location, tree, async (scratch) => {
+    const [setup] = await runChecks(
+      scratch,
+      settings.setup ? [{ name: 'setup', command: settings.setup }] : [],
+      settings,
+    );
+    if (setup?.outcome === 'failed') return [setup, ...checks.map((check) => notRun(check, 'setup failed'))];
+    return runChecks(scratch, checks, settings);
+  });
+}

@@ -1,0 +1,72 @@
+import { isRemitError } from '../../base/errors';
+import { type Location, readCloneId } from '../../base/git/location';
+import { runGit } from '../../base/git/run';
+import { worktreesOf } from '../../base/git/worktrees';
+import { shellWord, some } from '../../base/text/text';
+import { readHeartbeat, renewHeartbeat } from '../../core/callers/store/activity';
+import { recordsOf } from '../../core/ledger/rules/claim';
+import { readPackage } from '../../core/packages/store/packages';
+import { readSnapshot } from '../../core/snapshot';
+import type { Fault } from './doctor';
+
+/** Clocks are set by a few seconds all the time. */
+const CLOCK_SLACK_MS = 300_000;
+
+export async function* examineClaims(location: Location): AsyncGenerator<Fault> {
+  const { claims, rules, ledgerError } = await readSnapshot(location);
+  if (ledgerError) throw ledgerError;
+  const worktrees = [...worktreesOf(location)];
+  const clone = readCloneId(location);
+  const isAhead = (time: string | undefined) => time !== undefined && Date.parse(time) > Date.now() + CLOCK_SLACK_MS;
+
+  for (const claim of claims.filter((candidate) => candidate.clone === clone)) {
+    const { task, work } = claim;
+    const takeOver = `"remit claim ${shellWord(task)} --take-over"`;
+    const release = `"remit release --task ${shellWord(task)}"`;
+    const worktree = worktrees.find(({ id }) => id === claim.worktree);
+    if (!worktree?.present) {
+      const place = worktree
+        ? `${worktree.root}, which is gone. If it was moved, run "remit doctor" in its new place. Otherwise run`
+        : 'a worktree that is gone. Run';
+      yield {
+        code: 'worktree_gone',
+        message: `${task} is claimed from ${place} ${takeOver} where the work is to go on, or ${release}.`,
+      };
+    }
+
+    if ((await runGit(location, ['cat-file', '-e', claim.base])).code !== 0) {
+      yield {
+        code: 'base_missing',
+        message: `Git cannot read the commit ${claim.base.slice(0, 10)}, from which ${task} started. If it is gone for good, run ${release} and claim the task again with --dirty keep.`,
+      };
+    }
+
+    if (isAhead(claim.renewedAt)) {
+      yield {
+        code: 'clock_jumped',
+        message: `${task} was last active at ${claim.renewedAt}, which is in the future, so it cannot go stale until then. Check this machine's clock. If it is right now, ${takeOver} starts a new lease.`,
+      };
+    } else if (isAhead(readHeartbeat(location, work)?.at)) {
+      yield {
+        code: 'clock_jumped',
+        message: `The last activity of ${task} is in the future.`,
+        mend() {
+          renewHeartbeat(location, work, undefined);
+          return 'Its lease now counts from the present.';
+        },
+      };
+    }
+
+    const delivered = claim.state === 'delivered' ? recordsOf(claim, 'delivered').at(-1) : undefined;
+    try {
+      if (delivered) await readPackage(location, delivered);
+    } catch (error) {
+      if (!isRemitError(error)) throw error;
+      yield { code: error.code, message: `${task}: ${error.message}` };
+    }
+  }
+
+  const broken = new Set(rules.problems.filter(({ severity }) => severity === 'error').map(({ file }) => file));
+  if (broken.size > 0)
+    yield { code: 'contract_errors', message: `There are errors in ${some([...broken])}. "remit status" lists them.` };
+}

@@ -1,0 +1,27 @@
+import type * as vscode from 'vscode';
+import { oneLine } from '../../base/text/text';
+import { pickTarget, registerCommands, type TargetArgument } from '../../hosts/editor/commands';
+import { inform, warn } from '../../hosts/editor/messages';
+import type { Workspace } from '../../hosts/editor/workspace';
+import { runDoctor } from './doctor';
+
+/** More would push the first ones off the screen. The log has them all. */
+const MOST_SHOWN = 3;
+
+export function registerDoctor(workspace: Workspace): vscode.Disposable {
+  return registerCommands({
+    async 'remit.doctor'(argument: TargetArgument) {
+      const { repository } = (await pickTarget(workspace, argument)) ?? {};
+      if (!repository) return undefined;
+      const findings = await runDoctor(repository.root, { trusted: repository.snapshot.location.trusted });
+      await repository.refresh();
+      for (const { status, message } of findings) workspace.log.info(oneLine(`Doctor, ${status}: ${message}`));
+      const buttons = { 'Show All': findings.length > MOST_SHOWN && (() => workspace.log.show()) };
+      const openFirst = findings.toSorted((a, b) => Number(b.status === 'open') - Number(a.status === 'open'));
+      for (const { status, message } of openFirst.slice(0, MOST_SHOWN))
+        (status === 'open' ? warn : inform)(message, buttons);
+      if (findings.length === 0) inform(`Nothing is wrong in ${repository.name}.`);
+      return findings;
+    },
+  });
+}

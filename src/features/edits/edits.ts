@@ -1,0 +1,91 @@
+import { hashFiles } from '../../base/files/hashes';
+import { requireTrust } from '../../base/git/location';
+import { runGit } from '../../base/git/run';
+import { changesSince, readStatus, type Status } from '../../base/git/status';
+import { worktreesOf } from '../../base/git/worktrees';
+import { readJournal } from '../../core/callers/store/activity';
+import type { Claim } from '../../core/ledger/rules/claim';
+import { locate, type Location, type Snapshot } from '../../core/snapshot';
+import { attributeEdits, type Change, type Edits, standingWrites } from './rules/edits';
+import { readBaseline } from './store/baselines';
+
+export { fileAt } from '../../base/git/status';
+
+/** A claim's edits, and what they are measured from. */
+export interface SessionEdits extends Edits {
+  /** The claim's worktree, which need not be the snapshot's. */
+  location: Location;
+  inTaskWorktree: boolean;
+  base: string;
+  head: string;
+}
+
+/** Where a claim is held from, or undefined when that worktree is gone or on another machine. */
+export function locationOf(snapshot: Snapshot, claim: Claim): Location | undefined {
+  if (claim.worktree === snapshot.worktree) return snapshot.location;
+  const worktree = [...worktreesOf(snapshot.location)].find(({ id, present }) => id === claim.worktree && present);
+  return worktree && locate(worktree.root, snapshot.location.trusted);
+}
+
+/** Reads the edits of any number of claims, asking git for each worktree's status once. */
+export function editsReader(snapshot: Snapshot): (claim: Claim, location: Location) => Promise<SessionEdits> {
+  const statuses = new Map<string, Promise<Status>>();
+  return async (claim, location) => {
+    const pending = statuses.get(location.root) ?? readStatus(location);
+    statuses.set(location.root, pending);
+    const status = await pending;
+    const neighbours = snapshot.claims.filter(({ worktree, id }) => worktree === claim.worktree && id !== claim.id);
+    const inTaskWorktree = location.kind === 'linked' && neighbours.length === 0;
+    const base = (inTaskWorktree && (await forkPoint(location, claim, status))) || claim.base;
+    const changes = await changesSince(location, base, status);
+
+    const baseline = new Map(readBaseline(location, claim.id).map(({ path, sha256 }) => [path, sha256]));
+    const leftOut = await hashFiles(
+      location.root,
+      changes.map(({ path }) => path).filter((path) => baseline.has(path)),
+    );
+    const edits = attributeEdits({
+      claim,
+      inTaskWorktree,
+      changes,
+      ownership: snapshot.ownership,
+      journal: readJournal(location, claim.work),
+      untouched: new Set(leftOut.filter(({ path, sha256 }) => baseline.get(path) === sha256).map(({ path }) => path)),
+      isAccountedFor: accountedFor(snapshot, neighbours),
+    });
+    return { ...edits, location, inTaskWorktree, base, head: status.head };
+  };
+}
+
+export const readEdits = (snapshot: Snapshot, claim: Claim, location = snapshot.location): Promise<SessionEdits> =>
+  editsReader(snapshot)(claim, location);
+
+/** The merge-base with the target. When the branch has merged a newer upstream of it than the local one, with that. */
+async function forkPoint(location: Location, { target }: Claim, { head, branch }: Status): Promise<string | undefined> {
+  if (target === undefined || target === branch) return undefined;
+  const local = `refs/heads/${target}`;
+  for (const others of [[local, `${target}@{upstream}`], [local]]) {
+    const { code, stdout } = await runGit(location, ['merge-base', '--end-of-options', head, ...others]);
+    if (code === 0) return stdout.toString().trim();
+  }
+  return undefined;
+}
+
+function accountedFor(snapshot: Snapshot, neighbours: readonly Claim[]): (change: Change) => boolean {
+  let writes: ReturnType<typeof standingWrites> | undefined;
+  const done = snapshot.rules.contracts.filter(({ terms }) => snapshot.isDone(terms.id));
+  return ({ path, dirty }) => {
+    writes ??= standingWrites(neighbours.flatMap(({ work }) => readJournal(snapshot.location, work)));
+    if (writes.get(path)?.some(({ uncertain }) => !uncertain)) return true;
+    return !dirty && done.some(({ terms }) => snapshot.ownership.covers(terms.exclusivePaths, path));
+  };
+}
+
+/** Whether a claim of these paths would have to classify any file. */
+export async function hasDirtyFiles({ location, ownership }: Snapshot, patterns: readonly string[]): Promise<boolean> {
+  requireTrust(location);
+  if (location.kind === 'plain') return false;
+  return (await readStatus(location)).dirty.some(
+    ({ path }) => ownership.covers(patterns, path) && !ownership.isShared(path),
+  );
+}

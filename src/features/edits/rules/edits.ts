@@ -1,0 +1,122 @@
+import { DONE_FOLDER } from '../../../core/contracts/rules/done';
+import type { Claim } from '../../../core/ledger/rules/claim';
+import type { Ownership } from '../../../core/ownership/rules/ownership';
+
+/** A path that differs from a base, in a commit or in the working tree. */
+export interface Change {
+  path: string;
+  change: 'added' | 'modified' | 'deleted';
+  /** It differs from HEAD too. */
+  dirty: boolean;
+}
+
+/** A write that the editor or a hook saw. */
+export interface JournalEntry {
+  at: string;
+  path: string;
+  /** The writer's task and owner; null for a session without a claim. */
+  task: string | null;
+  owner: string | null;
+  agent?: string;
+  /** Others were writing too, so it may have been one of them. */
+  uncertain?: boolean;
+  /** The writer took its change back. */
+  undone?: boolean;
+}
+
+/** A write by one session inside another's claim. */
+export interface Conflict {
+  path: string;
+  writer: { task: string | null; owner: string | null };
+  holder: { task: string; owner: string };
+  uncertain: boolean;
+}
+
+export interface Edits {
+  own: Change[];
+  conflicts: Conflict[];
+  /** In nobody's paths, and nobody was seen to write them. */
+  unattributed: Change[];
+  /** Avoided at the claim and changed since: the owner must say again whether they are part of the task. */
+  unclassified: Change[];
+  /** Dirty files that are not this task's. A check in this tree sees them. */
+  others: Change[];
+}
+
+export interface EditFacts {
+  claim: Claim;
+  inTaskWorktree: boolean;
+  changes: readonly Change[];
+  ownership: Ownership;
+  /** The writes seen by this claim's sessions, and those seen inside its paths. */
+  journal: readonly JournalEntry[];
+  /** Files that were dirty at the claim, not kept, and have not changed since. */
+  untouched: ReadonlySet<string>;
+  /** Whether another task answers for a path that no claim covers: it was seen to write it, or it is done. */
+  isAccountedFor(change: Change): boolean;
+}
+
+/** Sorts a tree's changes into this claim's and the rest. */
+export function attributeEdits(facts: EditFacts): Edits {
+  const { claim, ownership } = facts;
+  // The last claim in a linked worktree does not inherit what its neighbours left behind.
+  const inTaskWorktree = facts.inTaskWorktree && !claim.hasNeighbours;
+  const writes = standingWrites(facts.journal);
+  const edits: Edits = { own: [], conflicts: [], unattributed: [], unclassified: [], others: [] };
+
+  for (const change of facts.changes) {
+    const { path } = change;
+    const holder = ownership.holderOf(path);
+    const inside = holder.kind === 'claimed' && holder.task === claim.task;
+    const writers = writes.get(path) ?? [];
+    const seen = writers.some(({ task, uncertain }) => task === claim.task && !uncertain);
+    const staysOnBranch = facts.inTaskWorktree && ownership.covers(claim.terms.requestedSharedWrites, path);
+    const onBranch = inTaskWorktree && !change.dirty;
+
+    if (facts.untouched.has(path) && !onBranch && (!seen || claim.avoided.includes(path))) {
+      if (change.dirty) edits.others.push(change);
+      continue;
+    }
+    if (claim.avoided.includes(path) && !onBranch) edits.unclassified.push(change);
+    else if (inside || seen || staysOnBranch || inTaskWorktree) edits.own.push(change);
+    else {
+      if (change.dirty) edits.others.push(change);
+      if (holder.kind !== 'claimed' && !isBookkeeping(change, ownership) && !facts.isAccountedFor(change)) {
+        edits.unattributed.push(change);
+      }
+    }
+
+    if (holder.kind !== 'claimed') continue;
+    const self = { task: claim.task, owner: claim.owner, uncertain: false };
+    const intruders = inside
+      ? writers.filter(({ task }) => task !== claim.task)
+      : inTaskWorktree
+        ? [self]
+        : writers.filter(({ task }) => task === claim.task);
+    for (const { task, owner, uncertain = false } of intruders) {
+      edits.conflicts.push({
+        path,
+        writer: { task, owner },
+        holder: { task: holder.task, owner: holder.owner },
+        uncertain,
+      });
+    }
+  }
+  return edits;
+}
+
+/** By path, one entry for each writer whose change still stands. A certain sighting outweighs a later uncertain one. */
+export function standingWrites(journal: readonly JournalEntry[]): Map<string, JournalEntry[]> {
+  const writes = new Map<string, JournalEntry[]>();
+  for (const entry of journal) {
+    const earlier = writes.get(entry.path) ?? [];
+    if (entry.uncertain && earlier.some(({ task }) => task === entry.task)) continue;
+    writes.set(entry.path, [...earlier.filter(({ task }) => task !== entry.task), ...(entry.undone ? [] : [entry])]);
+  }
+  return writes;
+}
+
+/** Contracts, done records and the integrator's commits are nobody's stray edit. */
+function isBookkeeping({ path, dirty }: Change, ownership: Ownership): boolean {
+  return ownership.isContractFile(path) || path.startsWith(`${DONE_FOLDER}/`) || (!dirty && ownership.isShared(path));
+}

@@ -1,0 +1,86 @@
+import { InvalidArgumentError, Option } from '@commander-js/extra-typings';
+import type { Context } from '../../../core/context';
+import { type Cli, dirtyOption, repeated } from '../../../hosts/cli/cli';
+import { bullets, lines } from '../../../hosts/cli/print';
+import { runUnderClaim } from '../../start/run';
+import { DEFAULT_WAIT_SECONDS, runExclusive, waitForTree, type WaitOptions } from '../exclusive';
+
+export function addExclusive(cli: Cli): void {
+  cli
+    .command('exclusive', 'Run a command while nobody else edits this tree, or uses a resource.', [
+      'exclusive -- npm run build',
+      'exclusive --resource db:test --wait 60 -- npm test',
+    ])
+    .argument('<command...>')
+    .option('--resource <name>', 'hold this instead of closing the tree; may be repeated', resourceNames)
+    .addOption(waitOption())
+    .addOption(shellOption())
+    .addOption(sessionOption())
+    .action(async (words, { resource, wait, shell, task }) => {
+      const context = await cli.open(task);
+      const options = { ...waiting(cli, context, wait), resources: resource };
+      process.exitCode = await runExclusive(context, { words, shell, cwd: cli.directory }, options);
+    });
+}
+
+export function addWait(cli: Cli): void {
+  cli
+    .command('wait', 'Rest until the exclusive commands that have closed this tree are over.', [
+      'wait --task cart-model',
+    ])
+    .addOption(waitOption())
+    .addOption(sessionOption())
+    .action(async ({ wait, task }) => {
+      const context = await cli.open(task);
+      await waitForTree(context, waiting(cli, context, wait));
+      cli.report({ json: { waited: true }, text: 'The wait is over. Try your edit again.' });
+    });
+}
+
+export function addRun(cli: Cli): void {
+  cli
+    .command('run', 'Claim a task, run a program as its session, and pause the claim when the program ends.', [
+      'run cart-model -- claude',
+      "run search --shell -- 'npm start -- --port $REMIT_PORT'",
+    ])
+    .argument('<task>')
+    .argument('<command...>')
+    .addOption(dirtyOption('uncommitted changes inside its paths'))
+    .addOption(waitOption())
+    .addOption(shellOption())
+    .action(async (task, words, { dirty, wait, shell }) => {
+      const context = await cli.open(task);
+      const onProblem = (message: string) => cli.note(`remit: ${message}`);
+      const options = { ...waiting(cli, context, wait), dirty, onProblem };
+      process.exitCode = await runUnderClaim(context, task, { words, shell, cwd: cli.directory }, options);
+    });
+}
+
+/** A signal ends a wait as it ends any process, and the place in the queue with it. */
+function waiting(cli: Cli, { session }: Context, waitSeconds: number): WaitOptions {
+  const hint = session.task === undefined && '  If one of these tasks is yours, name it with --task.';
+  return {
+    waitSeconds,
+    onWait(obstacles) {
+      const namesClaim = obstacles.some((obstacle) => obstacle.includes('claim'));
+      cli.note(lines('remit: waiting for', bullets(obstacles), namesClaim && hint));
+    },
+  };
+}
+
+const waitOption = () =>
+  new Option('--wait <seconds>', 'give up after waiting this long').argParser(seconds).default(DEFAULT_WAIT_SECONDS);
+
+const shellOption = () => new Option('--shell', "give the command to the system's shell as one line");
+
+export const sessionOption = () => new Option('--task <task>', "the task that you work on (default: the session's)");
+
+function seconds(value: string): number {
+  if (!/^\d+(\.\d+)?$/.test(value)) throw new InvalidArgumentError('It must be a number of seconds.');
+  return Number(value);
+}
+
+function resourceNames(value: string, earlier: string[] | undefined): string[] {
+  if (!value.trim()) throw new InvalidArgumentError('It must be a name, such as db:test.');
+  return repeated(value.trim(), earlier);
+}

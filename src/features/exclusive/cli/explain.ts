@@ -1,0 +1,30 @@
+import { buffer } from 'node:stream/consumers';
+import { RemitError } from '../../../base/errors';
+import type { Cli } from '../../../hosts/cli/cli';
+import { table } from '../../../hosts/cli/print';
+import { explainOutput } from '../explain';
+import { sessionOption } from './exclusive';
+
+export function addExplain(cli: Cli): void {
+  cli
+    .command(
+      'explain',
+      "Read a tool's output, and tell whose each file in it is and whether it is still being written.",
+      ['explain < build.log'],
+    )
+    .option('--quiet', 'do not copy the input to standard error')
+    .addOption(sessionOption())
+    .action(async ({ quiet, task }) => {
+      if (process.stdin.isTTY) {
+        throw new RemitError('input', 'usage', 'Pipe some output in, as in "npm run build 2>&1 | remit explain".');
+      }
+      if (!quiet && !cli.json) process.stdin.on('data', (chunk) => process.stderr.write(chunk));
+      const bytes = await buffer(process.stdin);
+      // Windows PowerShell writes logs as UTF-16.
+      const output = bytes.toString(bytes[0] === 0xff && bytes[1] === 0xfe ? 'utf16le' : 'utf8');
+      // The claims are read once the tool has ended, so that the answers are as new as they can be.
+      const files = await explainOutput(await cli.open(task), output, cli.directory);
+      const rows = files.map(({ path, line, message }) => [line === null ? path : `${path}:${line}`, message]);
+      cli.report({ json: files, text: table(rows) || 'The output names no file of this repository.' });
+    });
+}

@@ -1,0 +1,151 @@
+import { isRemitError } from '../../base/errors';
+import { readCloneId } from '../../base/git/location';
+import { some } from '../../base/text/text';
+import { doneRecordPath } from '../../core/contracts/rules/done';
+import { INTEGRATION_FILE } from '../../core/contracts/rules/types';
+import { type Claim, recordsOf } from '../../core/ledger/rules/claim';
+import { localResult } from '../../core/packages/rules/contents';
+import type { Snapshot } from '../../core/snapshot';
+import { mergePackage, type MergeResult } from './merge';
+import { numberFindings } from './numbers';
+import {
+  canOverrule,
+  decide,
+  type Finding,
+  finding,
+  gravestFirst,
+  type Note,
+  type OverruledFinding,
+} from './rules/findings';
+import { emptyReport, type GateReport, globalResult } from './rules/report';
+import { deliverAgain, packageFindings } from './rules/rules';
+import { changedAfterDelivery, staleInputs } from './sinceDelivery';
+import { type GateRun, readRun } from './store/files';
+import { hashOf, readSubmission, type Submission } from './submission';
+
+/** All that the gate can say of a package without running a command. */
+export interface Assessment extends Submission {
+  merge: MergeResult;
+  findings: Finding[];
+  notes: Note[];
+}
+
+/** It starts only git, and writes only objects that nothing refers to. */
+export async function assess(snapshot: Snapshot, claim: Claim): Promise<Assessment> {
+  const submission = await readSubmission(snapshot, claim);
+  const { delivery, rules, target, contract, changes } = submission;
+  const [merge, changed, stale, numbers] = await Promise.all([
+    mergePackage(snapshot, submission),
+    changedAfterDelivery(snapshot, submission),
+    staleInputs(snapshot, submission),
+    numberFindings(snapshot, submission),
+  ]);
+  const dependencies = new Set([...delivery.terms.dependsOn, ...(contract?.dependsOn ?? [])]);
+  const findings = packageFindings({
+    ...submission,
+    target: target.name,
+    integrationOwner: rules.integration.owner,
+    written: changes.map(({ path }) => path),
+    missingDependencies: [...dependencies].filter((task) => !rules.files.has(doneRecordPath(task))),
+    changedAfterDelivery: changed ?? [],
+    staleInputs: stale,
+    clone: readCloneId(snapshot.location),
+  });
+  return {
+    ...submission,
+    merge,
+    findings: [...findings, ...numbers, ...merge.findings],
+    notes: [...notesOn(submission, merge, changed !== undefined)],
+  };
+}
+
+function* notesOn(submission: Submission, merge: MergeResult, hasWorktree: boolean): Generator<Note> {
+  const { claim, delivery, contract, rules, target, changes, ownership } = submission;
+  const note = (code: string, message: string) => ({ code, message });
+  if (!contract) {
+    const comes = merge.bringsContract || changes.some(({ path }) => path === claim.contractFile);
+    const fate = comes ? 'comes along' : 'is not to be found here, and does not come along';
+    yield note(
+      'contract_new',
+      `The contract is new to ${target.name}, so read its terms. ${claim.contractFile} ${fate}.`,
+    );
+  }
+  const contracts = changes
+    .map(({ path }) => path)
+    .filter((file) => file !== claim.contractFile && ownership.isContractFile(file));
+  if (contracts.length > 0)
+    yield note('other_contracts_changed', `It changes other tasks' contracts: ${some(contracts)}.`);
+  if (rules.integrationIsUncommitted)
+    yield note(
+      'integration_uncommitted',
+      `${target.name} has no ${INTEGRATION_FILE}, so the one in its checkout was used. Commit it.`,
+    );
+  if (target.ref !== undefined && target.commit === undefined)
+    yield note('target_empty', `${target.name} has no commit, so the merged result holds only this task's files.`);
+  if (target.uncommitted.length > 0)
+    yield note('uncommitted_integrations', `It is merged on top of the uncommitted ${some(target.uncommitted)}.`);
+  if (rules.integration.globalChecks.length === 0)
+    yield note('no_global_checks', `Nothing checks the merged result. Name globalChecks in ${INTEGRATION_FILE}.`);
+  if (!hasWorktree)
+    yield note('worktree_away', 'No worktree here holds its files, so changes after delivery cannot be seen.');
+  const visited = delivery.conflicts
+    .filter(({ holder, writer, uncertain }) => holder.task === claim.task && (uncertain || writer.task === null))
+    .map(({ path }) => path);
+  if (visited.length > 0) yield note('other_writers', `Another session may have written in ${some(visited)}.`);
+  const secrets = delivery.secrets.map(({ path, line }) => `${path}:${line}`);
+  if (secrets.length > 0) yield note('possible_secrets', `Possible secrets: ${some(secrets)}.`);
+}
+
+/** The gate's last run, if it was on this very package and merged result. */
+export function currentRun({ location, claim, delivery, merge }: Assessment): GateRun | undefined {
+  const run = readRun(location, claim.work);
+  return run?.package === delivery.id && run.merged === (merge.tree ?? null) ? run : undefined;
+}
+
+/** What an overruling is bound to. One of a global check does not carry over to another merged result. */
+export function overrulable({ signable, merge }: Assessment, { code, subject, message }: Finding): string {
+  return hashOf(code, subject, message, signable.work, code.startsWith('global_') && merge.tree);
+}
+
+export function reportOf(assessment: Assessment, run: GateRun | undefined, more: readonly Finding[] = []): GateReport {
+  const { claim, delivery, target, merge, notes } = assessment;
+  const findings: Finding[] = [];
+  const overruled: OverruledFinding[] = [];
+  for (const found of gravestFirst([...assessment.findings, ...(run?.findings ?? []), ...more])) {
+    const content = overrulable(assessment, found);
+    const ruling = recordsOf(claim, 'overruled').findLast((record) => record.content === content);
+    if (ruling && canOverrule(found)) overruled.push({ ...found, by: ruling.by, reason: ruling.reason });
+    else findings.push(found);
+  }
+  const globalChecks = run?.globalChecks ?? [];
+  const isStale = assessment.findings.some(({ code }) => code === 'evidence_stale');
+  const local = localResult(delivery.verification);
+  return {
+    task: claim.task,
+    package: delivery.id,
+    decision: decide(findings),
+    findings,
+    overruled,
+    notes,
+    local: isStale && local === 'passed locally' ? 'not verified' : local,
+    global: globalResult(globalChecks),
+    globalChecks,
+    target: target.ref === undefined ? null : target.name,
+    targetCommit: target.commit ?? null,
+    tree: run?.tree ?? merge.tree ?? null,
+  };
+}
+
+const UNREADABLE = ['not_delivered', 'package_missing', 'package_altered', 'base_missing'] as const;
+
+/** The gate's answer to an error that means there is no sound package. Any other error is thrown again. */
+export function reportOfFailure(task: string, error: unknown): GateReport {
+  const code = UNREADABLE.find((candidate) => isRemitError(error, candidate));
+  if (!code || !isRemitError(error)) throw error;
+  const next =
+    code === 'base_missing'
+      ? 'Run "git pull" (or "git fetch --unshallow"), or ask the owner to push that commit.'
+      : `Whoever holds the claim runs ${deliverAgain(task)}.`;
+  const findings = [finding(code, '', error.message.replace(/ Deliver again\.$/, ''), next)];
+  return { ...emptyReport(task), decision: decide(findings), findings };
+}

@@ -1,0 +1,194 @@
+import fs from 'node:fs';
+import { Option } from '@commander-js/extra-typings';
+import { RemitError } from '../../base/errors';
+import { oneLine, shellWord, some } from '../../base/text/text';
+import { claimOf } from '../../core/context';
+import { requirePathIn } from '../../core/paths';
+import { type Cli, repeated } from '../../hosts/cli/cli';
+import { block, bullets, checkProgress, lines, table } from '../../hosts/cli/print';
+import { claimViewer } from '../status/status';
+import { gateTask } from './gate';
+import { type Integrated, integrateTasks, type Integrations } from './integrate';
+import { decide } from './rules/findings';
+import type { GateReport } from './rules/report';
+import { overruleFindings, returnDelivery, signPackage } from './rulings';
+import { type Draft, draftSettlement, settleProposal } from './settleProposal';
+
+export function addGate(cli: Cli): void {
+  cli
+    .command('gate', "Check a task's package, and run the global checks on the merged result.", ['gate cart-model'])
+    .argument('<task>')
+    .action(async (task) => {
+      const report = await gateTask(await cli.open(), task, checkProgress(cli));
+      const ok = report.decision === 'accept';
+      const next = ok && oneLine(`Land it with "remit integrate ${shellWord(task)}".`);
+      cli.report({ json: report, text: lines(reportText(report, report.decision), next), ok });
+    });
+
+  cli
+    .command('integrate', 'Gate tasks, and land each that is accepted as a commit on its target.', [
+      'integrate cart-model search',
+      'integrate cart-model --no-commit',
+    ])
+    .argument('<tasks...>')
+    .option('--no-commit', "leave the result in the target's working tree")
+    .action(async (tasks, { commit }) => {
+      const onStep = (step: string) => (cli.json ? undefined : cli.note(oneLine(step)));
+      const outcome = await integrateTasks(await cli.open(), tasks, { commit, onStep, ...checkProgress(cli) });
+      const { results, ready, drifted } = outcome;
+      const findings = results.flatMap((result) => result.findings.map((found) => ({ task: result.task, ...found })));
+      cli.report({
+        json: { decision: decide(findings), findings, results, ready, drifted },
+        text: integrationText(outcome),
+        ok: results.every(({ integrated }) => integrated),
+      });
+    });
+
+  addRulings(cli);
+  addSettle(cli);
+}
+
+function addRulings(cli: Cli): void {
+  const packageOption = () => new Option('--package <id>', 'refuse if this is no longer the latest package');
+
+  cli
+    .command('return', 'Send a delivery back to its owner, with a reason.', [
+      'return search --reason "It ignores accents"',
+    ])
+    .argument('[task]')
+    .option('--task <task>', 'the task, as the other commands take it')
+    .requiredOption('--reason <text>', 'what the owner must change')
+    .action(async (named, { task, reason }) => {
+      const context = await cli.open();
+      const claim = await returnDelivery(context, named ?? task ?? claimOf(context).task, reason);
+      cli.report({
+        json: { claim: claimViewer(context.snapshot)(claim) },
+        text: oneLine(`Returned ${claim.task} to ${claim.owner}.`),
+      });
+    });
+
+  cli
+    .command('sign', "Sign a package's reviews and changed terms. No task approves itself.", [
+      'sign checkout-api',
+      'sign checkout-api --review receipt --as "Dana Weiss"',
+    ])
+    .argument('<task>')
+    .option('--review <text>', 'only this review; a part of its text is enough (repeatable)', repeated)
+    .option('--amendments', 'only the changed terms')
+    .option('--as <name>', "who signs (default: git's user.name)")
+    .addOption(packageOption())
+    .action(async (task, { review: reviews, as, ...options }) => {
+      const { name, signed } = await signPackage(await cli.open(), task, { ...options, reviews, name: as });
+      const items = signed.map(({ message }) => message.replace(/^Nobody has signed /, ''));
+      cli.report({
+        json: { task, name, signed },
+        text:
+          block(oneLine(`${name} signed for ${task}:`), bullets(items)) ||
+          oneLine(`Nothing of ${task} waits for that signature.`),
+      });
+    });
+
+  cli
+    .command('overrule', 'Set a finding of the gate aside, with a reason that is recorded.', [
+      'overrule search tool_version_differs --reason "A patch release of Node"',
+    ])
+    .argument('<task>')
+    .argument('<finding>', 'its code, as the gate prints it')
+    .option('--subject <text>', 'only the finding about this path, check or review')
+    .requiredOption('--reason <text>', 'why it may land all the same')
+    .addOption(packageOption())
+    .action(async (task, code, options) => {
+      const overruled = await overruleFindings(await cli.open(), task, { ...options, code });
+      cli.report({
+        json: { task, overruled },
+        text: block(oneLine(`Overruled for ${task}:`), bullets(overruled.map(({ message }) => message))),
+      });
+    });
+}
+
+function addSettle(cli: Cli): void {
+  cli
+    .command('settle', 'Decide what a shared artifact becomes, where a proposal clashes or is in prose.', [
+      'settle search docs/progress.md',
+      'settle search docs/progress.md --from merged.md',
+      'settle search docs/progress.md --keep target',
+    ])
+    .argument('<task>')
+    .argument('<path>')
+    .option('--from <file>', 'the whole new content (with neither option, a draft is written for you to edit)')
+    .addOption(
+      new Option('--keep <side>', "take one side's whole file")
+        .choices(['target', 'proposal'] as const)
+        .conflicts('from'),
+    )
+    .option('--against <hash>', 'refuse if the file or the proposal has changed since this draft')
+    .action(async (task, file, { from, keep, against }) => {
+      const context = await cli.open();
+      const path = requirePathIn(context.snapshot.location, cli.resolve(file));
+      const settlement = from === undefined ? keep : readFrom(cli.resolve(from));
+      if (settlement === undefined) {
+        const draft = await draftSettlement(context, task, path);
+        const json = { task, path, state: draft.state, against: draft.against, notes: draft.notes, draft: draft.file };
+        cli.report({ json, text: draftText(task, file, draft) });
+        return;
+      }
+      const drafted = /[/\\]draft-([0-9a-f]{12})[/\\][^/\\]+$/.exec(from ?? '')?.[1];
+      const write = await settleProposal(context, task, path, settlement, against ?? drafted);
+      cli.report({
+        json: { task, path, state: write.state, against: write.against },
+        text: oneLine(`Settled ${path} for ${task}. It lands when the task is integrated.`),
+      });
+    });
+}
+
+function readFrom(file: string): Buffer {
+  if (fs.statSync(file, { throwIfNoEntry: false })?.isFile()) return fs.readFileSync(file);
+  throw new RemitError('input', 'no_such_file', `${file} is not a file. Check the value of --from.`);
+}
+
+function draftText(task: string, file: string, draft: Draft): string {
+  return lines(
+    block('The owner asks:', bullets(draft.notes)),
+    `Edit this draft${draft.state === 'clash' ? ', and take its conflict markers out' : ''}:`,
+    oneLine(`  ${draft.file}`),
+    'Then run:',
+    `  remit settle ${shellWord(task)} ${shellWord(file)} --from ${shellWord(draft.file)}`,
+  );
+}
+
+function reportText(report: GateReport, verdict: string): string {
+  const { task, findings, overruled, notes, globalChecks } = report;
+  const results = [
+    ['Package', report.package ?? ''],
+    ["Owner's checks", report.local],
+    ['Merged result', report.global],
+  ];
+  // There is nothing to tell of a package that could not be read, or that had landed before.
+  const wasRead = report.package !== null && (report.tree !== null || findings.length > 0);
+  return lines(
+    ...globalChecks.filter(({ outcome }) => outcome === 'failed').map(({ output }) => output.trimEnd()),
+    oneLine(`${task}: ${verdict}`),
+    wasRead && table(results, '  '),
+    block(
+      'Findings',
+      lines(...findings.map(({ code, message, next }) => `  ${code}: ${oneLine(message)}\n    ${oneLine(next)}`)),
+    ),
+    block('Overruled', bullets(overruled.map(({ message, by, reason }) => `${message} (${by}: ${reason})`))),
+    block('Notes', bullets(notes.map(({ message }) => message))),
+  );
+}
+
+function integrationText({ results, ready, drifted }: Integrations): string {
+  const verdict = ({ integrated, commit, decision, target }: Integrated) => {
+    if (!integrated) return `${decision}, not integrated`;
+    return commit
+      ? `integrated${target ? ` into ${target}` : ''} as ${commit.slice(0, 10)}`
+      : 'integrated, with no commit';
+  };
+  return lines(
+    ...results.map((result) => reportText(result, verdict(result))),
+    ready.length > 0 && oneLine(`Ready to claim now: ${some(ready, 10)}.`),
+    drifted.length > 0 &&
+      oneLine(`Inputs changed for: ${some(drifted, 10)}. Their owners acknowledge and deliver again.`),
+  );
+}

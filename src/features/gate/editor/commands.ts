@@ -1,0 +1,224 @@
+import * as vscode from 'vscode';
+import { count, oneLine, printable, some } from '../../../base/text/text';
+import { personName } from '../../../core/context';
+import type { Verification } from '../../../core/packages/rules/format';
+import { pickTarget, registerCommands, type TargetArgument } from '../../../hosts/editor/commands';
+import { ask, inform, noIcons, warn } from '../../../hosts/editor/messages';
+import type { Repository } from '../../../hosts/editor/repository';
+import type { Workspace } from '../../../hosts/editor/workspace';
+import { askText } from '../../claims/editor/prompts';
+import { withChecks } from '../../delivery/editor/progress';
+import { gateTask } from '../gate';
+import { type Integrated, integrateTasks } from '../integrate';
+import { previewGate, queueOf } from '../queue';
+import { canOverrule, type Finding, titleOf } from '../rules/findings';
+import type { GateReport } from '../rules/report';
+import { overruleFindings, returnDelivery, signPackage } from '../rulings';
+import { claimNamed } from '../submission';
+import { sidesOf, STANDINGS } from './rows';
+import { type GateArgument, type GateTarget, integratorContext, isSettleable, isSignable, pickPackage } from './target';
+
+export function registerGateCommands(workspace: Workspace): vscode.Disposable {
+  const onPackage = (title: string, act: (target: GateTarget) => Promise<void>) => async (argument: GateArgument) => {
+    const target = await pickPackage(workspace, argument, title);
+    if (!target) return;
+    try {
+      await act(target);
+    } finally {
+      target.repository.refreshInBackground();
+    }
+  };
+  return registerCommands({
+    'remit.gate': onPackage('Gate which package?', (target) => gate(workspace, target)),
+    'remit.integrate': onPackage('Integrate which package?', ({ repository, task }) =>
+      integrate(workspace, repository, [task], true),
+    ),
+    'remit.integrateWithoutCommit': onPackage('Integrate which package?', ({ repository, task }) =>
+      integrate(workspace, repository, [task], false),
+    ),
+    'remit.integrateSeveral': (argument: TargetArgument) => integrateSeveral(workspace, argument),
+    'remit.returnDelivery': onPackage('Return which package?', sendBack),
+    'remit.sign': onPackage('Sign for which package?', sign),
+    'remit.overrule': onPackage('Overrule a finding of which package?', overrule),
+    'remit.openPackageChanges': onPackage('Open the changes of which package?', openChanges),
+    'remit.explainFinding': explain,
+    'remit.showCheckOutput': ({ name, command, output }: Verification) => {
+      workspace.checkOutput.replace(`${oneLine(`> ${command ?? name}`)}\n${printable(output)}`);
+      workspace.checkOutput.show(true);
+    },
+  });
+}
+
+const run = (command: string, target: GateTarget) => () => vscode.commands.executeCommand(command, target);
+
+async function gate(workspace: Workspace, { repository, task }: GateTarget): Promise<void> {
+  const context = await integratorContext(repository);
+  if (!context) return;
+  const report = await withChecks(workspace, `Gating ${task}`, (progress) => gateTask(context, task, progress));
+  if (report.decision !== 'accept') refuse(repository, report);
+  else
+    inform(`The gate accepts ${task}: ${report.global}.`, { Integrate: run('remit.integrate', { repository, task }) });
+}
+
+function refuse(repository: Repository, { task, decision, findings }: GateReport): void {
+  const more = findings.length > 1 ? ` (and ${findings.length - 1} more)` : '';
+  // Only `integrate` looks at the checkout, so the view has no row that would give this next step.
+  const blocked = findings.find(({ code }) => code === 'checkout_in_the_way');
+  const cause = blocked ? `${blocked.message} ${blocked.next}` : (findings[0]?.message ?? '');
+  warn(`${task} is not accepted (${STANDINGS[decision].words}). ${cause}${more}`, {
+    'Show Findings': !blocked && run('remit.showFindings', { repository, task }),
+  });
+}
+
+async function integrateSeveral(workspace: Workspace, argument: TargetArgument): Promise<void> {
+  const { repository } = (await pickTarget(workspace, argument)) ?? {};
+  if (!repository) return;
+  const items = queueOf(repository.snapshot).map(({ task, owner, state }) => ({
+    label: noIcons(task),
+    description: noIcons(`${owner} · ${state}`),
+    picked: state === 'delivered',
+    task,
+  }));
+  if (items.length === 0) inform('No package waits for the gate.');
+  const options = {
+    title: 'Integrate which packages?',
+    placeHolder: 'Each is gated first, and lands after those that it depends on',
+  };
+  const picked =
+    items.length > 0 ? await vscode.window.showQuickPick(items, { ...options, canPickMany: true }) : undefined;
+  const tasks = picked?.map(({ task }) => task) ?? [];
+  if (tasks.length > 0) await integrate(workspace, repository, tasks, true);
+}
+
+async function integrate(
+  workspace: Workspace,
+  repository: Repository,
+  tasks: string[],
+  commit: boolean,
+): Promise<void> {
+  const context = await integratorContext(repository);
+  if (!context) return;
+  const onStep = (step: string) => workspace.checkOutput.appendLine(oneLine(step));
+  const { results, ready, drifted } = await withChecks(workspace, `Integrating ${some(tasks)}`, (progress) =>
+    integrateTasks(context, tasks, { ...progress, commit, onStep }),
+  );
+  await repository.refresh();
+  const landed = results.filter(({ integrated }) => integrated);
+  for (const result of results) if (!result.integrated) refuse(repository, result);
+  if (landed.length === 0) return;
+  const news = [
+    landedText(landed),
+    ready.length > 0 && `Ready to claim: ${some(ready)}.`,
+    drifted.length > 0 && `Inputs changed for ${some(drifted)}.`,
+  ];
+  inform(news.filter(Boolean).join(' '));
+}
+
+function landedText(landed: readonly Integrated[]): string {
+  const commits = landed.flatMap(({ commit }) => commit ?? []);
+  const targets = [...new Set(landed.flatMap(({ target }) => target ?? []))];
+  const where =
+    commits.length > 0
+      ? `as ${count(commits.length, 'commit')}${targets.length > 0 ? ` on ${some(targets)}` : ''}`
+      : 'in the working tree';
+  return `Integrated ${some(landed.map(({ task }) => task))} ${where}.`;
+}
+
+const previewOf = async ({ repository, task }: GateTarget) => {
+  const snapshot = await repository.refresh();
+  return previewGate(snapshot, claimNamed(snapshot, task));
+};
+
+async function sendBack(target: GateTarget): Promise<void> {
+  const { repository, task, finding } = target;
+  const context = await integratorContext(repository);
+  if (!context) return;
+  const value = (finding ?? (await previewOf(target)).report.findings.find((found) => !isSignable(found)))?.message;
+  const reason = await askText(`Return ${task}`, 'What must the owner change? They see this at their next step.', {
+    value,
+  });
+  if (reason === undefined) return;
+  const { owner } = await returnDelivery(context, task, reason);
+  inform(`Returned ${task} to ${owner}.`);
+}
+
+/** The row's finding, or the one that the person picks. It comes with the package in which it was seen. */
+async function pickFinding(
+  target: GateTarget,
+  applies: (finding: Finding) => boolean,
+  title: string,
+): Promise<{ finding: Finding; seen?: string } | undefined> {
+  if (target.finding) return { finding: target.finding, seen: target.package };
+  const { report } = await previewOf(target);
+  const items = report.findings.filter(applies).map((finding) => ({
+    label: noIcons(titleOf(finding)),
+    detail: noIcons(finding.message),
+    finding,
+  }));
+  if (items.length === 0) inform(`${target.task} has no finding that this applies to.`);
+  const picked = items.length > 1 ? await vscode.window.showQuickPick(items, { title }) : items[0];
+  return picked && { finding: picked.finding, seen: target.package ?? report.package ?? undefined };
+}
+
+async function sign(target: GateTarget): Promise<void> {
+  const { repository, task } = target;
+  const { finding, seen } = (await pickFinding(target, isSignable, 'Sign what?')) ?? {};
+  if (!finding) return;
+  const what = finding.message.replace(/^Nobody has signed /, '').replace(/\.$/, '');
+  const name = await askText(`Sign for ${task}`, `Sign ${what}. Your name goes on record, for this content only.`, {
+    value: personName(repository.snapshot),
+  });
+  if (name === undefined) return;
+  const subject = finding.code === 'review_unsigned' ? { reviews: [finding.subject] } : { amendments: true };
+  await signPackage(await repository.context(), task, { ...subject, name, package: seen });
+}
+
+async function overrule(target: GateTarget): Promise<void> {
+  const { repository, task } = target;
+  const { finding, seen } = (await pickFinding(target, canOverrule, 'Overrule which finding?')) ?? {};
+  const context = finding && (await integratorContext(repository));
+  if (!finding || !context) return;
+  const reason = await askText(
+    `Overrule for ${task}`,
+    `${finding.message} Why may it land all the same? The reason goes on record.`,
+  );
+  if (reason === undefined) return;
+  const { snapshot } = await repository.context();
+  await overruleFindings({ ...context, snapshot }, task, {
+    code: finding.code,
+    subject: finding.subject,
+    reason,
+    package: seen,
+  });
+}
+
+async function openChanges(target: GateTarget): Promise<void> {
+  const { assessment, report } = await previewOf(target);
+  if (!assessment) {
+    refuse(target.repository, report);
+    return;
+  }
+  const files = assessment.delivery.artifacts.map((artifact) => {
+    const [before, after] = sidesOf(assessment, artifact);
+    return [after, before, after];
+  });
+  await vscode.commands.executeCommand('vscode.changes', oneLine(`Changes of ${target.task}`), files);
+}
+
+/** A row is too narrow for a finding, so a click on it tells the whole, and offers what can be done. */
+async function explain(target: GateTarget & { finding: Finding }): Promise<void> {
+  const { finding } = target;
+  const actions = new Map([
+    ...(isSignable(finding)
+      ? [['Sign…', 'remit.sign'] as const, ['Open Changes', 'remit.openPackageChanges'] as const]
+      : []),
+    ...(isSettleable(finding) ? [['Settle', 'remit.settleProposal'] as const] : []),
+    ...(isSignable(finding) || finding.code === 'delivery_returned'
+      ? []
+      : [['Return…', 'remit.returnDelivery'] as const]),
+    ...(canOverrule(finding) ? [['Overrule…', 'remit.overrule'] as const] : []),
+  ]);
+  const answer = await ask(finding.message, finding.next, ...actions.keys());
+  const command = answer && actions.get(answer);
+  if (command) await run(command, target)();
+}

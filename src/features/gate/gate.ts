@@ -1,0 +1,112 @@
+import { withScratch } from '../../base/git/scratch';
+import { readStatus } from '../../base/git/status';
+import { withEntries } from '../../base/git/trees';
+import type { Context } from '../../core/context';
+import { recordOn } from '../../core/ledger/record';
+import { type Check, notRun } from '../../core/packages/rules/contents';
+import type { Verification } from '../../core/packages/rules/format';
+import { catchUpIfOnline } from '../../core/remote/sync';
+import { versionsOf } from '../delivery/store/checks';
+import { type Progress, runChecks, runChecksOn } from '../delivery/verify';
+import { assess, type Assessment, reportOf, reportOfFailure } from './assess';
+import { type Finding, finding } from './rules/findings';
+import type { GateReport } from './rules/report';
+import { globalFindings, toolFindings } from './rules/rules';
+import { type GateRun, writeRun } from './store/files';
+import { claimNamed, requireIntegrator } from './submission';
+
+/** Checks a task's package, and runs the global checks on the merged result. It changes nothing of the user's. */
+export async function gateTask(asked: Context, task: string, progress: Progress = {}): Promise<GateReport> {
+  requireIntegrator(asked);
+  const context = await catchUpIfOnline(asked);
+  let assessment: Assessment;
+  try {
+    assessment = await assess(context.snapshot, claimNamed(context.snapshot, task));
+  } catch (error) {
+    return reportOfFailure(task, error);
+  }
+  return runGate(context, assessment, progress);
+}
+
+/** Runs the gate's commands as far as no finding stands, and records the decision. */
+export async function runGate(context: Context, assessment: Assessment, progress: Progress): Promise<GateReport> {
+  const { location, claim, delivery, merge } = assessment;
+  const tools = delivery.verification.flatMap((check) => Object.keys(check.tools));
+  let run: GateRun = {
+    package: delivery.id,
+    merged: merge.tree ?? null,
+    tree: null,
+    findings: toolFindings(delivery, await versionsOf(location, tools)),
+    globalChecks: [],
+  };
+  if (merge.tree !== undefined && reportOf(assessment, run).decision === 'accept') {
+    const checked = await checkMerged(assessment, merge.tree, progress);
+    run = { ...run, ...checked, findings: [...run.findings, ...checked.findings] };
+  }
+  writeRun(location, claim.work, run);
+  const report = reportOf(assessment, run);
+  await recordOn(context, claim, {
+    type: 'gated',
+    package: delivery.id,
+    decision: report.decision,
+    findings: [...new Set(report.findings.map(({ code }) => code))],
+    targetCommit: assessment.target.commit,
+    globalChecks: run.globalChecks.map(({ name, outcome }) => ({ name, outcome })),
+  });
+  return report;
+}
+
+async function checkMerged(
+  assessment: Assessment,
+  merged: string,
+  progress: Progress,
+): Promise<{ tree: string | null; globalChecks: Verification[]; findings: Finding[] }> {
+  const { location, claim, target, rules } = assessment;
+  const { integration } = rules;
+  const tree = await regenerate(assessment, merged, progress);
+  if (typeof tree !== 'string') {
+    const next = `Read its output. Mend the command on ${target.name}, or return the package.`;
+    const failed = finding('regenerate_failed', tree.name, `${tree.name} fails on the merged result.`, next);
+    return { tree: null, globalChecks: [tree], findings: [failed] };
+  }
+  const checks = integration.globalChecks.map((name) => ({
+    name,
+    command: Object.hasOwn(integration.checks, name) ? (integration.checks[name] ?? null) : null,
+  }));
+  const runnable = checks.filter(({ command }) => command !== null);
+  const globalChecks = [
+    ...(runnable.length > 0 ? await runChecksOn(location, tree, runnable, { ...integration, ...progress }) : []),
+    ...checks.filter(({ command }) => command === null).map((check) => notRun(check, 'it is not one of the checks')),
+  ];
+  return {
+    tree,
+    globalChecks,
+    findings: globalFindings(claim.task, target.name, globalChecks, integration.setup !== undefined),
+  };
+}
+
+/**
+ * Rebuilds the shared artifacts that have a command for it, and gives the new tree or the command that failed. It has
+ * a scratch worktree of its own, so that the checks see nothing that will not land.
+ */
+async function regenerate(assessment: Assessment, tree: string, progress: Progress): Promise<string | Verification> {
+  const { location, regenerated, rules, ownership } = assessment;
+  if (regenerated.length === 0) return tree;
+  const settings = { ...rules.integration, ...progress };
+  const commands = new Map(regenerated.map(({ path, regenerate: command }) => [command, `regenerate ${path}`]));
+  const checks = [...commands].map(([command, name]) => ({ name, command }));
+  return withScratch(location, tree, async (scratch) => {
+    const failureOf = async (steps: Check[]) =>
+      (await runChecks(scratch, steps, settings)).find(({ outcome }) => outcome !== 'passed');
+    // A lock file must be rebuilt before `setup` can work, and a generator may need `setup` before it can run.
+    let failure = await failureOf(checks);
+    if (failure && settings.setup && !(await failureOf([{ name: 'setup', command: settings.setup }])))
+      failure = await failureOf(checks);
+    if (failure) return failure;
+    const patterns = regenerated.map(({ path }) => path);
+    const rebuilt = (await readStatus(scratch)).dirty
+      .map(({ path }) => path)
+      .filter((file) => ownership.covers(patterns, file));
+    return withEntries(scratch, tree, [], rebuilt);
+  });
+}

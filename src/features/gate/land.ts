@@ -1,0 +1,159 @@
+import { type CheckoutState, readCheckout } from '../../base/git/checkout';
+import { readWorktreeId } from '../../base/git/location';
+import { changedPaths, withFiles } from '../../base/git/trees';
+import { type Context, personName } from '../../core/context';
+import { doneRecordPath } from '../../core/contracts/rules/done';
+import { record, recordOn } from '../../core/ledger/record';
+import { about } from '../../core/ledger/rules/claim';
+import { endClaim } from '../claims/endClaims';
+import { doneRecord } from '../delivery/rules/doneRecord';
+import type { Assessment } from './assess';
+import { commitMessage } from './rules/commitMessage';
+import { type Finding, finding } from './rules/findings';
+import type { GateReport } from './rules/report';
+import { reservationOf } from './rules/rules';
+import {
+  type Landing,
+  readLanding,
+  readUncommitted,
+  removeLanding,
+  writeLanding,
+  writeUncommitted,
+} from './store/files';
+import { land, makeCommit, operationOn, resolveLanding } from './store/landing';
+
+/** Whoever lands or undoes a landing holds this. */
+export const INTEGRATION_HOLD = 'integrate';
+
+type Outcome = { landed: true; commit: string | undefined } | { landed: false; obstacles: Finding[] };
+
+/** Lands the tree that was checked, plus the done record. With no obstacles and no landing, something moved first. */
+export async function landResult(
+  context: Context,
+  assessment: Assessment,
+  report: GateReport,
+  checked: string,
+  commits: boolean,
+): Promise<Outcome> {
+  const { location, claim, delivery, target } = assessment;
+  const by = context.session.agent ?? personName(context.snapshot);
+  const overruled = report.overruled.map((found) => `${found.message} Overruled by ${found.by}: ${found.reason}`);
+  const gate = { by, globalChecks: report.globalChecks, overruled, content: assessment.signable };
+  const text = doneRecord({ claim, at: new Date().toISOString(), delivery, gate });
+  const after = await withFiles(location, checked, new Map([[doneRecordPath(claim.task), text]]));
+  const commit = commits ? await makeCommit(location, after, target.commit, commitMessage(delivery, by)) : undefined;
+  const state = target.checkout && (await readCheckout(target.checkout, target.tree, after));
+  const obstacles = await obstaclesIn(assessment, state, commits);
+  if (obstacles.length > 0) return { landed: false, obstacles };
+
+  const landing: Landing = {
+    task: claim.task,
+    work: claim.work,
+    package: delivery.id,
+    before: target.tree,
+    after,
+    move: commit && target.ref ? { ref: target.ref, from: target.commit, to: commit } : undefined,
+    checkout: state && {
+      root: state.root,
+      // An edit of the contract that is newer than the delivered one stays an uncommitted change.
+      writes: state.writes.filter((file) => file !== claim.contractFile || !state.dirty.includes(file)),
+      disk: state.disk,
+      index: state.index,
+    },
+  };
+  writeLanding(location, landing);
+  let landed: boolean;
+  try {
+    const reserved = await recordOn(context, claim, ({ records }) =>
+      records.length === claim.records.length
+        ? { type: 'integrating', package: delivery.id, tree: after, commit }
+        : undefined,
+    );
+    if (reservationOf(reserved)?.tree === after) {
+      if (!commits && target.checkout && target.ref !== undefined) {
+        const waiting = readUncommitted(target.checkout).filter(({ task }) => target.uncommitted.includes(task));
+        writeUncommitted(target.checkout, [...waiting, { task: claim.task, before: target.tree, after }]);
+      }
+      await land(location, landing);
+    }
+  } finally {
+    landed = await conclude(context, landing);
+  }
+  return landed ? { landed, commit } : { landed, obstacles: [] };
+}
+
+/** Completes or undoes the landing of a process that was killed, and says which. Call it only under the hold. */
+export async function finishInterrupted(context: Context): Promise<string | undefined> {
+  const landing = readLanding(context.snapshot.location);
+  if (!landing) return undefined;
+  const landed = await conclude(context, landing);
+  return `An integration of ${landing.task} was interrupted, and is now ${landed ? 'complete' : 'undone'}.`;
+}
+
+/** Every landing ends here, whether it went well, failed or was killed. */
+async function conclude(context: Context, landing: Landing): Promise<boolean> {
+  const { location, ledger } = context.snapshot;
+  const landed = await resolveLanding(location, landing);
+  const claim = ledger.claims.find(({ work }) => work === landing.work);
+  if (claim && landed) await endClaim(context, claim);
+  else if (claim) {
+    await record(context, ({ claims }) => {
+      const current = claims.find(({ work }) => work === landing.work);
+      if (!current || reservationOf(current)?.tree !== landing.after) return undefined;
+      return { type: 'integration_undone', package: landing.package, ...about(current) };
+    });
+  }
+  removeLanding(location);
+  return landed;
+}
+
+/** What landing would overwrite or spoil. It is asked before the checks, to spare their time, and again after them. */
+export async function inTheWay(assessment: Assessment, commits: boolean): Promise<Finding[]> {
+  const { target, merge } = assessment;
+  if (merge.tree === undefined) return [];
+  return obstaclesIn(
+    assessment,
+    target.checkout && (await readCheckout(target.checkout, target.tree, merge.tree)),
+    commits,
+  );
+}
+
+async function obstaclesIn(
+  assessment: Assessment,
+  state: CheckoutState | undefined,
+  commits: boolean,
+): Promise<Finding[]> {
+  const { location, claim, target, trees, changes } = assessment;
+  const operation = operationOn(location, target);
+  if (operation !== undefined)
+    return [
+      finding(
+        'checkout_in_the_way',
+        '',
+        `"git ${operation}" is under way on ${target.name}.`,
+        'Finish or abort it first.',
+      ),
+    ];
+  if (!state || !target.checkout) return [];
+
+  // The task's own files are expected in a shared tree: as delivered on disk, and in any earlier state in the index.
+  const own = new Set(changes.map(({ path }) => path));
+  const notAsDelivered = new Set(await changedPaths(location, state.disk, trees.tree));
+  const worksHere = claim.worktree === readWorktreeId(target.checkout.localDir);
+  const staged = commits ? state.staged.filter((file) => !worksHere || !own.has(file)) : [];
+  const dirty = state.dirty.filter((file) => !own.has(file) || notAsDelivered.has(file));
+  const causes = new Map([
+    ...staged.map((file) => [file, 'a staged change'] as const),
+    ...dirty.map((file) => [file, 'an uncommitted change'] as const),
+    ...state.obstructed.map((file) => [file, 'a folder, a link or an unfinished merge'] as const),
+  ]);
+  causes.delete(claim.contractFile);
+  return [...causes].map(([file, cause]) =>
+    finding(
+      'checkout_in_the_way',
+      file,
+      `Integrating would overwrite ${cause} at ${file}, in ${state.root}.`,
+      'Commit that, put it aside or undo it, then integrate again.',
+    ),
+  );
+}

@@ -1,0 +1,79 @@
+import path from 'node:path';
+import { readBytes } from '../../base/files/files';
+import { isAncestor, mergeTrees, treeOf, withEntries, withFiles } from '../../base/git/trees';
+import { combineContracts } from '../../core/contracts/rules/combine';
+import { parseContracts } from '../../core/contracts/rules/parse';
+import { termChanges } from '../../core/contracts/rules/terms';
+import { treePath } from '../../core/packages/rules/format';
+import type { Snapshot } from '../../core/snapshot';
+import { locationOf } from '../edits/edits';
+import { type Finding, finding } from './rules/findings';
+import { deliverAgain } from './rules/rules';
+import { readSharedWrites, type SharedWrite, sharedWriteFindings } from './sharedWrites';
+import type { Submission } from './submission';
+
+export interface MergeResult {
+  /** The target with the package, its proposals and its contract. None while any of them clashes. */
+  tree: string | undefined;
+  sharedWrites: SharedWrite[];
+  /** The contract is not committed as the task has it, and its file is added to the result. */
+  bringsContract: boolean;
+  findings: Finding[];
+}
+
+export async function mergePackage(snapshot: Snapshot, submission: Submission): Promise<MergeResult> {
+  const { location, claim, target } = submission;
+  const [merged, sharedWrites] = await Promise.all([mergeArtifacts(submission), readSharedWrites(submission)]);
+  const findings = [
+    ...merged.conflicts.map((file) =>
+      finding(
+        'merge_conflict',
+        file,
+        `${file} does not merge with ${target.name}.`,
+        `The owner merges ${target.name}, settles the conflict and runs ${deliverAgain(claim.task)}.`,
+      ),
+    ),
+    ...sharedWriteFindings(submission, sharedWrites),
+  ];
+  const contract = uncommittedContract(snapshot, submission);
+  const files = new Map(
+    sharedWrites.filter(({ state }) => state !== 'regenerated').map((write) => [write.path, write.content]),
+  );
+  if (contract) files.set(claim.contractFile, contract);
+  const tree = findings.length === 0 ? await withFiles(location, merged.tree, files) : undefined;
+  return { tree, sharedWrites, bringsContract: contract !== undefined, findings };
+}
+
+/**
+ * Where the target already holds the commit that the files were delivered on, they are merged from there. Otherwise
+ * a task that committed an early version on the target would conflict with itself.
+ */
+async function mergeArtifacts({ location, delivery, trees, changes, target }: Submission) {
+  const { head } = delivery;
+  const isLater = head !== delivery.base && target.commit && (await isAncestor(location, head, target.commit));
+  const base = isLater ? await treeOf(location, head) : undefined;
+  return base === undefined
+    ? mergeTrees(location, trees.base, target.tree, trees.tree)
+    : mergeTrees(location, base, target.tree, await withEntries(location, base, changes));
+}
+
+/** The contract's file, where the package was delivered under terms that neither it nor the target holds. */
+function uncommittedContract(snapshot: Snapshot, submission: Submission): Buffer | undefined {
+  const { claim, delivery, contract, changes, rules, target, ownership } = submission;
+  const file = claim.contractFile;
+  if (!treePath.safeParse(file).success || !ownership.isContractFile(file)) return undefined;
+  if (changes.some((change) => change.path === file)) return undefined;
+  if (contract && termChanges(contract, delivery.terms).length === 0) return undefined;
+  // Only the copy in the target's own checkout is known to be newer than the target's.
+  const places = rules.files.has(file)
+    ? [target.checkout]
+    : [locationOf(snapshot, claim), target.checkout, snapshot.location];
+  return places
+    .map((place) => place && readBytes(path.join(place.root, file)))
+    .find((content) => {
+      const found = content ? parseContracts(file, content, snapshot.location).contracts : [];
+      return combineContracts(found, rules.integration).contracts.some(
+        ({ terms }) => terms.id === claim.task && termChanges(terms, delivery.terms).length === 0,
+      );
+    });
+}

@@ -1,0 +1,40 @@
+import { readHolds } from '../../core/holds/store/holds';
+import { type Claim, recordsOf } from '../../core/ledger/rules/claim';
+import type { Snapshot } from '../../core/snapshot';
+import { assess, type Assessment, currentRun, reportOf, reportOfFailure } from './assess';
+import { INTEGRATION_HOLD } from './land';
+import { type GateReport, type Standing, standingOf } from './rules/report';
+import { readLanding } from './store/files';
+
+/** The claims that have a package, the longest waiting first. */
+export function queueOf({ claims }: Snapshot): Claim[] {
+  const deliveredAt = (claim: Claim) => recordsOf(claim, 'delivered').at(-1)?.at ?? '';
+  return claims.filter(deliveredAt).sort((a, b) => deliveredAt(a).localeCompare(deliveredAt(b)));
+}
+
+/** The task whose landing was cut short. Integrating it again sees it through. */
+export function interruptedTask({ location, ledger }: Snapshot): string | undefined {
+  const landing = readLanding(location);
+  if (!landing || readHolds(location).some(({ names }) => names.includes(INTEGRATION_HOLD))) return undefined;
+  return ledger.claims.find(({ work }) => work === landing.work)?.task;
+}
+
+export interface Preview {
+  report: GateReport;
+  standing: Standing;
+  /** None when the package cannot be read. */
+  assessment?: Assessment;
+}
+
+/** What the gate finds now, with the results of its last run for as long as they hold. It runs no check. */
+export async function previewGate(snapshot: Snapshot, claim: Claim): Promise<Preview> {
+  try {
+    const assessment = await assess(snapshot, claim);
+    const run = currentRun(assessment);
+    const report = reportOf(assessment, run);
+    return { report, standing: standingOf(report, Boolean(run?.tree)), assessment };
+  } catch (error) {
+    const report = reportOfFailure(claim.task, error);
+    return { report, standing: standingOf(report, false) };
+  }
+}

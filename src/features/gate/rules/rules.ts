@@ -1,0 +1,276 @@
+// What the gate finds, from facts that others have read.
+import { shellWord, some } from '../../../base/text/text';
+import { describeChange, termChanges } from '../../../core/contracts/rules/terms';
+import type { Terms } from '../../../core/contracts/rules/types';
+import { type Claim, recordsOf } from '../../../core/ledger/rules/claim';
+import type { EventOf, TermChange } from '../../../core/ledger/rules/events';
+import type { Ownership } from '../../../core/ownership/rules/ownership';
+import { checksOf, historyOf } from '../../../core/packages/rules/contents';
+import type { DeliveryPackage, Verification } from '../../../core/packages/rules/format';
+import { type Finding, finding } from './findings';
+
+export interface PackageFacts {
+  claim: Claim;
+  delivery: DeliveryPackage;
+  /** The target's name, for messages. */
+  target: string;
+  /** The contract on the target; none when it is new. */
+  contract: Terms | undefined;
+  /** Owners under the target's rules. */
+  ownership: Ownership;
+  integrationOwner: string;
+  /** The paths that the package's tree really changes. */
+  written: readonly string[];
+  /** The hashes that a signature must carry to count. */
+  signable: { work: string; terms: string };
+  /** Dependencies that the target does not hold. */
+  missingDependencies: readonly string[];
+  changedAfterDelivery: readonly string[];
+  staleInputs: readonly string[];
+  /** This clone's id. */
+  clone: string | undefined;
+}
+
+/** Everything that can be said of a package before it is merged. */
+export function packageFindings(facts: PackageFacts): Finding[] {
+  return [...claimFindings(facts), ...writeFindings(facts), ...evidenceFindings(facts), ...termFindings(facts)];
+}
+
+export const deliverAgain = (task: string): string => `"remit deliver --task ${shellWord(task)}"`;
+
+/** The `integrating` event that nothing has ended or overtaken yet. */
+export function reservationOf({ records }: Claim): EventOf<'integrating'> | undefined {
+  const ends = ['integrating', 'integration_undone', 'delivered', 'returned', 'finished'];
+  const last = records.findLast(({ type }) => ends.includes(type));
+  return last?.type === 'integrating' ? last : undefined;
+}
+
+/** The `returned` event that no delivery has answered yet. */
+function returnOf({ records }: Claim): EventOf<'returned'> | undefined {
+  const last = records.findLast(({ type }) => type === 'returned' || type === 'delivered');
+  return last?.type === 'returned' ? last : undefined;
+}
+
+function* claimFindings({ claim, delivery, target, missingDependencies, clone }: PackageFacts): Generator<Finding> {
+  const task = shellWord(claim.task);
+  if (delivery.claim !== claim.id) {
+    yield finding(
+      'claim_taken_over',
+      '',
+      `The claim was taken over after ${delivery.owner} delivered this package.`,
+      `Wait for ${claim.owner} to run ${deliverAgain(claim.task)}.`,
+    );
+  }
+  if (claim.state === 'stopped') {
+    const message = `${claim.owner} stopped the task: ${claim.reason ?? ''}`;
+    yield finding('claim_stopped', '', message, 'Clear that up with the owner, who then resumes and delivers again.');
+  }
+  for (const dependency of missingDependencies) {
+    yield finding(
+      'dependency_not_integrated',
+      dependency,
+      `It depends on ${dependency}, which ${target} does not hold yet.`,
+      `Run "remit integrate ${shellWord(dependency)} ${task}", or commit that task's done record if it is finished.`,
+    );
+  }
+  for (const { effect } of historyOf(claim).effects.filter(({ outcome }) => outcome === 'unknown')) {
+    yield finding(
+      'effect_unknown',
+      effect,
+      `Nobody knows the outcome of an external effect: ${effect}`,
+      `Find out, then run "remit effect ${shellWord(effect)} --task ${task} --outcome done" (or undone).`,
+    );
+  }
+  const reservation = reservationOf(claim);
+  if (reservation && reservation.clone !== clone) {
+    yield finding(
+      'integration_reserved',
+      '',
+      `${reservation.by} began to integrate this package on another machine, at ${reservation.at}.`,
+      'Let them finish. Overrule this only if you know that they will not.',
+    );
+  }
+  const returned = returnOf(claim);
+  if (returned) {
+    const message = `${returned.by} returned this package: ${returned.reason}`;
+    yield finding('delivery_returned', '', message, `Wait for ${claim.owner} to run ${deliverAgain(claim.task)}.`);
+  }
+}
+
+/** The package's own verdicts are not believed: each path is judged again, under the target's rules. */
+function* writeFindings({ claim, delivery, ownership, written, integrationOwner }: PackageFacts): Generator<Finding> {
+  const giveBack = `Return it with "remit return ${shellWord(claim.task)} --reason …"`;
+  for (const path of written) {
+    const isShared = ownership.isShared(path);
+    const inside = isShared
+      ? claim.owner === integrationOwner
+      : ownership.covers(delivery.terms.exclusivePaths, path) || ownership.isContractFile(path);
+    if (inside) continue;
+    const { task } = ownership.holderOf(path);
+    const whose = isShared
+      ? 'is a shared artifact'
+      : task && task !== claim.task
+        ? `belongs to ${task}`
+        : 'is outside the claim';
+    const allowance = recordsOf(claim, 'allowed').findLast((record) => record.path === path);
+    yield finding(
+      'write_outside_claim',
+      path,
+      `The package changes ${path}, which ${whose}.${allowance ? ` ${allowance.by} allowed that for the session.` : ''}`,
+      `${giveBack}, so that the owner ${isShared ? 'proposes the change' : 'undoes the change or amends the claim'}; or overrule this.`,
+    );
+  }
+  for (const path of new Set(delivery.sharedWrites.map((write) => write.path))) {
+    if (ownership.isShared(path)) continue;
+    const message = `The package proposes a change to ${path}, which is not a shared artifact on the target.`;
+    yield finding('write_outside_claim', path, message, `${giveBack}, or commit the rule that shares the file.`);
+  }
+  for (const { path, writer, holder, uncertain } of delivery.conflicts) {
+    if (holder.task !== claim.task || uncertain || writer.task === null) continue;
+    yield finding(
+      'written_by_another',
+      path,
+      `${writer.task} wrote in ${path} too, so the package holds work that is not this task's.`,
+      'Read the diff of that file. Overrule this if it should land as it is, or return the package.',
+    );
+  }
+}
+
+function* evidenceFindings({
+  claim,
+  delivery,
+  signable,
+  changedAfterDelivery,
+  staleInputs,
+}: PackageFacts): Generator<Finding> {
+  const again = deliverAgain(claim.task);
+  for (const { name } of checksOf(delivery.terms.acceptance)) {
+    const result = delivery.verification.find((check) => check.name === name && check.outcome !== 'passed');
+    const why = result?.note ? ` (${result.note})` : '';
+    if (result?.outcome === 'failed') {
+      yield finding(
+        'check_failed',
+        name,
+        `The check ${name} failed locally${why}.`,
+        `The owner mends it and runs ${again}.`,
+      );
+    } else if (result?.stale) {
+      yield finding('evidence_stale', name, `The check ${name} is no evidence${why}.`, `The owner runs ${again}.`);
+    } else if (result ?? !delivery.verification.some((check) => check.name === name)) {
+      yield finding(
+        'check_not_run',
+        name,
+        `The check ${name} did not run${why}.`,
+        `The owner makes it run, then runs ${again}.`,
+      );
+    }
+  }
+  for (const path of staleInputs) {
+    yield finding(
+      'evidence_stale',
+      path,
+      `The input ${path} has changed, so the checks are stale.`,
+      `The owner reads the change, runs "remit acknowledge --task ${shellWord(claim.task)}", then ${again}.`,
+    );
+  }
+  if (changedAfterDelivery.length > 0) {
+    const message = `Changed after delivery: ${some(changedAfterDelivery, 10)}.`;
+    yield finding('changed_after_delivery', '', message, `The owner runs ${again}.`);
+  }
+  const signed = recordsOf(claim, 'signed').filter(({ content }) => content === signable.work);
+  for (const item of delivery.terms.acceptance) {
+    if (item.kind !== 'review' || signed.some(({ review }) => review === item.text)) continue;
+    yield finding(
+      'review_unsigned',
+      item.text,
+      `Nobody has signed the review: ${item.text}`,
+      `Someone other than ${claim.owner} reads the change and runs "remit sign ${shellWord(claim.task)}".`,
+    );
+  }
+}
+
+/** How the terms that a package was delivered under differ from those first claimed, and from the target's. */
+export function changedTerms(claim: Claim, terms: Terms, contract: Terms | undefined) {
+  const amended = recordsOf(claim, 'amended').flatMap(({ changes }) => changes);
+  const wasAmended = (field: string, kind: 'added' | 'removed', value: string) =>
+    amended.some((change) => change.field === field && change[kind].includes(value));
+  const unexplained: TermChange[] = (contract ? termChanges(contract, terms) : [])
+    .map(({ field, added, removed }) => ({
+      field,
+      added: added.filter((value) => !wasAmended(field, 'added', value)),
+      removed: removed.filter((value) => !wasAmended(field, 'removed', value)),
+    }))
+    .filter(({ added, removed }) => added.length + removed.length > 0);
+  return {
+    acceptance: unexplained.find(({ field }) => field === 'acceptance'),
+    toSign: [...amended, ...unexplained.filter(({ field }) => field !== 'acceptance')].filter(
+      ({ field }) => field !== 'title',
+    ),
+  };
+}
+
+function* termFindings({ claim, delivery, contract, target, signable }: PackageFacts): Generator<Finding> {
+  const { acceptance, toSign } = changedTerms(claim, delivery.terms, contract);
+  const task = shellWord(claim.task);
+  if (acceptance) {
+    yield finding(
+      'acceptance_differs',
+      '',
+      `The package's acceptance differs from the contract's on ${target}: ${describeChange(acceptance)}.`,
+      `The owner takes the contract from ${target}, runs "remit amend --task ${task}" and delivers again. If the package is right, commit its contract on ${target}.`,
+    );
+  }
+  const signed = recordsOf(claim, 'signed').some(
+    ({ review, content }) => review === undefined && content === signable.terms,
+  );
+  if (toSign.length > 0 && !signed) {
+    yield finding(
+      'amendment_unsigned',
+      '',
+      `Nobody has signed the changed terms: ${toSign.map(describeChange).join('; ')}.`,
+      `Someone other than ${claim.owner} agrees with "remit sign ${task} --amendments".`,
+    );
+  }
+}
+
+export function toolFindings({ verification, task }: DeliveryPackage, here: Record<string, string>): Finding[] {
+  const used = new Map(verification.flatMap(({ tools }) => Object.entries(tools)));
+  return [...used]
+    .filter(([tool, version]) => here[tool] !== version)
+    .map(([tool, version]) =>
+      finding(
+        'tool_version_differs',
+        tool,
+        `The checks ran with ${tool} ${version}, and the gate has ${here[tool] ?? 'none'}.`,
+        `The owner runs ${deliverAgain(task)} with the same version; or overrule this.`,
+      ),
+    );
+}
+
+export function globalFindings(
+  task: string,
+  target: string,
+  results: readonly Verification[],
+  hasSetup: boolean,
+): Finding[] {
+  const bare = hasSetup
+    ? ''
+    : ' If it only lacks ignored files such as node_modules, name a setup command in .remit/integration.yaml.';
+  return results.flatMap(({ name, outcome, note }) => {
+    const why = note ? ` (${note})` : '';
+    if (outcome === 'passed') return [];
+    return outcome === 'failed'
+      ? finding(
+          'global_check_failed',
+          name,
+          `${name} fails on the merged result${why}.`,
+          `Return it with "remit return ${shellWord(task)} --reason …", so that the owner mends it on top of ${target}.${bare}`,
+        )
+      : finding(
+          'global_check_not_run',
+          name,
+          `The global check ${name} did not run${why}.`,
+          `Mend .remit/integration.yaml on ${target}.`,
+        );
+  });
+}

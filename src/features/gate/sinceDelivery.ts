@@ -1,0 +1,52 @@
+// What has changed since a package was delivered.
+import { runGit } from '../../base/git/run';
+import { treeWith } from '../../base/git/status';
+import { changedPaths, isAncestor } from '../../base/git/trees';
+import type { Proposal } from '../../core/packages/rules/format';
+import { readSnapshot, type Snapshot } from '../../core/snapshot';
+import { splitEdits } from '../delivery/deliver';
+import { readDrift } from '../drift/drift';
+import { locationOf, readEdits } from '../edits/edits';
+import { proposalsOf } from '../proposals/propose';
+import type { Submission } from './submission';
+
+/** The task's files and proposals that differ from the package. Undefined when no worktree here holds its work. */
+export async function changedAfterDelivery(asker: Snapshot, submission: Submission): Promise<string[] | undefined> {
+  const { claim, delivery, trees, changes: delivered } = submission;
+  const location = locationOf(asker, claim);
+  if (!location) return undefined;
+  const snapshot = location.root === asker.location.root ? asker : await readSnapshot(location);
+  const context = { snapshot, session: { claim, task: claim.task, integrator: false } };
+  const edits = await readEdits(snapshot, claim);
+  if (edits.own.length === 0 && (await hasLeftBranch(submission, edits.head))) return undefined;
+
+  const { changes, branchWrites } = await splitEdits(context, claim, edits);
+  const now = await treeWith(location, edits.base, edits.head, changes);
+  const own = new Set([...delivered.map(({ path }) => path), ...(await changedPaths(location, edits.base, now))]);
+  const files = (await changedPaths(location, trees.tree, now)).filter((file) => own.has(file));
+
+  const proposals = [...proposalsOf(context, claim), ...branchWrites];
+  const lacking = (list: Proposal[], other: Proposal[]) =>
+    list.filter((proposal) => !other.some((candidate) => substanceOf(candidate) === substanceOf(proposal)));
+  const changedProposals = [...lacking(proposals, delivery.sharedWrites), ...lacking(delivery.sharedWrites, proposals)];
+  return [...new Set([...files, ...changedProposals.map(({ path }) => path)])];
+}
+
+const substanceOf = (proposal: Proposal) =>
+  JSON.stringify([proposal.path, 'note' in proposal ? proposal.note : proposal.content]);
+
+/** Whether the worktree was switched away from a branch that still holds the delivered commit. */
+async function hasLeftBranch({ location, delivery }: Submission, head: string): Promise<boolean> {
+  if (await isAncestor(location, delivery.head, head)) return false;
+  const { stdout } = await runGit(location, ['for-each-ref', '--count=1', '--contains', delivery.head, 'refs/heads/']);
+  return stdout.length > 0;
+}
+
+/** The inputs that drifted before the delivery or after it. Acknowledging afterwards does not run the checks again. */
+export async function staleInputs(snapshot: Snapshot, { claim, delivery }: Submission): Promise<string[]> {
+  const acknowledged = claim.records
+    .slice(claim.records.findLastIndex(({ type }) => type === 'delivered'))
+    .flatMap((record) => (record.type === 'acknowledged' ? record.paths : []));
+  const drift = [...delivery.drift, ...(await readDrift(snapshot, claim))];
+  return [...new Set([...drift.map(({ path }) => path), ...acknowledged])];
+}

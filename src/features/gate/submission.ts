@@ -1,0 +1,120 @@
+import { RemitError } from '../../base/errors';
+import { sha256 } from '../../base/files/hashes';
+import { diffTrees, type TreeChange } from '../../base/git/status';
+import { shellWord } from '../../base/text/text';
+import type { Context } from '../../core/context';
+import { doneRecordPath } from '../../core/contracts/rules/done';
+import { INTEGRATION_FILE, type SharedArtifact, type Terms } from '../../core/contracts/rules/types';
+import { type Claim, recordsOf } from '../../core/ledger/rules/claim';
+import { allSharedArtifacts, Ownership } from '../../core/ownership/rules/ownership';
+import type { DeliveryPackage } from '../../core/packages/rules/format';
+import { readPackage } from '../../core/packages/store/packages';
+import { contractOf, type Location, type Snapshot } from '../../core/snapshot';
+import { changedTerms } from './rules/rules';
+import { readLanding } from './store/files';
+import { type PackageTrees, packageTrees } from './store/packageTrees';
+import { readTarget, readTargetRules, type Target, type TargetRules } from './store/target';
+
+/** A claim's latest package, beside the target that it is to be merged into. */
+export interface Submission {
+  location: Location;
+  claim: Claim;
+  delivery: DeliveryPackage;
+  trees: PackageTrees;
+  changes: TreeChange[];
+  target: Target;
+  rules: TargetRules;
+  /** The contract on the target; none when it is new. */
+  contract: Terms | undefined;
+  /** Owners under the target's rules. */
+  ownership: Ownership;
+  /** The shared artifacts that the target gives a `regenerate` command. */
+  regenerated: Required<SharedArtifact>[];
+  /** What a signature is bound to: the changes and proposals, or the changed terms. */
+  signable: { work: string; terms: string };
+}
+
+/** Throws `not_delivered`, `package_missing`, `package_altered` or `base_missing` when there is nothing sound to read. */
+export async function readSubmission(snapshot: Snapshot, claim: Claim): Promise<Submission> {
+  const { location } = snapshot;
+  const delivered = recordsOf(claim, 'delivered').at(-1);
+  if (!delivered) throw new RemitError('refused', 'not_delivered', `${claim.task} has not been delivered.`);
+  const delivery = await readPackage(location, delivered);
+  const [trees, target] = await Promise.all([
+    packageTrees(location, delivery),
+    readTarget(location, claim.target, snapshot.claims, snapshot.ownership),
+  ]);
+  const [rules, changes] = await Promise.all([
+    readTargetRules(location, target),
+    diffTrees(location, trees.base, trees.tree),
+  ]);
+  const contract = rules.contracts.find(({ terms }) => terms.id === claim.task)?.terms;
+  refuseBrokenRules(rules, target, contract ? undefined : claim.contractFile);
+
+  const open = rules.contracts.filter(({ terms }) => !rules.files.has(doneRecordPath(terms.id)));
+  const onTarget = open.flatMap(({ terms }) => terms.sharedArtifacts);
+  const inClaims = snapshot.claims.flatMap(({ terms }) => terms.sharedArtifacts);
+  const ownership = new Ownership({
+    integration: rules.integration,
+    sharedArtifacts: allSharedArtifacts(rules.integration, [...onTarget, ...inClaims]),
+    claims: snapshot.claims,
+    planned: open,
+    ignoreCase: location.ignoreCase,
+  });
+  const regenerated = allSharedArtifacts(rules.integration, onTarget).flatMap(({ path, regenerate }) =>
+    regenerate ? { path, regenerate } : [],
+  );
+  const signable = {
+    work: hashOf(changes, delivery.sharedWrites),
+    terms: hashOf(changedTerms(claim, delivery.terms, contract).toSign),
+  };
+  return { location, claim, delivery, trees, changes, target, rules, contract, ownership, regenerated, signable };
+}
+
+export const hashOf = (...values: unknown[]): string => sha256(JSON.stringify(values));
+
+/** A rule that does not load would be a check that is skipped in silence. */
+function refuseBrokenRules({ problems }: TargetRules, target: Target, contractFile: string | undefined): void {
+  const broken = problems.find(
+    ({ file, severity }) => severity === 'error' && [INTEGRATION_FILE, contractFile].includes(file),
+  );
+  if (!broken) return;
+  const { file, line, message } = broken;
+  throw new RemitError(
+    'input',
+    'target_rules_broken',
+    `${file}:${line} on ${target.name}: ${message} Mend it there, then gate again.`,
+  );
+}
+
+export function claimNamed(snapshot: Snapshot, task: string): Claim {
+  const claim = snapshot.claims.find((candidate) => candidate.task === task);
+  if (claim) return claim;
+  if (readLanding(snapshot.location)?.task === task) throw stillLanding(task);
+  if (snapshot.isDone(task) || snapshot.ledger.ended.find((ended) => ended.task === task)?.end.type === 'integrated')
+    throw new RemitError(
+      'refused',
+      'task_done',
+      `${task} is done already. "remit log --task ${shellWord(task)}" tells how.`,
+    );
+  if (contractOf(snapshot, task))
+    throw new RemitError('refused', 'not_delivered', `Nobody holds a claim on ${task}, so it has no package.`);
+  throw new RemitError('input', 'no_such_task', `There is no task ${task}. "remit status" lists them.`);
+}
+
+export const stillLanding = (task: string): RemitError =>
+  new RemitError(
+    'refused',
+    'integration_reserved',
+    `An integration of ${task} is under way or was interrupted. Run "remit integrate ${shellWord(task)}" to see it through.`,
+  );
+
+/** Acting at the gate makes a session the integrator, unless it works under a claim. */
+export function requireIntegrator({ session, snapshot }: Context): void {
+  if (!session.claim || session.integrator) return;
+  throw new RemitError(
+    'refused',
+    'not_integrator',
+    `This session works on ${session.claim.task}, and the gate is for ${snapshot.integration.owner || 'the integrator'}. If that is you, pass --as-integrator.`,
+  );
+}

@@ -1,0 +1,152 @@
+import fs from 'node:fs';
+import path from 'node:path';
+import type { AgentAnswer, AgentEvent } from '../../agents/agentEvents';
+import { LAUNCHER_FILE } from '../../agents/commands';
+import { statOf } from '../../base/files/files';
+import { worktreesOf } from '../../base/git/worktrees';
+import { oneLine, shellWord } from '../../base/text/text';
+import { readTold, removeOldSessions, writeTold } from '../../core/callers/store/bindings';
+import { clearBusy, clearMarks, markBusy, markShell, renewBusy } from '../../core/callers/store/turns';
+import { judgeIn, placeOf } from '../../core/ownership/judge';
+import { type Judgement, passes } from '../../core/ownership/rules/verdict';
+import { syncInBackground } from '../../core/remote/background';
+import { locate, type Location } from '../../core/snapshot';
+import { readWatch } from '../drift/store/inputWatch';
+import { noteEdits, noteRefusals, renewLease } from '../edits/activity';
+import { foldersOf, refuseSweep, reportShellWrites } from './agentShell';
+import { AgentSession } from './hookCall';
+import { noticesFor } from './notices';
+import { briefing, editRefusal, type Offence } from './rules/agentText';
+
+/** Applies the rules to one event of an agent, in every worktree that the event touches. */
+export async function answerAgent(event: AgentEvent, env: NodeJS.ProcessEnv): Promise<AgentAnswer> {
+  const sessions = sessionsOf(event, env);
+  const refusal = event.moment === 'before' ? await beforeCall(sessions, event) : undefined;
+  const facts: (string | undefined)[] = [];
+  for (const agent of sessions) {
+    try {
+      if (event.moment === 'start') facts.push(await start(agent, env));
+      if (event.moment === 'after') facts.push(...(await afterCall(agent)));
+      if (event.moment === 'rest') rest(agent);
+      if (event.takesContext || refusal) facts.push(...(await news(agent)));
+      const context = await agent.context();
+      if (event.moment !== 'rest') renewLease(context);
+      await syncInBackground(context.snapshot);
+    } catch (error) {
+      agent.warn(error);
+    }
+  }
+  const text = [refusal, ...new Set(facts)].filter(Boolean).join('\n') || undefined;
+  const warning = sessions.find((agent) => agent.warning)?.warning;
+  return refusal ? { refusal: text, warning } : { context: text, warning };
+}
+
+/** The agent's session in each worktree that the event touches. */
+function sessionsOf(event: AgentEvent, env: NodeJS.ProcessEnv): AgentSession[] {
+  const { files, shell } = event.call;
+  const byRoot = new Map<string, AgentSession | undefined>();
+  const sessionAt = (location: Location) => {
+    if (!byRoot.has(location.root)) byRoot.set(location.root, AgentSession.at(location, event, env));
+    return byRoot.get(location.root);
+  };
+  for (const file of new Set(files)) {
+    const place = placeOf(file);
+    sessionAt(place.location)?.paths.push(place.path);
+  }
+  for (const folder of shell ? foldersOf(shell) : files.length > 0 ? [] : [event.cwd]) sessionAt(locate(folder));
+  return [...byRoot.values()].filter((agent) => agent !== undefined);
+}
+
+/** Gives the reason to refuse the call, if there is one. */
+async function beforeCall(sessions: readonly AgentSession[], { call, id }: AgentEvent): Promise<string | undefined> {
+  const { shell, unclear } = call;
+  if (unclear && sessions.length > 0) return oneLine(`Remit cannot tell whose file this is: ${unclear}`);
+
+  // The mark comes before the verdict reads the barrier. So the barrier sees the mark, or the verdict sees the barrier.
+  const editing = sessions.filter(({ paths }) => paths.length > 0);
+  const wasAtRest = editing.filter((agent) => !agent.note(() => markBusy(agent.location, id, agent.hints)));
+  const offences: Offence[] = [];
+  for (const agent of editing) offences.push(...(await judgeEdit(agent, !wasAtRest.includes(agent))));
+  let refusal = offences.length > 0 ? editRefusal(offences) : undefined;
+  for (const agent of sessions) refusal ??= await refuseSweep(agent);
+  if (refusal) {
+    for (const agent of wasAtRest) agent.note(() => clearBusy(agent.location, id));
+    return refusal;
+  }
+
+  if (!shell) return undefined;
+  // Asking for the barrier counts as rest, or two agents that both ask would wait for each other.
+  const asksForBarrier = shell.commands.some(
+    ({ program, args }) =>
+      [program, ...args].includes('remit') && args.some((arg) => arg === 'exclusive' || arg === 'wait'),
+  );
+  for (const agent of sessions) {
+    agent.note(() => markShell(agent.location, id, agent.hints, shell.line));
+    agent.note(() => (asksForBarrier ? clearBusy : renewBusy)(agent.location, id));
+  }
+  return undefined;
+}
+
+async function judgeEdit(agent: AgentSession, wasBusy: boolean): Promise<Offence[]> {
+  const context = await agent.context();
+  const judgeFile = judgeIn(agent.location, agent.hints, context, { wasBusy });
+  const refused: Judgement[] = [];
+  for (const file of agent.paths) {
+    const judgement = await judgeFile(file);
+    if (!passes(judgement)) refused.push(judgement);
+  }
+  if (refused.length > 0) agent.note(() => noteRefusals(context, refused));
+  return refused.map((judgement) => ({ judgement, session: context.session }));
+}
+
+async function afterCall(agent: AgentSession): Promise<(string | undefined)[]> {
+  const { call, id } = agent.event;
+  const isNewlyBound = call.claimId !== undefined && (await agent.bind(call.claimId));
+  const context = await agent.context();
+  if (agent.paths.length > 0) agent.note(() => noteEdits(context, agent.paths));
+  agent.note(() => renewBusy(agent.location, id));
+  return [isNewlyBound ? briefing(context.session, context.snapshot) : undefined, await reportShellWrites(agent)];
+}
+
+async function start(agent: AgentSession, env: NodeJS.ProcessEnv): Promise<string | undefined> {
+  const { snapshot, session } = await agent.contextWithContracts();
+  if (!snapshot.inUse) return undefined;
+  const live = new Set(snapshot.claims.flatMap(({ id, supersedes }) => [id, ...supersedes]));
+  agent.note(() => removeOldSessions(agent.location, (claim) => live.has(claim)));
+
+  // Claude Code reads this file before each shell command, which so finds `remit` where only the editor has it.
+  const launcher = path.join(agent.location.commonDir, LAUNCHER_FILE);
+  const envFile = env.CLAUDE_ENV_FILE;
+  if (envFile && process.platform !== 'win32' && statOf(launcher)) {
+    agent.note(() => fs.appendFileSync(envFile, `export PATH="$PATH":${shellWord(path.dirname(launcher))}\n`));
+  }
+  return briefing(session, snapshot);
+}
+
+/** The agent may have edited in any worktree, wherever its turn ends. */
+function rest({ location, event }: AgentSession): void {
+  clearMarks(location, event.id);
+  for (const { root, present } of worktreesOf(location)) {
+    if (present && root !== location.root) clearMarks(locate(root), event.id);
+  }
+}
+
+/** Each notice is given once, and again when a conversation starts afresh. */
+async function news(agent: AgentSession): Promise<string[]> {
+  const { location, event } = agent;
+  const { claim } = (await agent.context()).session;
+  // A fresh look at the inputs names the claims that changed them.
+  const needsClaims = claim !== undefined && claim.terms.inputs.length > 0 && !readWatch(location, claim);
+  const notices = await noticesFor(await (needsClaims ? agent.contextWithClaims() : agent.context()));
+  const told = notices.length === 0 || event.moment === 'start' ? [] : readTold(location, event.id);
+  const fresh = notices.filter(({ key }) => !told.includes(key));
+  if (fresh.length > 0)
+    agent.note(() =>
+      writeTold(
+        location,
+        event.id,
+        notices.map(({ key }) => key),
+      ),
+    );
+  return fresh.map(({ text }) => `Remit: ${text}`);
+}

@@ -1,0 +1,36 @@
+import { RemitError } from '../../base/errors';
+import { stagedPaths } from '../../base/git/staged';
+import type { Session, SessionHints } from '../../core/callers/rules/caller';
+import { contextOf } from '../../core/context';
+import { type Judgement, judgeWritten, passes } from '../../core/ownership/rules/verdict';
+import { type Location, readSnapshot } from '../../core/snapshot';
+
+export interface StagedCheck {
+  session: Session;
+  files: Judgement[];
+  refused: Judgement[];
+}
+
+/**
+ * Judges the next commit. A claim at rest may still commit its work. `candidates` are the sessions that the committer
+ * may be, since some agents' subagents share one shell: the one that the commit suits best answers for it.
+ */
+export async function checkStaged(
+  location: Location,
+  candidates: readonly SessionHints[],
+  indexFile?: string,
+): Promise<StagedCheck> {
+  requireGit(location);
+  const [snapshot, paths] = await Promise.all([readSnapshot(location), stagedPaths(location, indexFile)]);
+  const checks = candidates.map((hints): StagedCheck => {
+    const { session } = contextOf(snapshot, hints);
+    const files = paths.map((path) => judgeWritten(path.normalize('NFC'), session, snapshot));
+    return { session, files, refused: files.filter((file) => !passes(file) && !file.allowed) };
+  });
+  return checks.reduce((best, check) => (check.refused.length < best.refused.length ? check : best));
+}
+
+export function requireGit({ kind, root }: Location): void {
+  if (kind === 'plain')
+    throw new RemitError('input', 'not_a_repository', `${root} is not in a git repository. Run "git init" first.`);
+}

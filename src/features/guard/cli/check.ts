@@ -1,0 +1,129 @@
+import path from 'node:path';
+import { Option } from '@commander-js/extra-typings';
+import { RemitError, toRemitError } from '../../../base/errors';
+import { count, oneLine } from '../../../base/text/text';
+import type { Session } from '../../../core/callers/rules/caller';
+import { judgeFiles } from '../../../core/ownership/judge';
+import { type Judgement, passes } from '../../../core/ownership/rules/verdict';
+import { describeJudgement, nextStep } from '../../../core/ownership/rules/verdictText';
+import { locate } from '../../../core/snapshot';
+import { type Cli, type Report, taskOption } from '../../../hosts/cli/cli';
+import { bullets, lines, table } from '../../../hosts/cli/print';
+import { checkBranch } from '../checkBranch';
+import { checkStaged, type StagedCheck } from '../checkStaged';
+import { annotation } from './annotations';
+
+export function addCheck(cli: Cli): void {
+  cli
+    .command('check', "Tell whether this session may write each path, the staged changes or a branch's changes.", [
+      'check --task cart-model src/cart/cart.js',
+      'check --staged',
+      'check --base origin/main',
+    ])
+    .argument('[paths...]')
+    .addOption(taskOption())
+    .addOption(new Option('--staged', 'judge the next commit').conflicts('base'))
+    .option('--base <ref>', 'judge the commits that <ref> lacks, by the contracts that it holds')
+    .option('--hook', 'with --staged, as the commit hook: say nothing on a pass, and only warn a person without a task')
+    .option('--strict', 'with --hook: refuse a person without a task too')
+    .action(async (paths, { task, staged, base, hook, strict = false }) => {
+      if (paths.length > 0 === (staged === true || base !== undefined)) {
+        throw new RemitError('input', 'usage', 'Give either paths, --staged or --base REF.');
+      }
+      if ((hook && !staged) || (strict && !hook))
+        throw new RemitError('input', 'usage', '--hook goes with --staged, and --strict with --hook.');
+      if (base !== undefined) cli.report(await branchReport(cli, base, task));
+      else if (hook) cli.report(await hookReport(cli, task, strict));
+      else if (staged) cli.report(stagedReport(await readStaged(cli, task)));
+      else cli.report(await pathsReport(cli, paths, task));
+    });
+}
+
+const rowOf = ({ path, verdict, holder }: Judgement, message: string | undefined) => ({
+  path,
+  verdict,
+  owner: holder.owner,
+  task: holder.task,
+  message,
+});
+
+const explain = (judgement: Judgement, session: Session): string | undefined =>
+  judgement.verdict === 'ok'
+    ? undefined
+    : `${describeJudgement(judgement, session)} ${nextStep(judgement, session)}`.trim();
+
+const rowsText = (rows: readonly ReturnType<typeof rowOf>[]): string =>
+  table(rows.map(({ verdict, path, message }) => [verdict, message ?? path]));
+
+async function pathsReport(cli: Cli, paths: readonly string[], task: string | undefined): Promise<Report> {
+  const files = paths.map((file) => cli.resolve(file));
+  const judged = await judgeFiles(files, cli.hints(task));
+  const json = judged.map((judgement) => rowOf(judgement, explain(judgement, judgement.context.session)));
+  return { json, text: rowsText(json), ok: judged.every(({ verdict }) => verdict === 'ok') };
+}
+
+function readStaged(cli: Cli, task: string | undefined): Promise<StagedCheck> {
+  const location = locate(cli.directory);
+  const index = process.env.GIT_INDEX_FILE;
+  return checkStaged(location, cli.possibleHints(task), index && path.resolve(index));
+}
+
+function stagedReport({ session, files, refused }: StagedCheck): Report {
+  const json = files.map((file) =>
+    rowOf(file, file.allowed ? `${describeJudgement(file, session)} A person allowed it.` : explain(file, session)),
+  );
+  return { json, text: rowsText(json) || 'Nothing is staged.', ok: refused.length === 0 };
+}
+
+const MOST_SHOWN = 20;
+
+/** Exits 1 for a refusal and for nothing else: hook managers stop a commit on any other code too. */
+async function hookReport(cli: Cli, task: string | undefined, strict: boolean): Promise<Report> {
+  let check: StagedCheck;
+  try {
+    check = await readStaged(cli, task);
+  } catch (error) {
+    cli.note(`Remit could not check this commit: ${toRemitError(error).message}`);
+    return { json: [], text: '' };
+  }
+  const { session, files, refused } = check;
+  const ok = refused.length === 0 || (session.task === undefined && !strict);
+  const shown = refused.length > 0 ? refused : files.filter(({ verdict }) => verdict !== 'ok');
+  const [first] = refused;
+  const advice =
+    session.task === undefined
+      ? 'If this is the work of your task, commit with REMIT_TASK=<task> set; as the integrator, with REMIT_INTEGRATOR=1.'
+      : first && `Take a file out of the commit with "git restore --staged PATH". ${nextStep(first, session)}`;
+  const text = lines(
+    ok ? `Remit lets this commit through, with ${count(shown.length, 'warning')}:` : 'Remit refused this commit:',
+    bullets(shown.slice(0, MOST_SHOWN).map((file) => describeJudgement(file, session))),
+    shown.length > MOST_SHOWN && `  and ${shown.length - MOST_SHOWN} more; see "remit check --staged".`,
+    advice,
+  );
+  return { json: stagedReport(check).json, text: shown.length > 0 ? text : '', ok };
+}
+
+async function branchReport(cli: Cli, base: string, task: string | undefined): Promise<Report> {
+  const { env } = process;
+  const branch = [env.GITHUB_HEAD_REF, env.CI_MERGE_REQUEST_SOURCE_BRANCH_NAME].find(Boolean);
+  const { files, notes } = await checkBranch(locate(cli.directory), base, {
+    task,
+    branch,
+    integrator: cli.hints().integrator,
+  });
+  const json = files.map((file) => ({ ...rowOf(file, file.message), contract: file.contract }));
+  const failing = files.filter((file) => !passes(file)).length;
+
+  const findings = files.flatMap((file) =>
+    file.message
+      ? [{ level: passes(file) ? ('notice' as const) : ('error' as const), file: file.path, message: file.message }]
+      : [],
+  );
+  const details =
+    env.GITHUB_ACTIONS === 'true'
+      ? lines(...[...notes, ...findings].map(annotation))
+      : lines(...notes.map(({ message }) => message), !cli.json && rowsText(json.filter(({ message }) => message)));
+  if (cli.json && details) cli.note(details);
+  const summary = oneLine(`${count(files.length, 'file')} changed since ${base}; ${failing} out of bounds.`);
+  return { json, text: lines(details, summary), ok: failing === 0 };
+}

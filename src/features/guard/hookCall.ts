@@ -1,0 +1,76 @@
+import path from 'node:path';
+import type { AgentEvent } from '../../agents/agentEvents';
+import { toRemitError } from '../../base/errors';
+import { statOf } from '../../base/files/files';
+import { oneLine } from '../../base/text/text';
+import { hintsFromEnvironment, type SessionHints } from '../../core/callers/rules/caller';
+import { readBinding, writeBinding } from '../../core/callers/store/bindings';
+import { type Context, contextOf } from '../../core/context';
+import { narrowContext } from '../../core/ownership/judge';
+import { type Location, readQuickSnapshot, readSnapshot } from '../../core/snapshot';
+
+/** An agent in one worktree, for the length of one hook call. */
+export class AgentSession {
+  /** The files of this worktree that the call writes, from the root. */
+  readonly paths: string[] = [];
+  hints: SessionHints;
+  /** Why something could not be recorded, if it could not. */
+  warning: string | undefined;
+  private opened: Context | undefined;
+
+  /** Gives nothing where Remit is not in use, so that a hook leaves no trace there. */
+  static at(location: Location, event: AgentEvent, env: NodeJS.ProcessEnv): AgentSession | undefined {
+    const inUse = statOf(path.join(location.root, '.remit')) ?? statOf(location.stateDir);
+    return inUse && new AgentSession(location, event, env);
+  }
+
+  private constructor(
+    readonly location: Location,
+    readonly event: AgentEvent,
+    env: NodeJS.ProcessEnv,
+  ) {
+    const inherited = hintsFromEnvironment(env);
+    this.hints = { ...inherited, agent: event.agent, binding: readBinding(location, event.id) ?? inherited.binding };
+  }
+
+  /** Knows the agent's own claim and who has claimed its `paths`, and perhaps nothing more. */
+  async context(): Promise<Context> {
+    this.opened ??= narrowContext(this.location, this.hints, this.paths) ?? (await this.contextWithContracts());
+    return this.opened;
+  }
+
+  async contextWithClaims(): Promise<Context> {
+    this.opened = contextOf(readQuickSnapshot(this.location) ?? (await readSnapshot(this.location)), this.hints);
+    return this.opened;
+  }
+
+  async contextWithContracts(): Promise<Context> {
+    this.opened = contextOf(await readSnapshot(this.location), this.hints);
+    return this.opened;
+  }
+
+  /** Binds the agent to a live claim of this repository, and tells whether that is news. */
+  async bind(claim: string): Promise<boolean> {
+    const { snapshot } = await this.contextWithClaims();
+    if (!snapshot.claims.some(({ id }) => id === claim)) return false;
+    const isNews = this.hints.binding !== claim;
+    this.note(() => writeBinding(this.location, this.event.id, claim));
+    this.hints = { ...this.hints, binding: claim };
+    this.opened = contextOf(snapshot, this.hints);
+    return isNews;
+  }
+
+  /** For a write to Remit's own state. Verdicts need none, so a full or read-only disk costs only a warning. */
+  note<T>(write: () => T): T | undefined {
+    try {
+      return write();
+    } catch (error) {
+      this.warn(error);
+      return undefined;
+    }
+  }
+
+  warn(error: unknown): void {
+    this.warning ??= oneLine(`Remit could not keep track of this call: ${toRemitError(error).message}`);
+  }
+}

@@ -1,0 +1,117 @@
+// What a hook says to a model. Agents distrust text that gives orders, so it states facts and names commands.
+import { oneLine, shellWord, some } from '../../../base/text/text';
+import type { Session } from '../../../core/callers/rules/caller';
+import type { Acceptance, Contract } from '../../../core/contracts/rules/types';
+import type { Claim } from '../../../core/ledger/rules/claim';
+import type { Judgement } from '../../../core/ownership/rules/verdict';
+import { describeJudgement, nextStep } from '../../../core/ownership/rules/verdictText';
+import type { GitSweep } from './gitCommands';
+
+const MOST_LISTED = 8;
+const LONGEST_LINE = 800;
+
+export interface Surroundings {
+  claims: readonly Claim[];
+  planned: readonly Contract[];
+  worktree?: string;
+  sharedArtifacts: readonly { path: string }[];
+  isDone(task: string): boolean;
+}
+
+/** A session's contract, or else the open tasks, in a few lines. */
+export function briefing(session: Session, tree: Surroundings): string {
+  const { claim, supersededBy } = session;
+  const shared = `Shared artifacts, changed only through "remit propose PATH": ${list(tree.sharedArtifacts.map(({ path }) => path))}.`;
+  if (supersededBy) {
+    return lines([
+      `Remit: ${supersededBy.task} was taken over by ${supersededBy.owner}, so this session's edits are refused.`,
+    ]);
+  }
+  if (claim) return lines([...contractLines(claim), shared]);
+
+  const open = tree.planned
+    .map(({ terms }) => terms)
+    .filter(({ dependsOn }) => dependsOn.every((task) => tree.isDone(task)));
+  const here = tree.claims.filter(({ worktree }) => worktree === tree.worktree);
+  return lines([
+    'Remit tracks who owns which files here. This session holds no claim, so its edits to claimed and shared files are refused.',
+    open.length > 0 &&
+      `Open tasks: ${list(open.map(({ id, title }) => (title && title !== id ? `${id} (${title})` : id)))}.`,
+    here.length > 0 && `Claimed in this worktree: ${list(here.map(({ task, owner }) => `${task} (${owner})`))}.`,
+    '"remit claim TASK" starts a task, and "remit resume --task TASK" goes on with one of your own from an earlier conversation. The remit MCP tools do the same.',
+    shared,
+  ]);
+}
+
+function contractLines({ task, owner, state, terms, contractFile }: Claim): (string | false)[] {
+  const option = `--task ${shellWord(task)}`;
+  return [
+    `Remit: this session works on ${task}${terms.title ? ` (${terms.title})` : ''} for ${owner}. Its contract is ${contractFile}.`,
+    state !== 'active' && `The claim is ${state}; "remit resume ${option}" makes it active again.`,
+    `It may write: ${list(terms.exclusivePaths) || 'nothing'}. Other edits are refused.`,
+    terms.inputs.length > 0 && `Inputs: ${list(terms.inputs.map(({ path }) => path))}.`,
+    `Acceptance: ${list(terms.acceptance.map(acceptanceText))}. "remit deliver ${option}" runs the checks and hands the work in.`,
+    `Stop conditions, for "remit stop ${option} --reason R": ${list(terms.stopConditions)}.`,
+  ];
+}
+
+function acceptanceText(item: Acceptance): string {
+  if (item.kind === 'review') return `a review (${item.text})`;
+  return item.kind === 'run' ? item.command : (item.command ?? item.name);
+}
+
+export interface Offence {
+  judgement: Judgement;
+  session: Session;
+}
+
+export function editRefusal(offences: readonly Offence[]): string {
+  const reasons = offences.map(
+    ({ judgement, session }) => `${describeJudgement(judgement, session)} ${nextStep(judgement, session)}`,
+  );
+  return lines(['Remit refused this edit, and nothing was written.', ...capped(reasons)]);
+}
+
+export function shellWritesText(offences: readonly Offence[], uncertain: boolean): string {
+  return lines([
+    uncertain
+      ? 'Remit: these files changed while that command ran. Others were writing too, so it is uncertain who changed them.'
+      : 'Remit: That command changed files that this session may not write.',
+    ...capped(offences.map(({ judgement, session }) => describeJudgement(judgement, session))),
+    'A change that this session made counts against its delivery until it is taken back. The files may hold work of others too.',
+  ]);
+}
+
+const SWEEPS: Record<GitSweep['effect'], [harm: string, instead: string]> = {
+  stash: ['take away the uncommitted work of', 'Name your own files: "git stash push -- PATH…".'],
+  discard: [
+    'discard the uncommitted work of',
+    'Name your own files: "git restore -- PATH…" or "git clean -f -- PATH…".',
+  ],
+  switch: ['change the branch under', 'Use another worktree: "git worktree add FOLDER BRANCH".'],
+  stage: ['stage the work of', 'Name your own files: "git add -- PATH…".'],
+  commit: ['commit the work of', 'Name your own files: "git commit -m MESSAGE -- PATH…".'],
+};
+
+export function sweepRefusal({ name, effect }: GitSweep, others: readonly Claim[], session: Session): string {
+  const [harm, instead] = SWEEPS[effect];
+  const holders = some(others.map(({ task, owner }) => `${owner} (${task})`));
+  return lines([
+    `Remit refused this command, and none of it ran. This worktree is shared, and ${name} would ${harm} ${holders}.`,
+    instead,
+    !session.claim && 'If that task is yours, run "remit resume --task TASK" first.',
+  ]);
+}
+
+const list = (items: readonly string[]) => some(items, MOST_LISTED);
+
+const capped = (items: readonly string[]) =>
+  items.length > MOST_LISTED ? [...items.slice(0, MOST_LISTED), `And ${items.length - MOST_LISTED} more.`] : items;
+
+/** Agents drop or cut an answer of more than some 10,000 characters. */
+function lines(parts: readonly (string | false)[]): string {
+  return parts
+    .filter((part) => part !== false)
+    .map((part) => oneLine(part.length > LONGEST_LINE ? `${part.slice(0, LONGEST_LINE)}…` : part))
+    .join('\n');
+}

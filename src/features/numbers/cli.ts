@@ -1,0 +1,15 @@
+import { oneLine } from '../../base/text/text';
+import type { Cli } from '../../hosts/cli/cli';
+import { sessionOption } from '../exclusive/cli/exclusive';
+import { nextNumber } from './next';
+
+export function addNext(cli: Cli): void {
+  cli
+    .command('next', 'Take the next number of a counter. No other worktree gets it.', ['next ADR'])
+    .argument('<counter>')
+    .addOption(sessionOption())
+    .action(async (counter, { task }) => {
+      const taken = await nextNumber(await cli.open(task), counter);
+      cli.report({ json: taken, text: oneLine(taken.id) });
+    });
+}

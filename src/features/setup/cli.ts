@@ -1,0 +1,90 @@
+import { Argument } from '@commander-js/extra-typings';
+import { TARGETS } from '../../agents/commands';
+import { RemitError } from '../../base/errors';
+import { oneLine } from '../../base/text/text';
+import { integrationText } from '../../core/contracts/rules/edit';
+import { INTEGRATION_FILE } from '../../core/contracts/rules/types';
+import { locate } from '../../core/snapshot';
+import type { Cli, Report } from '../../hosts/cli/cli';
+import { block, lines } from '../../hosts/cli/print';
+import { applyPlan, type InstallPlan, kindOfChange, planInstall, planUninstall } from './install';
+import { planSetup, writeIntegration } from './setUp';
+
+const DRY_RUN = 'show what would change, and write nothing';
+const DONE = { added: 'Created', modified: 'Changed', deleted: 'Removed' };
+const PLANNED = { added: 'Would create', modified: 'Would change', deleted: 'Would remove' };
+
+export function addInstall(cli: Cli): void {
+  const target = () => new Argument('<target>').choices(TARGETS);
+
+  cli
+    .command('init', 'Propose shared artifacts and checks from what the repository holds.', [
+      'init --dry-run',
+      'init --hooks',
+    ])
+    .option('--owner <name>', "the integrator's name; tasks of that owner may write shared artifacts")
+    .option('--hooks', 'also install the commit hook, and hooks for the agents that are in use here')
+    .option('--dry-run', DRY_RUN)
+    .action(async ({ owner, hooks = false, dryRun = false }) => cli.report(await init(cli, { owner, hooks, dryRun })));
+
+  cli
+    .command('install', "Add Remit's hooks and MCP server to an agent's settings, or its commit hook to git.", [
+      'install claude',
+      'install git --strict',
+    ])
+    .addArgument(target())
+    .option('--strict', 'for git: refuse a person without a task too, instead of warning')
+    .option('--dry-run', DRY_RUN)
+    .action(async (name, { strict, dryRun = false }) => {
+      if (strict && name !== 'git') throw new RemitError('input', 'usage', '--strict is for "remit install git" only.');
+      cli.report(carryOut(await planInstall(locate(cli.directory), name, { strict }), dryRun, 'is installed already'));
+    });
+
+  cli
+    .command('uninstall', 'Take out what "install" added, and nothing else.', ['uninstall claude', 'uninstall git'])
+    .addArgument(target())
+    .option('--dry-run', DRY_RUN)
+    .action(async (name, { dryRun = false }) => {
+      cli.report(carryOut(await planUninstall(locate(cli.directory), name), dryRun, 'is not installed'));
+    });
+}
+
+async function init(
+  cli: Cli,
+  { owner, hooks, dryRun }: { owner?: string; hooks: boolean; dryRun: boolean },
+): Promise<Report> {
+  const { snapshot } = await cli.open();
+  const { location } = snapshot;
+  const { integration, offered } = await planSetup(snapshot, owner);
+  const targets = hooks ? offered : [];
+  // Settings that cannot be read stop everything before the first write.
+  for (const name of targets) await planInstall(location, name);
+  if (integration && !dryRun) writeIntegration(location, integration);
+  const installs: Report[] = [];
+  for (const name of targets)
+    installs.push(carryOut(await planInstall(location, name), dryRun, 'is installed already'));
+
+  const content = integration && integrationText(integration);
+  const written = content
+    ? block(`${(dryRun ? PLANNED : DONE).added} ${INTEGRATION_FILE}:`, content.trimEnd().replace(/^(?=.)/gm, '  '))
+    : `${INTEGRATION_FILE} exists already, and stays as it is.`;
+  const next = [...(hooks ? [] : offered.map((name) => `  remit install ${name}`)), '  remit new TASK PATH…'];
+  return {
+    json: { file: INTEGRATION_FILE, content: content ?? null, offered, installs: installs.map(({ json }) => json) },
+    text: [written, ...installs.map(({ text }) => text), block('Next', lines(...next))].join('\n\n'),
+  };
+}
+
+function carryOut(plan: InstallPlan, dryRun: boolean, otherwise: string): Report {
+  if (!dryRun) applyPlan(plan);
+  const { target, notes } = plan;
+  const changes = plan.changes.map((change) => ({ path: change.path, change: kindOfChange(change) }));
+  return {
+    json: { target, changes, notes },
+    text: lines(
+      ...changes.map(({ path, change }) => oneLine(`${(dryRun ? PLANNED : DONE)[change]} ${path}`)),
+      changes.length === 0 && `Remit ${otherwise} for ${target}.`,
+      ...notes.map(oneLine),
+    ),
+  };
+}

@@ -1,0 +1,42 @@
+import * as vscode from 'vscode';
+import { toRemitError } from '../../../base/errors';
+import { pickTarget, registerCommands, type TargetArgument } from '../../../hosts/editor/commands';
+import type { Repository } from '../../../hosts/editor/repository';
+import type { Workspace } from '../../../hosts/editor/workspace';
+import { agentsWithHooks } from '../install';
+import { writeLaunchers } from '../launchers';
+import { installHooks, uninstallHooks } from './hooks';
+import { registerMcpServer } from './mcpServer';
+import { registerPreviews } from './preview';
+import { setUp } from './setUp';
+import { openTerminal, putOnPath } from './terminal';
+
+export function registerSetup(workspace: Workspace): vscode.Disposable {
+  const folder = vscode.Uri.joinPath(workspace.context.globalStorageUri, 'bin').fsPath;
+  try {
+    writeLaunchers(folder);
+    putOnPath(workspace.context, folder);
+  } catch (error) {
+    workspace.log.error(`"remit" is not on the PATH of terminals: ${toRemitError(error).message}`);
+  }
+
+  const withLauncher =
+    (run: (repository: Repository, launcher: string[]) => Promise<void>) => async (argument: TargetArgument) => {
+      const target = await pickTarget(workspace, argument);
+      if (target) await run(target.repository, [writeLaunchers(folder)]);
+    };
+  return vscode.Disposable.from(
+    registerPreviews(),
+    workspace.onDidChange(() => {
+      const found = workspace.repositories.some(({ snapshot }) => agentsWithHooks(snapshot.location).length > 0);
+      void vscode.commands.executeCommand('setContext', 'remit.hasAgentHooks', found);
+    }),
+    registerMcpServer(workspace),
+    registerCommands({
+      'remit.setUp': withLauncher(setUp),
+      'remit.installHooks': withLauncher(installHooks),
+      'remit.uninstallHooks': withLauncher(uninstallHooks),
+      'remit.openTerminal': (argument: TargetArgument) => openTerminal(workspace, argument),
+    }),
+  );
+}

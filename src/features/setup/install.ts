@@ -1,0 +1,94 @@
+import path from 'node:path';
+import { type Agent, AGENTS, LAUNCHER_FILE, SIGNATURE, type Target } from '../../agents/commands';
+import { type Location, requireTrust } from '../../base/git/location';
+import type { Change } from '../edits/rules/edits';
+import { hasCommitHook, planCommitHook, planCommitHookRemoval } from './commitHook';
+import { thisRemit } from './launchers';
+import { AGENT_SETUPS } from './rules/agents';
+import { launcherScript } from './rules/launchers';
+import { applyChanges, type FileChange, fileInWorktree, planAddition, planRemoval } from './store/changes';
+import { peek, writeSettings } from './store/files';
+
+export interface InstallOptions {
+  /** For `git`: refuse a person without a task too, instead of warning. */
+  strict?: boolean;
+  /** The files that start Remit where it is not on the PATH. By default, those that started this one. */
+  launcher?: readonly string[];
+}
+
+/** What an install or an uninstall would do. Show it, then give it to `applyPlan`. */
+export interface InstallPlan {
+  target: Target;
+  /** Empty when there is nothing to do. */
+  changes: FileChange[];
+  /** What the person should know or do next, a sentence or two each. */
+  notes: string[];
+  location: Location;
+  /** The script for the clone's launcher, which is Remit's own file and not among `changes`. */
+  launcher?: string;
+}
+
+export async function planInstall(
+  location: Location,
+  target: Target,
+  options: InstallOptions = {},
+): Promise<InstallPlan> {
+  const { changes, notes } =
+    target === 'git' ? await planCommitHook(location, options.strict ?? false) : planAgent(location, target);
+  if (location.kind === 'plain') {
+    notes.push('This folder has no git repository, so the hooks find Remit only where "remit" is on the PATH.');
+  }
+  const launcher = launcherScript(options.launcher ?? thisRemit());
+  return { target, changes, notes, location, launcher };
+}
+
+function planAgent(location: Location, agent: Agent) {
+  const { files, nextStep } = AGENT_SETUPS[agent];
+  const changes = Object.entries(files).flatMap(([file, edit]) =>
+    planAddition(location, fileInWorktree(location, file), edit),
+  );
+  const notes = [
+    nextStep,
+    'Commit the settings for other worktrees and teammates. They do nothing in a clone where "remit" is neither on the PATH nor set up with "remit install".',
+  ];
+  return { changes, notes: changes.length > 0 ? notes : [] };
+}
+
+export async function planUninstall(location: Location, target: Target): Promise<InstallPlan> {
+  if (target === 'git') return { target, changes: await planCommitHookRemoval(location), notes: [], location };
+
+  const notes: string[] = [];
+  const changes = Object.entries(AGENT_SETUPS[target].files).flatMap(([file, edit]) => {
+    const user = AGENTS.find(
+      (other) => other !== target && file in AGENT_SETUPS[other].files && hasHooks(location, other),
+    );
+    if (user) notes.push(`${file} stays, because ${AGENT_SETUPS[user].name} uses it too.`);
+    return user ? [] : planRemoval(location, fileInWorktree(location, file), edit);
+  });
+  return { target, changes, notes: changes.length > 0 ? notes : [], location };
+}
+
+export function applyPlan({ location, changes, launcher }: InstallPlan): void {
+  requireTrust(location);
+  applyChanges(location, changes);
+  // An uninstall leaves the launcher: other targets and other worktrees may still use it.
+  if (launcher && location.kind !== 'plain')
+    writeSettings(path.join(location.commonDir, LAUNCHER_FILE), launcher, 0o755);
+}
+
+/** The targets whose hooks run in this worktree. */
+export async function installedTargets(location: Location): Promise<Target[]> {
+  const agents = agentsWithHooks(location);
+  return (await hasCommitHook(location)) ? [...agents, 'git'] : agents;
+}
+
+/** It reads a few files and starts no process. */
+export const agentsWithHooks = (location: Location): Agent[] => AGENTS.filter((agent) => hasHooks(location, agent));
+
+const hasHooks = (location: Location, agent: Agent): boolean =>
+  Object.keys(AGENT_SETUPS[agent].files)
+    .map((file) => peek(path.join(location.root, file)))
+    .some((text) => text.includes(SIGNATURE) && text.includes(`remit hook ${agent}`));
+
+export const kindOfChange = ({ before, after, moveAside, moveBack }: FileChange): Change['change'] =>
+  moveAside || moveBack ? 'modified' : before === undefined ? 'added' : after === undefined ? 'deleted' : 'modified';

@@ -1,0 +1,45 @@
+import path from 'node:path';
+import type { Target } from '../../agents/commands';
+import { RemitError } from '../../base/errors';
+import { createOnce, readBytes } from '../../base/files/files';
+import { integrationText } from '../../core/contracts/rules/edit';
+import { INTEGRATION_FILE } from '../../core/contracts/rules/types';
+import type { Location, Snapshot } from '../../core/snapshot';
+import { installedTargets } from './install';
+import { proposeSetup, type SetupProposal } from './rules/proposeSetup';
+import { fileInWorktree } from './store/changes';
+import { existsOrIsLink } from './store/files';
+import { surveyFiles } from './store/survey';
+
+/** A role, not the person: new tasks get the person's name, and a task of the integrator may write shared artifacts. */
+const DEFAULT_INTEGRATOR = 'the integrator';
+
+export type ProposedIntegration = SetupProposal['integration'] & { owner: string };
+
+export interface Setup {
+  /** Absent when the repository has an integration.yaml already. */
+  integration?: ProposedIntegration;
+  /** The commit hook and the agents that are in use here, where Remit is not installed yet. */
+  offered: Target[];
+}
+
+/** Proposes a set-up from what the repository holds. It writes nothing. */
+export async function planSetup(snapshot: Snapshot, owner = DEFAULT_INTEGRATOR): Promise<Setup> {
+  const { location } = snapshot;
+  const [files, installed] = await Promise.all([surveyFiles(location), installedTargets(location)]);
+  const { integration, agents } = proposeSetup(files, (file) => readBytes(path.join(location.root, file)));
+  const targets: Target[] = location.kind === 'plain' ? agents : [...agents, 'git'];
+  return {
+    integration: existsOrIsLink(path.join(location.root, INTEGRATION_FILE)) ? undefined : { ...integration, owner },
+    offered: targets.filter((target) => !installed.includes(target)),
+  };
+}
+
+export function writeIntegration(location: Location, integration: ProposedIntegration): void {
+  if (createOnce(fileInWorktree(location, INTEGRATION_FILE), integrationText(integration))) return;
+  throw new RemitError(
+    'input',
+    'already_set_up',
+    `${INTEGRATION_FILE} exists already, and stays as it is. Edit it there.`,
+  );
+}

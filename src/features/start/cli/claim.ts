@@ -1,0 +1,98 @@
+import { Option } from '@commander-js/extra-typings';
+import { RemitError } from '../../../base/errors';
+import { oneLine, shellWord, some } from '../../../base/text/text';
+import { claimOf, type Context } from '../../../core/context';
+import { isClaimable } from '../../../core/ownership/rules/preflight';
+import { type Cli, dirtyOption, type Report, taskOption } from '../../../hosts/cli/cli';
+import { bullets, claimIdLine, lines, preflightText } from '../../../hosts/cli/print';
+import { amendClaim } from '../../claims/amend';
+import { claimTask } from '../../claims/claim';
+import { preflightTask } from '../../claims/preflight';
+import { claimNext } from '../../plan/plan';
+import { claimViewer } from '../../status/status';
+import { claimInWorktree, claimNextInWorktree, type Started, type WorktreeOptions } from '../../worktrees/start';
+
+export function addClaim(cli: Cli): void {
+  cli
+    .command('preflight', 'Tell whether a task can be claimed, and if not, why.', ['preflight checkout-api'])
+    .argument('<task>')
+    .action(async (task) => {
+      const result = preflightTask((await cli.open()).snapshot, task);
+      cli.report({ json: { task, ...result }, text: preflightText(task, result), ok: isClaimable(result) });
+    });
+
+  cli
+    .command('claim', "Take hold of a task's paths and resources.", [
+      'claim cart-model',
+      'claim cart-model --worktree',
+      'claim --next --worktree',
+      'claim cart-model --dirty keep',
+      'claim cart-model --take-over --owner bob',
+    ])
+    .argument('[task]')
+    .addOption(
+      new Option('--next', 'claim the most urgent task that can run beside the claimed ones').conflicts('takeOver'),
+    )
+    .addOption(dirtyOption('uncommitted changes inside its paths'))
+    .option('--take-over', "replace the task's present claim, whose sessions may then no longer write")
+    .option('--owner <name>', "who holds the claim (default: the contract's owner)")
+    .option('--worktree', 'claim it from a new branch and worktree, and run the setup there')
+    .addOption(pathOption())
+    .action(async (task, options) => {
+      if ((task === undefined) !== (options.next === true))
+        throw new RemitError('input', 'usage', 'Name a task, or pass --next, but not both.\nSee "remit claim --help".');
+      const context = await cli.open();
+      const there = options.worktree && { ...options, ...worktreeOptions(cli, options.path) };
+      const outcome =
+        task === undefined
+          ? await (there ? claimNextInWorktree(context, there) : claimNext(context, options, claimTask))
+          : { task, ...(await (there ? claimInWorktree(context, task, there) : claimTask(context, task, options))) };
+      cli.report(claimReport(context, outcome.task, outcome, 'Claimed'));
+    });
+
+  cli
+    .command('amend', "Take the contract's new terms through preflight and into the claim.", [
+      'amend',
+      'amend --task cart-model --dirty keep',
+    ])
+    .addOption(taskOption())
+    .addOption(dirtyOption('uncommitted changes inside the new paths'))
+    .action(async ({ task, dirty }) => {
+      const context = await cli.open(task);
+      cli.report(claimReport(context, claimOf(context).task, await amendClaim(context, dirty), 'Amended'));
+    });
+}
+
+export const pathOption = () =>
+  new Option('--path <dir>', "the new worktree's folder (default: beside the repository)").implies({ worktree: true });
+
+export function worktreeOptions(cli: Cli, folder: string | undefined): WorktreeOptions {
+  return {
+    path: folder === undefined ? undefined : cli.resolve(folder),
+    signal: cli.interruption(),
+    onStart: cli.json ? undefined : ({ command }) => cli.note(oneLine(`Setting up: ${command ?? ''}`)),
+  };
+}
+
+export function claimReport(
+  { snapshot }: Context,
+  task: string,
+  { claim, ...result }: Started,
+  verb: string,
+): Report & { json: object } {
+  if (!claim) return { json: { task, ...result }, text: preflightText(task, result), ok: false };
+  const { worktree, messages } = result;
+  const paths = some(claim.terms.exclusivePaths, 8) || 'no paths, since it is read-only';
+  const failed = worktree?.setup?.outcome === 'passed' ? undefined : worktree?.setup;
+  return {
+    json: { task, ...result, claim: claimViewer(snapshot)(claim) },
+    text: lines(
+      failed?.output.trimEnd(),
+      oneLine(`${verb} ${task} for ${claim.owner}: ${paths}`),
+      bullets(messages),
+      worktree && `Work on the branch ${worktree.branch}: cd ${shellWord(worktree.path)}`,
+      failed && oneLine(`The setup did not pass. The claim stands; run "${failed.command ?? ''}" there again.`),
+      claimIdLine(claim),
+    ),
+  };
+}

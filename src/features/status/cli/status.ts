@@ -1,0 +1,109 @@
+import { ago, oneLine, some } from '../../../base/text/text';
+import { describeEvent } from '../../../core/ledger/rules/describe';
+import { sharingLines } from '../../../core/remote/rules/text';
+import { sharingOf } from '../../../core/remote/status';
+import type { Snapshot } from '../../../core/snapshot';
+import { type Cli, wholeNumber } from '../../../hosts/cli/cli';
+import { block, bullets, lines, table } from '../../../hosts/cli/print';
+import { describeDrift } from '../../drift/rules/drift';
+import { holdsOf, type HoldView } from '../../exclusive/exclusive';
+import { MERGE_WORDS, type RadarEntry, scanRadar } from '../../worktrees/radar';
+import { type Observation, observeClaims } from '../observe';
+import { type ClaimView, readLog, type Status, statusOf } from '../status';
+
+export function addStatus(cli: Cli): void {
+  cli
+    .command('status', 'List claims, open tasks, holds, files that other worktrees changed too, and problems.', [
+      'status',
+      'status --json',
+    ])
+    .option('--no-radar', 'do not compare with other worktrees, which takes a "git status" in each')
+    .action(async (options) => {
+      const { snapshot } = await cli.open();
+      const status = statusOf(snapshot);
+      const [observed, radar] = await Promise.all([observeClaims(snapshot), options.radar ? scanRadar(snapshot) : []]);
+      const holds = holdsOf(snapshot);
+      const sharing = sharingOf(snapshot) ?? null;
+      const team = sharing && block('Team', bullets(sharingLines(sharing, Date.now())));
+      const claims = status.claims.map((claim) => ({ ...claim, ...observed.get(claim.id) }));
+      const blocks = [...taskBlocks(status, attention(snapshot, observed)), holdsBlock(holds), radarBlock(radar), team];
+      cli.report({ json: { ...status, claims, holds, radar, sharing }, text: blocks.filter(Boolean).join('\n\n') });
+    });
+}
+
+export function addLog(cli: Cli): void {
+  cli
+    .command('log', 'Tell who decided what, and on which evidence.', ['log', 'log --task cart-model --limit 200'])
+    .option('--task <task>', "only this task's events")
+    .option('--limit <count>', 'how many of the latest events', wholeNumber, 50)
+    .action(async ({ task, limit }) => {
+      const entries = readLog((await cli.open()).snapshot, limit, task);
+      const rows = entries.map((entry) => [`${entry.at.slice(0, 19)}Z`, `${entry.by} ${describeEvent(entry)}`]);
+      cli.report({ json: entries, text: table(rows) || 'Nothing has happened yet.' });
+    });
+}
+
+function taskBlocks({ claims, tasks, done, sharedArtifacts, problems }: Status, notes: readonly string[]): string[] {
+  if (claims.length + tasks.length + done.length + problems.length === 0)
+    return ['There are no tasks yet. Write one with "remit new TASK PATH…".'];
+  const taskRows = tasks.map(({ task, owner, status, messages }) => [
+    task,
+    owner,
+    status.replace('_', ' '),
+    messages[0] ?? '',
+  ]);
+  return [
+    block('Claims', table(claims.map(claimRow), '  ') || '  none'),
+    block('Needs attention', bullets(notes)),
+    block('Open tasks', table(taskRows, '  ')),
+    block('Done', done.length > 0 ? `  ${some(done, 10)}` : ''),
+    block('Shared artifacts', `  ${some(sharedArtifacts, 10)}`),
+    block('Problems', bullets(problems.map(({ file, line, message }) => `${file}:${line}: ${message}`))),
+  ];
+}
+
+function attention({ claims }: Snapshot, observed: ReadonlyMap<string, Observation>): string[] {
+  return claims.flatMap((claim) => {
+    const { drift = [], stopReasons = [], evidenceStale, handoff } = observed.get(claim.id) ?? {};
+    const isDriftTold = stopReasons.some(({ condition }) => condition === 'input-drift');
+    const notes = [
+      ...stopReasons.map(({ condition, message }) => `${message} (${condition})`),
+      drift.length > 0 && !isDriftTold && describeDrift(claim, drift),
+      evidenceStale && 'Its evidence is stale: deliver again.',
+      handoff && `It is offered to ${handoff.to}.`,
+    ];
+    return notes.flatMap((note) => (note ? `${claim.task}: ${note}` : []));
+  });
+}
+
+const holdsBlock = (holds: readonly HoldView[]) => block('Holds', bullets(holds.map(({ message }) => message)));
+
+const FILES_SHOWN = 20;
+
+function radarBlock(radar: readonly RadarEntry[]): string {
+  const entries = radar.map(({ worktree, branch, task, owner, files }) => {
+    const who = task === null ? 'no task' : `${task}, ${owner ?? ''}`;
+    const rows = files.slice(0, FILES_SHOWN).map(({ path, merge }) => [path, MERGE_WORDS[merge]]);
+    const rest = files.length > FILES_SHOWN && `    and ${files.length - FILES_SHOWN} more`;
+    return lines(oneLine(`  ${worktree} (${branch ?? 'no branch'}; ${who})`), table(rows, '    '), rest);
+  });
+  return block('Radar: changed here and in another worktree', entries.join('\n'));
+}
+
+function claimRow(claim: ClaimView): string[] {
+  const { task, owner, agent, state, stale, reason, lastActivity, where, worktree, exclusivePaths } = claim;
+  const place = {
+    here: 'here',
+    other_worktree: worktree ?? '',
+    other_machine: 'on another machine',
+    gone: 'its worktree is gone',
+  }[where];
+  return [
+    task,
+    agent ? `${owner} (${agent})` : owner,
+    (stale ? 'stale' : state) + (reason ? `: ${reason}` : ''),
+    ago(lastActivity, Date.now()),
+    place,
+    some(exclusivePaths),
+  ];
+}

@@ -1,0 +1,185 @@
+import path from 'node:path';
+import * as vscode from 'vscode';
+import { ago, count, duration, some } from '../../../base/text/text';
+import { workingClaim } from '../../../core/callers/rules/caller';
+import type { Claim } from '../../../core/ledger/rules/claim';
+import { pendingOffer } from '../../../core/ledger/rules/offer';
+import type { Repository } from '../../../hosts/editor/repository';
+import { diffCommand } from '../../../hosts/editor/revisions';
+import { errorRow, firstRows, type Row, WARNING } from '../../../hosts/editor/tree';
+import type { SessionEdits } from '../../edits/edits';
+import type { Change } from '../../edits/rules/edits';
+import { proposalsOf } from '../../proposals/propose';
+import { type ClaimView, claimViewer } from '../status';
+import { alertRows, refusedCount } from './alertRows';
+import { badgeOf } from './badges';
+
+export const claimKey = (task: string): string => `claim ${task}`;
+
+/** With more claims than this, only the session's own starts unfolded. */
+const MOST_UNFOLDED = 4;
+
+/** Observing a claim may start git. Those further down the list are observed when they are unfolded. */
+const MOST_OBSERVED = 12;
+
+const STATE_LOOKS: Record<string, Pick<Row, 'icon' | 'color'>> = {
+  active: { icon: 'circle-large-filled', color: 'charts.green' },
+  stale: { icon: 'history', color: 'list.warningForeground' },
+  paused: { icon: 'debug-pause' },
+  stopped: { icon: 'stop-circle', color: 'list.errorForeground' },
+  delivered: { icon: 'package', color: 'charts.blue' },
+};
+
+/** A row for each live claim, the session's own first. */
+export async function claimRows(repository: Repository): Promise<Row[]> {
+  const { snapshot, session } = repository;
+  const own = workingClaim(session, snapshot);
+  const viewOf = claimViewer(snapshot);
+  const claims = [...snapshot.claims].sort(
+    (a, b) => Number(b === own) - Number(a === own) || a.task.localeCompare(b.task),
+  );
+  if (claims.length === 0 && !snapshot.ledgerError) {
+    const command = { command: 'remit.startSession', title: 'Start Session', arguments: [{ repository }] };
+    return [
+      {
+        key: 'none',
+        label: 'No claims yet',
+        description: 'click to start a session',
+        icon: 'circle-large-outline',
+        command,
+      },
+    ];
+  }
+  const refused = refusedCount(repository);
+  const observations = await Promise.allSettled(
+    claims.slice(0, MOST_OBSERVED).map((claim) => repository.observe(claim)),
+  );
+  return claims.map((claim, index) => {
+    const observed = observations[index]?.status === 'fulfilled' ? observations[index].value : undefined;
+    const hasDrift = observed !== undefined && observed.drift.length > 0;
+    const view = viewOf(claim);
+    const state = view.stale ? 'stale' : claim.state;
+    return {
+      key: claimKey(claim.task),
+      label: claim.task,
+      description: [claim.owner, state, hasDrift && 'input changed', refused(claim)].filter(Boolean).join(' · '),
+      tooltip: [
+        view.title,
+        `Held by ${claim.owner} (${badgeOf(snapshot, claim.owner)}), claimed ${ago(claim.since, Date.now())}`,
+        claim === own && "This window's session",
+      ],
+      ...STATE_LOOKS[state],
+      ...(claim === own && state === 'active' && { icon: 'star-full' }),
+      context: [
+        'claim',
+        claim.state,
+        claim === own ? 'own' : 'other',
+        view.where,
+        hasDrift && 'drift',
+        pendingOffer(claim) && 'offered',
+      ],
+      repository,
+      task: claim.task,
+      expanded: claim === own || claims.length <= MOST_UNFOLDED,
+      children: async () => [
+        ...(await repository.observe(claim).then(
+          (observation) => alertRows(repository, claim, observation),
+          () => [],
+        )),
+        ...factRows(view),
+        ...(await editRows(repository, claim)),
+      ],
+    };
+  });
+}
+
+function factRows({
+  state,
+  stale,
+  expires,
+  lastActivity,
+  agent,
+  where,
+  worktree,
+  branch,
+  exclusivePaths,
+  resources,
+}: ClaimView): Row[] {
+  const now = Date.now();
+  const lease = stale
+    ? `Lease lapsed ${ago(expires, now)}`
+    : state === 'active'
+      ? `Lease: ${duration(Date.parse(expires) - now)} left`
+      : 'At rest';
+  const place = {
+    here: 'This worktree',
+    other_worktree: path.basename(worktree ?? ''),
+    other_machine: 'Another machine',
+    gone: 'Its worktree is gone',
+  }[where];
+  return [
+    {
+      key: 'lease',
+      label: lease,
+      description: `${agent ?? 'last'} active ${ago(lastActivity, now)}`,
+      icon: agent ? 'hubot' : 'watch',
+    },
+    {
+      key: 'worktree',
+      label: place,
+      description: branch ?? undefined,
+      tooltip: [worktree ?? place, branch],
+      icon: 'git-branch',
+      ...(where === 'gone' && WARNING),
+    },
+    {
+      key: 'paths',
+      label: some(exclusivePaths) || 'Read-only',
+      tooltip: ['Exclusive paths', ...exclusivePaths],
+      icon: 'folder',
+    },
+    ...(resources.length > 0
+      ? [{ key: 'resources', label: some(resources), tooltip: ['Resources', ...resources], icon: 'database' }]
+      : []),
+  ];
+}
+
+async function editRows(repository: Repository, claim: Claim): Promise<Row[]> {
+  try {
+    const edits = await repository.editsOf(claim);
+    const proposed = [...new Set(proposalsOf(repository, claim).map((proposal) => proposal.path))];
+    const proposals = proposed.map((file) => ({
+      key: `proposal ${file}`,
+      label: file,
+      description: 'proposed',
+      icon: 'git-pull-request',
+    }));
+    if (!edits) return proposals;
+    const changes = [...edits.own, ...edits.unclassified];
+    if (changes.length === 0) return [{ key: 'unchanged', label: 'No changed files', icon: 'diff' }, ...proposals];
+    const children = () => firstRows(changes, (change) => changeRow(edits, change));
+    return [
+      { key: 'changes', label: count(changes.length, 'changed file'), icon: 'diff', expanded: true, children },
+      ...proposals,
+    ];
+  } catch (error) {
+    return [errorRow(error)];
+  }
+}
+
+function changeRow(edits: SessionEdits, change: Change): Row {
+  const { dir, base } = path.posix.parse(change.path);
+  const conflict = edits.conflicts.find((candidate) => candidate.path === change.path);
+  const crossing =
+    conflict && `${conflict.writer.task ?? 'a session without a claim'} wrote in ${conflict.holder.task}`;
+  const doubt = edits.unclassified.includes(change) && 'avoided, then changed';
+  return {
+    key: change.path,
+    label: base,
+    description: [dir, change.change !== 'modified' && change.change, crossing, doubt].filter(Boolean).join(' · '),
+    tooltip: [`${change.path} (${change.change})`, crossing, doubt],
+    file: vscode.Uri.file(path.join(edits.location.root, change.path)),
+    ...((conflict ?? doubt) && WARNING),
+    command: diffCommand(edits, change),
+  };
+}

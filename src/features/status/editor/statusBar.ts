@@ -1,0 +1,181 @@
+import * as vscode from 'vscode';
+import { oneLine } from '../../../base/text/text';
+import { workingClaim } from '../../../core/callers/rules/caller';
+import type { Holder } from '../../../core/ownership/rules/ownership';
+import type { Verdict } from '../../../core/ownership/rules/verdict';
+import { describeHolder, describeJudgement } from '../../../core/ownership/rules/verdictText';
+import { noIcons } from '../../../hosts/editor/messages';
+import type { Repository } from '../../../hosts/editor/repository';
+import { onDidChangeSettings } from '../../../hosts/editor/settings';
+import type { Workspace } from '../../../hosts/editor/workspace';
+import { describeDrift } from '../../drift/rules/drift';
+import { deservesWarning } from '../../guard/editor/allowances';
+
+interface Look {
+  icon: string;
+  text: string;
+  tooltip: string;
+  warning?: boolean;
+  command?: string | vscode.Command;
+}
+
+/** The session on the left, and the active file's owner on the right. */
+export function registerStatusBar(workspace: Workspace): vscode.Disposable {
+  const session = vscode.window.createStatusBarItem('remit.session', vscode.StatusBarAlignment.Left, 50);
+  const owner = vscode.window.createStatusBarItem('remit.owner', vscode.StatusBarAlignment.Right, 200);
+  session.name = 'Remit Session';
+  owner.name = 'Remit File Owner';
+
+  const drawOwner = () => draw(owner, ownerLook(workspace, vscode.window.activeTextEditor?.document));
+  let drifted: { claim: string; look: Look } | undefined;
+  const drawSession = () => {
+    const repository = workspace.current;
+    draw(
+      session,
+      drifted && drifted.claim === repository?.session.claim?.id ? drifted.look : repository && sessionLook(repository),
+    );
+  };
+  let latest = 0;
+  const drawBoth = () => {
+    drawSession();
+    drawOwner();
+    const turn = ++latest;
+    void driftLook(workspace.current).then((look) => {
+      if (turn === latest) drifted = look;
+      drawSession();
+    });
+  };
+  return vscode.Disposable.from(
+    session,
+    owner,
+    workspace.onDidChange(drawBoth),
+    workspace.onDidChangeFiles(drawBoth),
+    onDidChangeSettings(drawBoth),
+    vscode.window.onDidChangeActiveTextEditor(drawBoth),
+    vscode.workspace.onDidChangeTextDocument(
+      ({ document }) => document === vscode.window.activeTextEditor?.document && drawOwner(),
+    ),
+  );
+}
+
+function draw(item: vscode.StatusBarItem, look: Look | undefined): void {
+  if (!look) {
+    item.hide();
+    return;
+  }
+  item.text = `$(${look.icon}) ${noIcons(look.text.length > 48 ? `${look.text.slice(0, 47)}…` : look.text)}`;
+  item.tooltip = noIcons(look.tooltip);
+  item.accessibilityInformation = { label: oneLine(look.tooltip) };
+  item.backgroundColor = look.warning ? new vscode.ThemeColor('statusBarItem.warningBackground') : undefined;
+  item.command = look.command;
+  item.show();
+}
+
+function sessionLook({ session, snapshot }: Repository): Look {
+  const { claim, supersededBy, integrator } = session;
+  const command = 'remit.showSessionMenu';
+  if (snapshot.ledgerError)
+    return {
+      icon: 'error',
+      text: 'Claims unknown',
+      tooltip: snapshot.ledgerError.message,
+      warning: true,
+      command: 'remit.doctor',
+    };
+  if (supersededBy) {
+    const { task, owner } = supersededBy;
+    return {
+      icon: 'warning',
+      text: `${task}: taken over`,
+      tooltip: `${task} was taken over by ${owner}.`,
+      warning: true,
+      command,
+    };
+  }
+  if (!claim) {
+    return integrator
+      ? {
+          icon: 'git-merge',
+          text: 'Integrator',
+          tooltip: 'This window acts as the integrator, and may write shared artifacts.',
+          command,
+        }
+      : {
+          icon: 'circle-large-outline',
+          text: 'No task',
+          tooltip: 'Remit: start a session on a task.',
+          command: 'remit.startSession',
+        };
+  }
+  const { task, owner, state, reason } = claim;
+  const notes = [
+    state !== 'active' && state,
+    state === 'active' && reason && 'returned',
+    integrator && 'integrator',
+  ].filter(Boolean);
+  return {
+    icon: 'star-full',
+    text: notes.length > 0 ? `${task}: ${notes.join(', ')}` : task,
+    tooltip: `Working on ${task} as ${owner} (${state})${reason ? `: ${reason}` : '.'}`,
+    warning: state === 'active' && reason !== undefined,
+    command,
+  };
+}
+
+/** Drift takes a moment to read, and then takes the session's place. A failure to read it shows in the sidebar. */
+async function driftLook(repository: Repository | undefined): Promise<{ claim: string; look: Look } | undefined> {
+  const claim = repository && workingClaim(repository.session, repository.snapshot);
+  const drift = claim?.terms.inputs.length && (await repository?.driftOf(claim).catch(() => undefined));
+  if (!claim || !drift || drift.length === 0) return undefined;
+  const tooltip = `${describeDrift(claim, drift)} Click for the diff.`;
+  return {
+    claim: claim.id,
+    look: { icon: 'warning', text: `${claim.task}: input changed`, tooltip, warning: true, command: 'remit.showDrift' },
+  };
+}
+
+const WARNINGS: Record<Exclude<Verdict, 'ok'>, (holder: Holder) => string> = {
+  foreign: ({ owner, task }) => `Belongs to ${owner ?? task ?? 'another task'}`,
+  shared: () => 'Shared artifact',
+  outside: () => 'Outside your paths',
+  suspended: () => 'Session suspended',
+};
+
+function ownerLook(workspace: Workspace, document: vscode.TextDocument | undefined): Look | undefined {
+  const file = document && workspace.find(document.uri);
+  if (!file?.repository.snapshot.inUse) return undefined;
+  const { repository, path } = file;
+  const { session, snapshot } = repository;
+  const judgement = repository.judge(path);
+  const { holder, verdict } = judgement;
+  const command =
+    holder.task === null ? undefined : { command: 'remit.showClaim', title: 'Show Claim', arguments: [holder.task] };
+
+  if (document?.isDirty && verdict !== 'ok' && deservesWarning(repository, judgement)) {
+    return {
+      icon: 'warning',
+      text: WARNINGS[verdict](holder),
+      tooltip: describeJudgement(judgement, session),
+      warning: true,
+      command,
+    };
+  }
+  const tooltip = describeHolder(holder);
+  switch (holder.kind) {
+    case 'shared':
+      return { icon: 'lock', text: 'Shared artifact', tooltip };
+    case 'claimed':
+      return {
+        icon: 'person',
+        text: holder.claim === workingClaim(session, snapshot) ? 'Yours' : holder.owner,
+        tooltip,
+        command,
+      };
+    case 'planned':
+      return { icon: 'person', text: `${holder.owner ?? holder.task} (planned)`, tooltip, command };
+    case 'codeowners':
+      return { icon: 'organization', text: holder.owners.join(', '), tooltip };
+    case 'unowned':
+      return { icon: 'person', text: 'No owner', tooltip };
+  }
+}

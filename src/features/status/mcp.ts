@@ -1,0 +1,72 @@
+import * as z from 'zod';
+import { count, oneLine } from '../../base/text/text';
+import { judgeFiles, ownersOf } from '../../core/ownership/judge';
+import { holderJson } from '../../core/ownership/rules/ownership';
+import { describeHolder, describeJudgement, nextStep } from '../../core/ownership/rules/verdictText';
+import { absoluteIn, defineTool, taskArgument } from '../../hosts/mcp/tool';
+import { statusOf } from './status';
+
+/** A model's context is small, and a client cuts a long result off wherever it likes. */
+const MOST_LISTED = 40;
+
+const status = defineTool({
+  name: 'status',
+  title: 'List tasks and claims',
+  description:
+    'Lists who holds which task, the open tasks and whether each can be claimed, the shared artifacts, and any ' +
+    'problems in contracts. Call it first.',
+  effect: 'reads',
+  input: { task: taskArgument.optional().describe('Lists only the tasks whose id contains this.') },
+  async run({ task: wanted = '' }, call) {
+    const all = statusOf((await call.open()).snapshot);
+    const claims = all.claims.filter(({ task }) => task.includes(wanted));
+    const tasks = all.tasks.filter(({ task }) => task.includes(wanted));
+    const done = all.done.filter((task) => task.includes(wanted));
+    const cut = [claims, tasks, done, all.problems].some(({ length }) => length > MOST_LISTED);
+    const rest = cut ? ` Each list shows its first ${MOST_LISTED}; narrow them with "task".` : '';
+    return {
+      message: `${count(claims.length, 'claim')}, ${count(tasks.length, 'open task')}, ${done.length} done.${rest}`,
+      data: {
+        claims: claims.slice(0, MOST_LISTED),
+        tasks: tasks.slice(0, MOST_LISTED),
+        done: done.slice(0, MOST_LISTED),
+        sharedArtifacts: all.sharedArtifacts,
+        problems: all.problems.slice(0, MOST_LISTED),
+      },
+    };
+  },
+});
+
+const who = defineTool({
+  name: 'who',
+  title: 'Tell who owns files',
+  description:
+    'Tells who owns each path; the files need not exist. With your task, also tells whether you may write each one ' +
+    '(verdict "ok") and what to do if not. Ask before a shell command writes files.',
+  effect: 'reads',
+  input: {
+    paths: z.array(z.string()).min(1).describe('Absolute, or from the root of your worktree.'),
+    task: taskArgument.optional(),
+  },
+  async run({ paths, task }, call) {
+    const context = await call.open(task);
+    const absolute = paths.map((file) => absoluteIn(context, file));
+    const files =
+      task === undefined
+        ? (await ownersOf(absolute)).map(({ path, holder }) => ({
+            path,
+            ...holderJson(holder),
+            message: oneLine(`${path}: ${describeHolder(holder)}`),
+          }))
+        : (await judgeFiles(absolute, call.hints(task))).map((judged) => ({
+            path: judged.path,
+            ...holderJson(judged.holder),
+            verdict: judged.verdict,
+            message:
+              `${describeJudgement(judged, judged.context.session)} ${nextStep(judged, judged.context.session)}`.trim(),
+          }));
+    return { message: `Looked up ${count(files.length, 'path')}.`, data: { files } };
+  },
+});
+
+export const lookTools = [status, who];

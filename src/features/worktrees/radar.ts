@@ -1,0 +1,108 @@
+import { isRemitError } from '../../base/errors';
+import { runGit } from '../../base/git/run';
+import { changesSince, readStatus, type Status } from '../../base/git/status';
+import { trialMerge } from '../../base/git/trialMerge';
+import { type Worktree, worktreesOf } from '../../base/git/worktrees';
+import { locate, type Location, type Snapshot } from '../../core/snapshot';
+import { targetOf } from '../claims/claim';
+import type { Change } from '../edits/rules/edits';
+
+/** Another worktree that has changed files which this one changed too. */
+export interface RadarEntry {
+  /** Its folder. */
+  worktree: string;
+  branch: string | null;
+  /** Of its claim, if it holds exactly one. */
+  task: string | null;
+  owner: string | null;
+  files: RadarFile[];
+}
+
+export interface RadarFile {
+  path: string;
+  /** `same`: both made the same change. `unknown`: git could not try, as when a file changed under its hands. */
+  merge: 'clean' | 'conflict' | 'same' | 'unknown';
+}
+
+export const MERGE_WORDS: Record<RadarFile['merge'], string> = {
+  clean: 'merges cleanly',
+  conflict: 'would conflict',
+  same: 'has the same change',
+  unknown: 'could not be tried',
+};
+
+/** Compares this worktree with every other, uncommitted work included. It writes nothing in the repository. */
+export async function scanRadar(snapshot: Snapshot, signal?: AbortSignal): Promise<RadarEntry[]> {
+  const { location, claims } = snapshot;
+  const others = [...worktreesOf(location)].filter(({ root, present }) => present && root !== location.root);
+  if (others.length === 0 || !location.trusted) return [];
+  const target = await targetOf(snapshot);
+  const ours = await readWork(location, target);
+
+  const entries: RadarEntry[] = [];
+  for (const other of others) {
+    signal?.throwIfAborted();
+    const files = await compareWith(ours, other, target, signal);
+    const [claim, second] = claims.filter(({ worktree }) => worktree === other.id);
+    const { task = null, owner = null } = claim && !second ? claim : {};
+    if (files.length > 0) entries.push({ worktree: other.root, branch: other.branch ?? null, task, owner, files });
+  }
+  return entries;
+}
+
+interface Work {
+  location: Location;
+  status: Status;
+  /** What it changed itself, as against what it took in from the target. Absent for the target, whose own it all is. */
+  own?: Set<string>;
+}
+
+async function readWork(location: Location, target: string | undefined): Promise<Work> {
+  const status = await readStatus(location);
+  const isBranch = target !== undefined && status.branch !== target;
+  const fork = isBranch ? await mergeBase(location, status.head, `refs/heads/${target}`) : undefined;
+  if (fork === undefined) return { location, status };
+  return { location, status, own: new Set((await changesSince(location, fork, status)).map(({ path }) => path)) };
+}
+
+/** A worktree that cannot be read, perhaps because it is being removed, does not blank the others. */
+async function compareWith(ours: Work, other: Worktree, target: string | undefined, signal?: AbortSignal) {
+  let common: string[] = [];
+  try {
+    if (ours.own?.size === 0) return [];
+    const theirs = await readWork(locate(other.root), target);
+    const base = await mergeBase(ours.location, ours.status.head, theirs.status.head);
+    if (base === undefined) return [];
+    const [here, there] = [await ownChanges(ours, base), await ownChanges(theirs, base)];
+    common = [...here.keys()].filter((path) => there.has(path));
+    if (common.length === 0) return [];
+
+    const trial = await trialMerge(base, sideOf(ours, here, there), sideOf(theirs, there, here), signal);
+    // Git names a conflict in a renamed file by its new path, which only one side has changed.
+    const conflicts = [...trial.conflicts].filter((path) => here.has(path) || there.has(path));
+    const paths = new Set([...conflicts, ...common.filter((path) => trial.changedOnBoth.has(path))]);
+    return [...paths].map((path): RadarFile => {
+      return { path, merge: trial.conflicts.has(path) ? 'conflict' : trial.different.has(path) ? 'clean' : 'same' };
+    });
+  } catch (error) {
+    if (signal?.aborted || !(isRemitError(error) || (error instanceof Error && 'syscall' in error))) throw error;
+    return common.map((path): RadarFile => ({ path, merge: 'unknown' }));
+  }
+}
+
+async function ownChanges({ location, status, own }: Work, base: string): Promise<Map<string, Change>> {
+  const changes = await changesSince(location, base, status);
+  return new Map(changes.filter(({ path }) => own?.has(path) ?? true).map((change) => [change.path, change]));
+}
+
+/** Only the dirty files that bear on the merge are read: those in common, and new ones that may be their new names. */
+function sideOf({ location, status }: Work, own: Map<string, Change>, other: Map<string, Change>) {
+  const mayRename = [...own.values()].some(({ path, change }) => change === 'deleted' && other.has(path));
+  const dirty = status.dirty.filter(({ path, change }) => other.has(path) || (mayRename && change === 'added'));
+  return { location, head: status.head, dirty: dirty.map(({ path }) => path) };
+}
+
+async function mergeBase(location: Location, a: string, b: string): Promise<string | undefined> {
+  const { code, stdout } = await runGit(location, ['merge-base', '--end-of-options', a, b]);
+  return code === 0 ? stdout.toString().trim() : undefined;
+}

@@ -1,0 +1,102 @@
+import fs from 'node:fs';
+import path from 'node:path';
+import { Command, InvalidArgumentError, Option } from '@commander-js/extra-typings';
+import { RemitError } from '../../base/errors';
+import { printable } from '../../base/text/text';
+import { agentCaller } from '../../core/callers/agentCaller';
+import { hintsFromEnvironment, type SessionHints } from '../../core/callers/rules/caller';
+import { type Context, openContext } from '../../core/context';
+import { locate } from '../../core/snapshot';
+
+export interface Report {
+  json: unknown;
+  text: string;
+  /** False when the rules say no or a check failed, which is exit code 1. */
+  ok?: boolean;
+}
+
+/** What every command shares: the global options, the session, and the one way to print. */
+export class Cli {
+  readonly program = new Command('remit')
+    .option('-C <dir>', 'run as if started in this folder')
+    .option('--json', 'print one JSON value, whatever the outcome')
+    .option('--as-integrator', 'act as the integrator, who may write shared artifacts');
+
+  get json(): boolean {
+    return this.program.opts().json === true;
+  }
+
+  get directory(): string {
+    const directory = path.resolve(this.program.opts().C ?? '.');
+    if (!fs.statSync(directory, { throwIfNoEntry: false })?.isDirectory()) {
+      throw new RemitError('input', 'no_such_folder', `${directory} is not a folder. Check the value of -C.`);
+    }
+    return directory;
+  }
+
+  /** Adds a command whose help ends with examples. Each is what follows `remit`. */
+  command(name: string, description: string, examples: readonly string[]) {
+    const help = `\nExamples:\n${examples.map((example) => `  remit ${example}`).join('\n')}`;
+    return this.program.command(name).description(description).addHelpText('after', help);
+  }
+
+  /** A path argument, made absolute. Backslashes separate on every system, unless a file really has that name. */
+  resolve(file: string): string {
+    const literal = path.resolve(this.directory, file);
+    return file.includes('\\') && !fs.existsSync(literal)
+      ? path.resolve(this.directory, file.replaceAll('\\', '/'))
+      : literal;
+  }
+
+  hints(task?: string): SessionHints {
+    const hints = hintsFromEnvironment(process.env);
+    const { agent, binding = hints.binding } = agentCaller(locate(this.directory), process.env);
+    return { ...hints, task, agent, binding, integrator: this.program.opts().asIntegrator ?? hints.integrator };
+  }
+
+  /** Each session that this may be: subagents that run commands at the same time cannot be told apart. */
+  possibleHints(task?: string): SessionHints[] {
+    const hints = this.hints(task);
+    const { candidates } = agentCaller(locate(this.directory), process.env);
+    return candidates.length > 1 ? candidates.map((binding) => ({ ...hints, binding })) : [hints];
+  }
+
+  open(task?: string): Promise<Context> {
+    return openContext(this.directory, this.hints(task));
+  }
+
+  /** Prints a command's one result. Other people's text cannot steer the terminal from here. */
+  report({ json, text, ok = true }: Report): void {
+    if (this.json) process.stdout.write(`${JSON.stringify(json, null, 2).replace(/[\x7f-\x9f]/g, escapeCharacter)}\n`);
+    else if (text) process.stdout.write(`${printable(text)}\n`);
+    process.exitCode = ok ? 0 : 1;
+  }
+
+  /** Prints progress or a warning, apart from the result. */
+  note(text: string): void {
+    process.stderr.write(`${printable(text)}\n`);
+  }
+
+  /** Aborts on Ctrl+C or a request to end, so that whatever Remit started ends with it. */
+  interruption(): AbortSignal {
+    const controller = new AbortController();
+    for (const signal of ['SIGINT', 'SIGTERM', 'SIGHUP']) process.once(signal, () => controller.abort());
+    return controller.signal;
+  }
+}
+
+const escapeCharacter = (character: string) => `\\u${character.charCodeAt(0).toString(16).padStart(4, '0')}`;
+
+export const taskOption = () =>
+  new Option('--task <task>', "the task to act on (default: the session's, or this tree's only claim)");
+
+export const dirtyOption = (files: string) =>
+  new Option('--dirty <answer>', `keep or avoid ${files}`).choices(['keep', 'avoid'] as const);
+
+/** Collects an option that may be given several times. */
+export const repeated = (value: string, earlier: string[] | undefined): string[] => [...(earlier ?? []), value];
+
+export function wholeNumber(value: string): number {
+  if (!/^\d+$/.test(value)) throw new InvalidArgumentError('It must be a whole number.');
+  return Number(value);
+}

@@ -1,0 +1,100 @@
+import { CommanderError } from '@commander-js/extra-typings';
+import { version } from '../../../package.json';
+import { errorCode, type ErrorKind, RemitError, toRemitError } from '../../base/errors';
+import { addLifecycle } from '../../features/claims/cli/lifecycle';
+import { addNew } from '../../features/claims/cli/new';
+import { addDeliver } from '../../features/delivery/cli/deliver';
+import { addDoctor } from '../../features/doctor/cli';
+import { addGate } from '../../features/gate/cli';
+import { addCheck } from '../../features/guard/cli/check';
+import { addHandoff } from '../../features/handoff/cli';
+import { addPropose } from '../../features/proposals/cli';
+import { addInstall } from '../../features/setup/cli';
+import { addClaim } from '../../features/start/cli/claim';
+import { addLog, addStatus } from '../../features/status/cli/status';
+import { addWho } from '../../features/status/cli/who';
+import { addShare } from '../../features/team/cli';
+import { Cli } from './cli';
+import { addCoordination } from './coordination';
+import { addServers, type Servers } from './servers';
+
+const EXIT_CODES: Record<ErrorKind, number> = { refused: 1, input: 2, environment: 3 };
+/** These pass on their command's exit code, so their own failures need one that programs rarely use. */
+const WRAPPERS = ['run', 'exclusive'];
+const WRAPPER_FAILED = 125;
+const HAVE_MCP_TOOLS = [
+  'new',
+  'claim',
+  'amend',
+  'resume',
+  'propose',
+  'decide',
+  'deliver',
+  'stop',
+  'release',
+  'next',
+  'exclusive',
+  'acknowledge',
+];
+
+export async function main(args: readonly string[], servers: Servers): Promise<void> {
+  const cli = new Cli();
+  const { program } = cli;
+  program
+    .description('Tells whose file this is before you write it, and turns your work into evidence.')
+    .version(version)
+    .exitOverride()
+    .configureHelp({ showGlobalOptions: true })
+    .configureOutput({ outputError: () => undefined })
+    .addHelpText(
+      'after',
+      '\nExit codes: 0 yes, 1 the rules say no or a check failed, 2 bad usage or input, 3 the environment failed.',
+    );
+
+  const groups: [string, ((cli: Cli) => void)[]][] = [
+    ['Look:', [addStatus, addWho, addCheck, addLog]],
+    ['Work on a task:', [addNew, addClaim, addLifecycle, addPropose, addDeliver, addHandoff]],
+    ['Work side by side:', [addCoordination]],
+    ['Integrate:', [addGate]],
+    ['Set up:', [addInstall, addShare, addDoctor, () => addServers(cli, servers)]],
+  ];
+  for (const [heading, adders] of groups) {
+    program.commandsGroup(heading);
+    for (const add of adders) add(cli);
+  }
+
+  // A reader that stops early, such as `head`, is no failure.
+  process.stdout.on('error', (error) => {
+    if (errorCode(error) === 'EPIPE') return;
+    cli.note(`remit: The result could not be printed. ${toRemitError(error).message}`);
+    process.exitCode = EXIT_CODES.environment;
+  });
+  process.stderr.on('error', () => undefined);
+  try {
+    await program.parseAsync(args, { from: 'user' });
+  } catch (error) {
+    if (!(error instanceof CommanderError && error.exitCode === 0)) fail(cli, error, args);
+  }
+}
+
+function fail(cli: Cli, thrown: unknown, args: readonly string[]): void {
+  const command = cli.program.args[0] ?? '';
+  const error = thrown instanceof CommanderError ? usageError(cli, thrown, command) : toRemitError(thrown);
+  const tool = error.code === 'read_only' && HAVE_MCP_TOOLS.includes(command) && command.replace(/^new$/, 'new_task');
+  const message = tool
+    ? `${error.message} In an agent's sandbox, use the "${tool}" tool of the remit MCP server instead.`
+    : error.message;
+  // Parsing may have stopped before it reached --json.
+  if (args.slice(0, args.includes('--') ? args.indexOf('--') : undefined).includes('--json')) {
+    cli.program.setOptionValue('json', true);
+    cli.report({ json: { error: { code: error.code, message }, ...error.details }, text: '' });
+  } else cli.note(`remit: ${message}`);
+  process.exitCode = WRAPPERS.includes(command) ? WRAPPER_FAILED : EXIT_CODES[error.kind];
+}
+
+function usageError({ program }: Cli, error: CommanderError, command: string): RemitError {
+  const cause =
+    error.code === 'commander.help' ? 'name a command' : error.message.replace(/^error: /, '').replace(/\.$/, '');
+  const known = program.commands.some((candidate) => candidate.name() === command);
+  return new RemitError('input', 'usage', `${cause}\nSee "remit ${known ? `${command} ` : ''}--help".`);
+}

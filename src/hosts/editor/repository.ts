@@ -1,0 +1,177 @@
+import path from 'node:path';
+import { setImmediate } from 'node:timers/promises';
+import * as vscode from 'vscode';
+import { toRemitError } from '../../base/errors';
+import { hintsFromEnvironment, resolveSession, type Session, type SessionHints } from '../../core/callers/rules/caller';
+import { type Context, contextOf } from '../../core/context';
+import type { Claim } from '../../core/ledger/rules/claim';
+import { judge, type Judgement } from '../../core/ownership/rules/verdict';
+import { locate, type Location, readSnapshot, type Snapshot } from '../../core/snapshot';
+import { SnapshotWatcher } from '../../core/watch';
+import { readDrift } from '../../features/drift/drift';
+import type { Drift } from '../../features/drift/rules/drift';
+import { editsReader, locationOf, type SessionEdits } from '../../features/edits/edits';
+import { type Observation, observeClaim } from '../../features/status/observe';
+import { Debouncer } from './debounce';
+
+/** What this window has chosen to be in a repository. It outlives a reload. */
+type Choice = Pick<SessionHints, 'binding' | 'integrator'>;
+
+/** One worktree: its latest snapshot, kept fresh, and this window's session in it. */
+export class Repository implements vscode.Disposable {
+  private readonly changed = new vscode.EventEmitter<void>();
+  private readonly filesChanged = new vscode.EventEmitter<{ git: boolean }>();
+  /** The snapshot or the session is new. */
+  readonly onDidChange = this.changed.event;
+  /** Working files have changed, or with `git` a branch, HEAD or the index. It fires once for a whole burst. */
+  readonly onDidChangeFiles = this.filesChanged.event;
+
+  private readonly stateEvents = new Debouncer(() => this.refreshInBackground(), 25, 250);
+  private readonly fileEvents = new Debouncer(() => this.announceFiles(), 500, 10_000);
+  /** A barrier whose process is killed leaves no event behind. */
+  private readonly barrierCheck = new Debouncer(() => this.refreshInBackground(), 2000);
+  private readonly watcher = new SnapshotWatcher((what) => {
+    if (what !== 'git') this.stateEvents.request();
+    if (what !== 'state') this.noticeFiles(what === 'git');
+  });
+
+  private running: Promise<unknown> = Promise.resolve();
+  private queued: Promise<Snapshot> | undefined;
+  private gitChanged = false;
+  private disposed = false;
+  private readEdits: ReturnType<typeof editsReader> | undefined;
+  private readonly remembered = new Map<string, unknown>();
+
+  /** A worktree that is not open as a folder, but whose files are, works under the `sessionKey` of one that is. */
+  constructor(
+    public snapshot: Snapshot,
+    private readonly memento: vscode.Memento,
+    private readonly log: vscode.LogOutputChannel,
+    readonly sessionKey = `session:${snapshot.location.root}`,
+  ) {
+    this.watcher.follow(snapshot);
+    this.stateEvents.request();
+  }
+
+  get root(): string {
+    return this.snapshot.location.root;
+  }
+
+  get name(): string {
+    return path.basename(this.root);
+  }
+
+  get session(): Session {
+    return resolveSession(this.hints(), this.snapshot);
+  }
+
+  /** `file` is from the root. */
+  uri(file: string): vscode.Uri {
+    return vscode.Uri.file(path.join(this.root, file));
+  }
+
+  judge(file: string): Judgement {
+    return judge(file, this.session, this.snapshot);
+  }
+
+  /** A fresh context for an action on the session's task, or on `task`. */
+  async context(task?: string): Promise<Context> {
+    const snapshot = await this.refresh();
+    return contextOf(snapshot, { ...this.hints(), task });
+  }
+
+  /** Changes what this window is: pass `binding: undefined` to leave a session. */
+  async choose(change: Choice): Promise<void> {
+    await this.memento.update(this.sessionKey, { ...this.memento.get<Choice>(this.sessionKey), ...change });
+    await this.refresh();
+  }
+
+  /** Keeps what took a git process to find out, until files change. So an idle window starts none. */
+  untilFilesChange<T>(key: string, read: () => T): T {
+    if (!this.remembered.has(key)) this.remembered.set(key, read());
+    return this.remembered.get(key) as T;
+  }
+
+  /** A claim's changed files. None when git may not run, or its worktree is not on this machine. */
+  editsOf(claim: Claim): Promise<SessionEdits | undefined> {
+    return this.untilFilesChange(`edits ${this.versionOf(claim)}`, async () => {
+      const location = this.snapshot.location.trusted ? locationOf(this.snapshot, claim) : undefined;
+      return location && (this.readEdits ??= editsReader(this.snapshot))(claim, location);
+    });
+  }
+
+  driftOf(claim: Claim): Promise<Drift[]> {
+    return this.untilFilesChange(`drift ${this.versionOf(claim)}`, async () =>
+      this.snapshot.location.trusted ? readDrift(this.snapshot, claim) : [],
+    );
+  }
+
+  observe(claim: Claim): Promise<Observation> {
+    return this.untilFilesChange(`observation ${this.versionOf(claim)}`, async () =>
+      observeClaim(this.snapshot, claim, await this.editsOf(claim)),
+    );
+  }
+
+  noticeFiles(git = false): void {
+    this.gitChanged ||= git;
+    if (this.snapshot.inUse) this.fileEvents.request();
+  }
+
+  /** Reads everything again. At most one read runs and one waits, and the result is never older than the call. */
+  refresh(): Promise<Snapshot> {
+    if (this.queued) return this.queued;
+    this.queued = this.running.then(() => {
+      this.queued = undefined;
+      return this.read();
+    });
+    this.running = this.queued.catch(() => undefined);
+    return this.queued;
+  }
+
+  refreshInBackground(): void {
+    this.refresh().catch((error: unknown) => this.log.error(toRemitError(error).message));
+  }
+
+  dispose(): void {
+    this.disposed = true;
+    const { watcher, stateEvents, fileEvents, barrierCheck, changed, filesChanged } = this;
+    vscode.Disposable.from(watcher, stateEvents, fileEvents, barrierCheck, changed, filesChanged).dispose();
+  }
+
+  /** Changes with each event about the claim, and when a neighbour comes or goes. */
+  private versionOf({ id, renewedAt, records }: Claim): string {
+    return [id, renewedAt, records.length, this.snapshot.claims.length].join(' ');
+  }
+
+  private hints(): SessionHints {
+    return { ...hintsFromEnvironment(process.env), ...this.memento.get<Choice>(this.sessionKey) };
+  }
+
+  private async read(): Promise<Snapshot> {
+    const before = this.snapshot;
+    const snapshot = await readApart(locate(this.root, vscode.workspace.isTrusted), before);
+    if (this.disposed) return snapshot;
+    this.snapshot = snapshot;
+    this.readEdits = undefined;
+    this.log.debug(`Read ${this.root}: ${snapshot.claims.length} claims, ${snapshot.rules.contracts.length} contracts`);
+    if (this.watcher.follow(snapshot)) this.stateEvents.request();
+    if (snapshot.barrier) this.barrierCheck.request();
+    this.changed.fire();
+    return snapshot;
+  }
+
+  private announceFiles(): void {
+    const git = this.gitChanged;
+    this.gitChanged = false;
+    this.remembered.clear();
+    this.readEdits = undefined;
+    if (git) this.refreshInBackground();
+    this.filesChanged.fire({ git });
+  }
+}
+
+/** Reads a snapshot in tasks of its own, so that what asked for it and what draws it do not add up to one long task. */
+export async function readApart(location: Location, previous?: Snapshot): Promise<Snapshot> {
+  await setImmediate();
+  return setImmediate(await readSnapshot(location, previous));
+}

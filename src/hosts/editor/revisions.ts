@@ -1,0 +1,42 @@
+import path from 'node:path';
+import * as vscode from 'vscode';
+import { oneLine } from '../../base/text/text';
+import { locate } from '../../core/snapshot';
+import { fileAt, type SessionEdits } from '../../features/edits/edits';
+import type { Change } from '../../features/edits/rules/edits';
+
+export const REVISION_SCHEME = 'remit-revision';
+
+/** A file as a commit or tree holds it, read-only. Without a revision, or where it is absent, it is empty. */
+export function revisionUri(root: string, file: string, revision = ''): vscode.Uri {
+  return vscode.Uri.file(path.join(root, file)).with({
+    scheme: REVISION_SCHEME,
+    query: JSON.stringify({ root, file, revision }),
+  });
+}
+
+/** The command that opens a changed file beside what it was at the base. */
+export function diffCommand(
+  { location: { root }, base }: SessionEdits,
+  { path: file, change }: Change,
+): vscode.Command {
+  const now = change === 'deleted' ? revisionUri(root, file) : vscode.Uri.file(path.join(root, file));
+  const title = oneLine(`${path.basename(file)} (since the claim)`);
+  return {
+    command: 'vscode.diff',
+    title: 'Open Changes',
+    arguments: [revisionUri(root, file, base), now, title, { preserveFocus: true }],
+  };
+}
+
+export function registerRevisions(): vscode.Disposable {
+  return vscode.workspace.registerTextDocumentContentProvider(REVISION_SCHEME, {
+    async provideTextDocumentContent({ query }) {
+      const { root, file, revision } = JSON.parse(query) as { root: string; file: string; revision: string };
+      const content = /^[0-9a-f]+$/.test(revision)
+        ? await fileAt(locate(root, vscode.workspace.isTrusted), revision, file)
+        : undefined;
+      return content?.includes(0) ? `(A binary file of ${content.length} bytes)` : (content?.toString() ?? '');
+    },
+  });
+}

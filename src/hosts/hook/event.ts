@@ -1,0 +1,102 @@
+import fs from 'node:fs';
+import path from 'node:path';
+import type { AgentEvent, ToolCall } from '../../agents/agentEvents';
+import { shellCommands } from '../../base/text/shell';
+import type { Dialect } from './dialects';
+import { patchedFiles } from './patch';
+import { asObject, parseObject, type Payload, texts } from './payload';
+
+/** Gives nothing for an event that is none of Remit's business. */
+export function readEvent(dialect: Dialect, payload: Payload): AgentEvent | undefined {
+  const moment = MOMENTS.get(eventName(payload)?.toLowerCase());
+  if (!moment) return undefined;
+  const cwd = resolve(process.cwd(), texts(payload, 'cwd', 'workspace_roots')[0] ?? '.');
+  const aboutTool = moment === 'before' || moment === 'after';
+  const call = aboutTool ? readCall(dialect, payload, cwd) : { files: [] };
+  if (!call) return undefined;
+  const [subagent] = texts(payload, 'agent_id');
+  // The Copilot CLI gives a subagent's own id as its session. Conversations without an id count as one.
+  const sessions = texts(payload, 'conversation_id', 'session_id', 'sessionId', 'parent_agent_id');
+  const session = sessions.find((id) => id !== subagent) ?? dialect.name;
+  const takesContext = moment === 'before' ? dialect.takesContextBefore : moment !== 'rest';
+  return { agent: dialect.name, id: { session, subagent }, cwd, moment, call, takesContext };
+}
+
+/** The Copilot CLI leaves the name out where the hook was registered in camel case. */
+export function eventName(payload: Payload): string | undefined {
+  const [name] = texts(payload, 'hook_event_name', 'hookEventName');
+  if (name !== undefined || !('toolName' in payload)) return name;
+  return 'toolResult' in payload ? 'PostToolUse' : 'PreToolUse';
+}
+
+/** In lower case, since Cursor starts its names with a small letter. */
+const MOMENTS = new Map<string | undefined, AgentEvent['moment']>([
+  ['sessionstart', 'start'],
+  ['subagentstart', 'start'],
+  ['pretooluse', 'before'],
+  ['beforetool', 'before'],
+  ['posttooluse', 'after'],
+  ['posttoolusefailure', 'after'],
+  ['aftertool', 'after'],
+  ['stop', 'rest'],
+  ['subagentstop', 'rest'],
+  ['afteragent', 'rest'],
+  ['sessionend', 'rest'],
+]);
+
+/** Each agent spells the tools of an MCP server in its own way. */
+const CLAIMING_TOOL = /^(?:MCP:|.*remit[-_/]+)(?:claim|resume)(?:_task)?$/i;
+const CLAIMING_COMMANDS = ['claim', 'resume', 'accept'];
+
+function readCall(dialect: Dialect, payload: Payload, cwd: string): ToolCall | undefined {
+  const [tool = ''] = texts(payload, 'tool_name', 'toolName');
+  const given = payload.tool_input ?? payload.toolArgs;
+  const input = typeof given === 'string' ? (parseObject(given) ?? { input: given }) : asObject(given);
+
+  if (dialect.shellTools.includes(tool)) return readShellCall(payload, input, cwd);
+  if (!dialect.editTools.includes(tool))
+    return CLAIMING_TOOL.test(tool) ? { files: [], claimId: claimIdIn(payload) } : undefined;
+  if (input?.command === 'view') return undefined;
+
+  const parts = [input, ...[input?.replacements].flat().map(asObject)];
+  const named = parts.flatMap((part) => texts(part, ...PATH_KEYS));
+  const files = named.length > 0 ? named : texts(input, 'command', 'input', 'patch').flatMap(patchedFiles);
+  const [first] = files;
+  if (tool === dialect.searchingTool && first && !path.isAbsolute(first) && !fs.existsSync(resolve(cwd, first))) {
+    return { files: [], unclear: `${first} does not exist as given. Repeat the edit with the file's absolute path.` };
+  }
+  return { files: files.map((file) => resolve(cwd, file)) };
+}
+
+const PATH_KEYS = ['file_path', 'filePath', 'path', 'notebook_path', 'target_notebook', 'files'];
+
+function readShellCall(payload: Payload, input: Payload | undefined, agentCwd: string): ToolCall {
+  const [line = ''] = texts(input, 'command');
+  const cwd = resolve(agentCwd, texts(input, 'dir_path', 'workdir', 'working_directory', 'cwd')[0] ?? '.');
+  const commands = shellCommands(line);
+  const patcher = commands.find(({ program }) => /^apply_?patch$/.test(program));
+  return {
+    files: patcher ? patchedFiles(line).map((file) => path.resolve(cwd, ...patcher.directories, file)) : [],
+    shell: { line, cwd, commands },
+    // A log or a page that merely shows a claim's id must not bind whoever reads it.
+    claimId: commands.some(({ args }) => args.some((arg) => CLAIMING_COMMANDS.includes(arg)))
+      ? claimIdIn(payload)
+      : undefined,
+  };
+}
+
+/** Agents wrap a tool's output in JSON of their own, up to twice, so its quotes and line ends may be escaped. */
+function claimIdIn(payload: Payload): string | undefined {
+  const output = payload.tool_response ?? payload.tool_result ?? payload.toolResult ?? payload.tool_output;
+  const text = JSON.stringify(output ?? payload.error ?? '')
+    .replace(/\\+[nr]/g, ' ')
+    .replaceAll('\\', '');
+  const marker = /Claim id: ([0-9a-f-]+)|"claim":\s*\{[^{}]*?"id":\s*"([0-9a-f-]+)"/g;
+  const last = [...text.matchAll(marker)].at(-1);
+  return last?.[1] ?? last?.[2];
+}
+
+/** Cursor spells a Windows folder `/C:/…`. */
+function resolve(from: string, file: string): string {
+  return path.resolve(from, process.platform === 'win32' ? file.replace(/^\/(?=[a-z]:)/i, '') : file);
+}

@@ -1,0 +1,63 @@
+import fs from 'node:fs';
+import type { AgentAnswer, AgentEvent } from '../../agents/agentEvents';
+import { errorCode, toRemitError } from '../../base/errors';
+import { oneLine } from '../../base/text/text';
+import { answerAgent } from '../../features/guard/agentHook';
+import { type Dialect, dialectFor, DIALECTS } from './dialects';
+import { eventName, readEvent } from './event';
+import { parsePayload, type Payload } from './payload';
+
+/** Answers one call of an agent's hook. It never fails, since some agents take an exit code for a refusal. */
+export async function runHook(agent: string): Promise<void> {
+  if (!dialectFor(agent)) {
+    const names = DIALECTS.map(({ name }) => name).join(', ');
+    print(2, oneLine(`Remit has no hook for "${agent}", so nothing was checked. Choose from: ${names}.`));
+    return;
+  }
+  const payload = await readInput().then(parsePayload, () => undefined);
+  const dialect = dialectFor(agent, payload) as Dialect;
+  const { answer, event } = await answerTo(dialect, payload);
+  const reply = dialect.reply(answer, payload && eventName(payload), event);
+  if (answer.warning) print(2, answer.warning);
+  if (reply) print(1, JSON.stringify(reply));
+}
+
+async function answerTo(
+  dialect: Dialect,
+  payload: Payload | undefined,
+): Promise<{ answer: AgentAnswer; event?: AgentEvent }> {
+  if (!payload)
+    return { answer: { warning: 'Remit checked nothing: the hook was not given a JSON object on standard input.' } };
+  let event: AgentEvent | undefined;
+  try {
+    event = readEvent(dialect, payload);
+    return { event, answer: event ? await answerAgent(event, process.env) : {} };
+  } catch (error) {
+    return { event, answer: { warning: oneLine(`Remit checked nothing: ${toRemitError(error).message}`) } };
+  }
+}
+
+/** Setting up Node's streams costs more than a whole verdict, so they serve only an input that would not wait. */
+async function readInput(): Promise<Buffer> {
+  const chunks: Buffer[] = [];
+  try {
+    for (;;) {
+      const chunk = Buffer.allocUnsafe(1 << 16);
+      const length = fs.readSync(0, chunk);
+      if (length === 0) break;
+      chunks.push(chunk.subarray(0, length));
+    }
+  } catch (error) {
+    // Windows reports the end of a pipe as an error.
+    if (errorCode(error) !== 'EOF') for await (const chunk of process.stdin) chunks.push(chunk as Buffer);
+  }
+  return Buffer.concat(chunks);
+}
+
+function print(descriptor: 1 | 2, line: string): void {
+  try {
+    fs.writeSync(descriptor, `${line}\n`);
+  } catch {
+    // The agent has stopped listening.
+  }
+}

@@ -1,0 +1,37 @@
+import { McpServer } from '@modelcontextprotocol/server';
+import { serveStdio } from '@modelcontextprotocol/server/stdio';
+import { version } from '../../../package.json';
+import { claimTools } from '../../features/claims/mcp';
+import { workTools } from '../../features/delivery/mcp';
+import { driftTools } from '../../features/drift/mcp';
+import { coordinationTools } from '../../features/exclusive/mcp';
+import { lookTools } from '../../features/status/mcp';
+import { Workspace } from './tool';
+
+const TOOLS = [...lookTools, ...claimTools, ...workTools, ...driftTools, ...coordinationTools];
+
+const INSTRUCTIONS =
+  'Several agents and people work in this repository, and Remit says whose each file is. Call status to see the ' +
+  'tasks, and claim yours before you edit (resume it in a new conversation). Write only its exclusive paths; hand ' +
+  'changes to shared artifacts over with propose. End with deliver, or with stop if you cannot go on.';
+
+/** Serves the tools on standard input and output, until the client closes them. */
+export async function runMcp(directory: string): Promise<void> {
+  const workspace = new Workspace(directory);
+  const ended = new AbortController();
+  const connection = serveStdio(
+    () => {
+      const server = new McpServer({ name: 'remit', version }, { instructions: INSTRUCTIONS });
+      for (const tool of TOOLS) tool(server, workspace, ended.signal);
+      return server;
+    },
+    { onerror: (error) => console.error(`remit: ${error.message}`) },
+  );
+  await new Promise((resolve) => {
+    process.stdin.once('close', resolve).once('end', resolve);
+    for (const signal of ['SIGINT', 'SIGTERM', 'SIGHUP']) process.once(signal, resolve);
+  });
+  // Checks that are still running end with the server.
+  ended.abort();
+  await connection.close();
+}

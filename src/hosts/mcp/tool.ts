@@ -1,0 +1,136 @@
+import fs from 'node:fs';
+import path from 'node:path';
+import type { CallToolResult, McpServer } from '@modelcontextprotocol/server';
+import * as z from 'zod';
+import { AGENTS } from '../../agents/commands';
+import { RemitError, toRemitError } from '../../base/errors';
+import { printable } from '../../base/text/text';
+import { hintsFromEnvironment, type SessionHints } from '../../core/callers/rules/caller';
+import { type Context, openContext } from '../../core/context';
+import type { Claim } from '../../core/ledger/rules/claim';
+import { locate } from '../../core/snapshot';
+import { claimViewer } from '../../features/status/status';
+
+export interface ToolDefinition<Shape extends z.ZodRawShape> {
+  name: string;
+  title: string;
+  description: string;
+  /** Every tool also takes `directory`. */
+  input: Shape;
+  /** `reads` changes nothing, `records` adds to Remit's state, and `ends` can cost somebody their claim. */
+  effect: 'reads' | 'records' | 'ends' | 'runs commands';
+  run(input: z.infer<z.ZodObject<Shape>>, call: Call): Promise<Reply>;
+}
+
+export interface Call {
+  /** The session of `task`, or of no task. */
+  open(task?: string): Promise<Context>;
+  hints(task?: string): SessionHints;
+  /** Where the agent works. */
+  directory: string;
+  /** Remembers that this server's agent holds the claim, so that it is refused after a takeover. */
+  bind(claim: Claim): void;
+  signal: AbortSignal;
+}
+
+export interface Reply {
+  /** What happened and what to do next. */
+  message: string;
+  data: object;
+  /** The rules said no, or a check failed. */
+  refused?: boolean;
+}
+
+export type Tool = (server: McpServer, workspace: Workspace, ended: AbortSignal) => void;
+
+export const taskArgument = z.string().describe("The task's id, as status lists it.");
+
+const directoryArgument = z
+  .string()
+  .optional()
+  .describe('The absolute path of the worktree that you work in, if it is not the one that you were started in.');
+
+export function defineTool<Shape extends z.ZodRawShape>(definition: ToolDefinition<Shape>): Tool {
+  const { name, title, description, effect } = definition;
+  const inputSchema: z.ZodObject = z.strictObject({ ...definition.input, directory: directoryArgument });
+  const annotations = {
+    readOnlyHint: effect === 'reads',
+    idempotentHint: effect === 'reads',
+    destructiveHint: effect === 'ends' || effect === 'runs commands',
+    openWorldHint: effect === 'runs commands',
+  };
+  return (server, workspace, ended) => {
+    server.registerTool(name, { title, description, inputSchema, annotations }, async (input, { mcpReq }) => {
+      try {
+        // eslint-disable-next-line @typescript-eslint/no-deprecated -- Clients that start with a handshake are named nowhere else.
+        const agent = agentNamed(server.server.getClientVersion()?.name);
+        const call = workspace.call(
+          input.directory as string | undefined,
+          agent,
+          AbortSignal.any([mcpReq.signal, ended]),
+        );
+        return toResult(await definition.run(input as z.infer<z.ZodObject<Shape>>, call));
+      } catch (thrown) {
+        const { code, message, details } = toRemitError(thrown);
+        return toResult({ message, data: { error: { code, message }, ...details }, refused: true });
+      }
+    });
+  };
+}
+
+/** A path argument, made absolute. Every tool reads it from the root of the worktree, as every result gives it. */
+export const absoluteIn = ({ snapshot }: Context, file: string): string =>
+  path.resolve(snapshot.location.root, file.replaceAll('\\', '/'));
+
+const agentNamed = (client = ''): string => AGENTS.find((agent) => client.toLowerCase().includes(agent)) ?? 'agent';
+
+/** Some clients show the model only the text and others only the structured content, so each holds everything. */
+function toResult({ message, data, refused = false }: Reply): CallToolResult {
+  return {
+    content: [{ type: 'text', text: printable(`${message}\n${JSON.stringify(data)}`) }],
+    structuredContent: { message: printable(message), ...data },
+    isError: refused,
+  };
+}
+
+/** What one server knows between calls. Subagents share it, so it has a claim for each task and no task of its own. */
+export class Workspace {
+  private readonly claimIds = new Map<string, string>();
+
+  constructor(private readonly home: string) {}
+
+  call(given: string | undefined, agent: string, signal: AbortSignal): Call {
+    const directory = this.checked(given);
+    const hints = (task?: string): SessionHints => {
+      const inherited = hintsFromEnvironment(process.env);
+      return { ...inherited, task, agent, binding: this.claimIds.get(task ?? '') ?? inherited.binding };
+    };
+    return {
+      signal,
+      hints,
+      directory,
+      bind: ({ task, id }) => void this.claimIds.set(task, id),
+      open: async (task) => {
+        const context = await openContext(directory, hints(task));
+        // An agent that moved to its task's worktree still talks to the server that it started with.
+        const { claim } = context.session;
+        const view =
+          given === undefined && claim && this.claimIds.get(claim.task) === claim.id
+            ? claimViewer(context.snapshot)(claim)
+            : undefined;
+        return view?.where === 'other_worktree' && view.worktree !== null
+          ? openContext(view.worktree, hints(task))
+          : context;
+      },
+    };
+  }
+
+  /** The person approved this server for one repository, and it runs that repository's checks. */
+  private checked(given: string | undefined): string {
+    if (given === undefined) return this.home;
+    const directory = path.resolve(this.home, given);
+    if (fs.existsSync(directory) && locate(directory).commonDir === locate(this.home).commonDir) return directory;
+    const message = `${directory} is not in a worktree of the repository at ${this.home}. Check "directory".`;
+    throw new RemitError('input', 'path_outside_repository', message);
+  }
+}
