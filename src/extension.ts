@@ -5,12 +5,18 @@ import { registerBoard } from './features/board/editor/register';
 import { registerSessionCommands } from './features/claims/editor/commands';
 import { registerEndClaims } from './features/claims/editor/endClaims';
 import { registerDeliver } from './features/delivery/editor/deliver';
+import { registerFinish } from './features/delivery/editor/finish';
 import { registerDoctor } from './features/doctor/editor';
 import { registerDrift } from './features/drift/editor';
+import { registerBarrierNotice } from './features/exclusive/editor/barrierNotice';
+import { registerExclusiveTasks } from './features/exclusive/editor/exclusiveTasks';
+import { registerExplain } from './features/exclusive/editor/explain';
 import { registerIntegration } from './features/gate/editor/register';
 import { registerSaveGuard } from './features/guard/editor/guard';
 import { registerReadOnly } from './features/guard/editor/readOnly';
 import { registerHandoff } from './features/handoff/editor';
+import { registerNextNumber } from './features/numbers/editor';
+import { registerPlan } from './features/plan/editor';
 import { registerSetup } from './features/setup/editor/register';
 import { registerBadges } from './features/status/editor/badges';
 import { registerStatusBar } from './features/status/editor/statusBar';
@@ -19,7 +25,6 @@ import { registerWalkthrough } from './features/status/editor/walkthrough';
 import { registerSharing } from './features/team/editor/register';
 import { registerWorktrees } from './features/worktrees/editor';
 import { createApi } from './hosts/editor/api';
-import { registerCoordination } from './hosts/editor/coordination';
 import { registerRevisions } from './hosts/editor/revisions';
 import { Workspace } from './hosts/editor/workspace';
 
@@ -33,6 +38,7 @@ const FEATURES: ((workspace: Workspace) => vscode.Disposable)[] = [
   registerClaimsView,
   registerRevisions,
   registerDeliver,
+  registerFinish,
   registerEndClaims,
   registerSetup,
   registerWalkthrough,
@@ -40,7 +46,11 @@ const FEATURES: ((workspace: Workspace) => vscode.Disposable)[] = [
   registerWorktrees,
   registerDrift,
   registerHandoff,
-  registerCoordination,
+  registerBarrierNotice,
+  registerExclusiveTasks,
+  registerExplain,
+  registerNextNumber,
+  registerPlan,
   registerBoard,
   registerIntegration,
   registerDoctor,

@@ -1,10 +1,10 @@
 import path from 'node:path';
 import { type RemitError, toRemitError } from '../base/errors';
-import { readText, statOf } from '../base/files/files';
+import { listFolder, readText, statOf } from '../base/files/files';
 import { ignoreRules } from '../base/git/ignored';
-import { type Location, readWorktreeId } from '../base/git/location';
-import { checkoutOf, doneRecordsIn } from '../base/git/worktrees';
-import { doneRecordName } from './contracts/rules/done';
+import { locate, type Location, readWorktreeId } from '../base/git/location';
+import { checkoutOf, worktreesOf } from '../base/git/worktrees';
+import { DONE_FOLDER, doneRecordName } from './contracts/rules/done';
 import type { Contract, Integration, SharedArtifact } from './contracts/rules/types';
 import { readRules, readRulesSummary, type Rules } from './contracts/store/contracts';
 import { readBarrier } from './holds/store/holds';
@@ -136,4 +136,15 @@ function codeownersAt({ root }: Location): { version: string; ownersOf: (file: s
     ownersOf: (name) =>
       file === undefined ? [] : (codeowners ??= new Codeowners(readText(file) ?? '')).ownersOf(name),
   };
+}
+
+function doneRecordsIn(root: string): string[] {
+  return listFolder(path.join(root, DONE_FOLDER)).map((name) => name.normalize('NFC'));
+}
+
+/** Where a claim is held from, or undefined when that worktree is gone or on another machine. */
+export function locationOf(snapshot: Snapshot, claim: Claim): Location | undefined {
+  if (claim.worktree === snapshot.worktree) return snapshot.location;
+  const worktree = [...worktreesOf(snapshot.location)].find(({ id, present }) => id === claim.worktree && present);
+  return worktree && locate(worktree.root, snapshot.location.trusted);
 }

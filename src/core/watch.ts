@@ -2,9 +2,9 @@ import path from 'node:path';
 import { TEMPORARY_SUFFIX } from '../base/files/files';
 import { FolderWatcher } from '../base/files/folderWatcher';
 import { checkoutOf } from '../base/git/worktrees';
-import { activityDir } from './callers/store/activity';
 import { DONE_FOLDER } from './contracts/rules/done';
 import { holdsDir } from './holds/store/holds';
+import { activityDir } from './ledger/store/heartbeats';
 import { ledgerDir } from './ledger/store/layout';
 import type { Snapshot } from './snapshot';
 

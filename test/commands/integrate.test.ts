@@ -1,11 +1,11 @@
 import assert from 'node:assert/strict';
 import fs from 'node:fs';
 import path from 'node:path';
+import { readLog } from '../../src/core/ledger/log';
 import { recordOn } from '../../src/core/ledger/record';
 import { endDoneClaims } from '../../src/features/claims/endClaims';
 import { finishTask } from '../../src/features/delivery/finish';
 import { interruptedTask } from '../../src/features/gate/queue';
-import { readLog } from '../../src/features/status/status';
 import {
   as,
   assertIntegrates,

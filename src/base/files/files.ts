@@ -116,3 +116,7 @@ export function isAlive(pid: number): boolean {
     return errorCode(error) === 'EPERM';
   }
 }
+
+export function touch(file: string, at = Date.now()): void {
+  fs.utimesSync(file, at / 1000, at / 1000);
+}

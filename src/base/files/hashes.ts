@@ -1,7 +1,7 @@
 import { createHash } from 'node:crypto';
 import fs from 'node:fs';
 import path from 'node:path';
-import type { FileHash } from '../../core/ledger/rules/events';
+import type { FileHash } from '../paths/change';
 import { ifPresent } from './files';
 
 export const sha256 = (content: string | Uint8Array): string => createHash('sha256').update(content).digest('hex');

@@ -130,3 +130,8 @@ function plainLocation(root: string, trusted: boolean): Location {
   const ignoreCase = statOf(path.join(root, '.REMIT')) !== undefined;
   return { root, kind: 'plain', gitDir, commonDir: gitDir, stateDir, localDir: stateDir, ignoreCase, trusted };
 }
+
+export function requireGit({ kind, root }: Location): void {
+  if (kind === 'plain')
+    throw new RemitError('input', 'not_a_repository', `${root} is not in a git repository. Run "git init" first.`);
+}

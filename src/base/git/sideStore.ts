@@ -2,7 +2,6 @@
 // `git log --all` nor `git gc` meets them. The store is a cache: a fetch fills it again.
 import fs from 'node:fs';
 import path from 'node:path';
-import { shareDir } from '../../core/remote/store/contact';
 import { listFolder, replaceFile, statOf } from '../files/files';
 import type { Location } from './location';
 import { git, gitBytes, REMIT_IDENTITY, runGit } from './run';
@@ -89,3 +88,5 @@ export async function tidyStore(location: Location): Promise<void> {
   await runGit(location, args, offline(location, `${loose.join('\n')}\n`));
   await runGit(location, ['prune-packed', '--quiet'], offline(location));
 }
+
+export const shareDir = ({ stateDir }: Location): string => path.join(stateDir, 'share');

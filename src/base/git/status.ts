@@ -1,9 +1,9 @@
 import fs from 'node:fs';
 import os from 'node:os';
 import path from 'node:path';
-import type { Change } from '../../features/edits/rules/edits';
 import { RemitError } from '../errors';
 import { statOf } from '../files/files';
+import type { Change } from '../paths/change';
 import { ensureStateDir, type Location } from './location';
 import { emptyTree, git, gitBytes, gitFields, REMIT_IDENTITY, resolveCommit, runGit } from './run';
 

@@ -1,7 +1,7 @@
 // Git trees as values. Nothing here touches a worktree, an index of the user's or a ref.
 import fs from 'node:fs';
 import path from 'node:path';
-import type { Merged } from '../../features/gate/rules/lineMerge';
+import type { Merged } from '../text/merged';
 import type { Location } from './location';
 import { git, gitFailure, gitFields, REMIT_IDENTITY, runGit } from './run';
 import { diffTrees, type TreeChange, withTemporaryIndex } from './status';

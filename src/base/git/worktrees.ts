@@ -1,5 +1,4 @@
 import path from 'node:path';
-import { DONE_FOLDER } from '../../core/contracts/rules/done';
 import { listFolder, readText, statOf } from '../files/files';
 import { settingIn } from './config';
 import { type Location, readWorktreeId } from './location';
@@ -39,10 +38,6 @@ export function* worktreesOf(location: Location): Generator<Worktree> {
 export function checkoutOf(location: Location, branch: string | undefined): Worktree | undefined {
   for (const worktree of worktreesOf(location)) if (branch === undefined || worktree.branch === branch) return worktree;
   return undefined;
-}
-
-export function doneRecordsIn(root: string): string[] {
-  return listFolder(path.join(root, DONE_FOLDER)).map((name) => name.normalize('NFC'));
 }
 
 function worktreeAt(root: string, gitDir: string, linked: boolean): Worktree {

@@ -3,7 +3,6 @@ import os from 'node:os';
 import path from 'node:path';
 import { isatty } from 'node:tty';
 import spawn from 'cross-spawn';
-import type { Held } from '../../core/holds/store/holds';
 import { errorCode, RemitError } from '../errors';
 import { seeOut, signalTree } from './processTree';
 
@@ -52,7 +51,10 @@ export async function runForeground(
 }
 
 /** Should this process be killed while `run` lasts, the command that it reports is ended before the hold is freed. */
-export async function withWarden<T>(held: Held, run: (onSpawn: (pid: number) => void) => Promise<T>): Promise<T> {
+export async function withWarden<T>(
+  held: { keepFor(pid: number): void },
+  run: (onSpawn: (pid: number) => void) => Promise<T>,
+): Promise<T> {
   let dismiss: (() => void) | undefined;
   try {
     return await run((pid) => {

@@ -1,7 +1,7 @@
 // Hooks load this, so it imports nothing heavy, and `child_process` only when a sync is due.
-import { readHeartbeat } from '../callers/store/activity';
 import type { Claim } from '../ledger/rules/claim';
 import type { LedgerState } from '../ledger/rules/state';
+import { readHeartbeat } from '../ledger/store/heartbeats';
 import type { Location, Snapshot } from '../snapshot';
 import { isRenewalDue } from './rules/leases';
 import { isSyncDue, isWithin } from './rules/schedule';

@@ -1,6 +1,5 @@
 import { hashFiles } from '../../base/files/hashes';
 import { readStatus } from '../../base/git/status';
-import { readJournal } from '../../core/callers/store/activity';
 import { claimHere, type Context } from '../../core/context';
 import { termChanges } from '../../core/contracts/rules/terms';
 import { record } from '../../core/ledger/record';
@@ -11,6 +10,7 @@ import { copyInputs } from '../drift/store/inputCopies';
 import { hashInputs } from '../drift/store/inputs';
 import { standingWrites } from '../edits/rules/edits';
 import { readBaseline, writeBaseline } from '../edits/store/baselines';
+import { readJournal } from '../edits/store/sightings';
 import { type ClaimOutcome, type DirtyAnswer, keptOf, newlyCovered, upToDate } from './claim';
 import { changeContract } from './contracts';
 import { missingContract, preflightTerms } from './preflight';

@@ -4,12 +4,13 @@ import { ensureWorktreeId } from '../../base/git/location';
 import { operationIn, requireNoOperation } from '../../base/git/operations';
 import { gitOrNone } from '../../base/git/run';
 import { commitPlainFolder, readStatus, type Status } from '../../base/git/status';
+import type { FileHash } from '../../base/paths/change';
 import type { Context } from '../../core/context';
 import { termChanges } from '../../core/contracts/rules/terms';
 import type { Terms } from '../../core/contracts/rules/types';
 import { record } from '../../core/ledger/record';
 import type { Claim } from '../../core/ledger/rules/claim';
-import type { FileHash, Grant } from '../../core/ledger/rules/events';
+import type { Grant } from '../../core/ledger/rules/events';
 import type { LedgerState } from '../../core/ledger/rules/state';
 import {
   alreadyClaimed,

@@ -5,8 +5,7 @@ import { changesSince, diffTrees, readStatus, type Status } from '../../base/git
 import { shellWord, some } from '../../base/text/text';
 import type { Claim } from '../../core/ledger/rules/claim';
 import { changedFiles } from '../../core/packages/rules/contents';
-import type { Location, Snapshot } from '../../core/snapshot';
-import { locationOf } from '../edits/edits';
+import { type Location, locationOf, type Snapshot } from '../../core/snapshot';
 import { addProposal, readProposals, removeProposal } from '../proposals/store/proposals';
 
 /** Takes up the earlier claim's proposals, and says where its files are. `snapshot` is from before `claim`. */

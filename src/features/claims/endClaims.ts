@@ -1,16 +1,15 @@
 import { runGit } from '../../base/git/run';
 import { isAncestor } from '../../base/git/trees';
-import { removeActivity } from '../../core/callers/store/activity';
 import type { Context } from '../../core/context';
 import { DONE_FOLDER, doneRecordPath } from '../../core/contracts/rules/done';
 import { record } from '../../core/ledger/record';
-import { about, type Claim } from '../../core/ledger/rules/claim';
+import { about, type Claim, reservationOf } from '../../core/ledger/rules/claim';
+import { readLanding, removeGateFiles } from '../../core/ledger/store/landing';
 import { readLedger } from '../../core/ledger/store/read';
 import type { Location } from '../../core/snapshot';
 import { forgetInputs } from '../drift/store/inputCopies';
 import { removeBaseline } from '../edits/store/baselines';
-import { reservationOf } from '../gate/rules/rules';
-import { readLanding, removeGateFiles } from '../gate/store/files';
+import { removeActivity } from '../edits/store/sightings';
 
 /**
  * Ends, in the ledger, every claim whose done record has reached its target branch or that branch's checkout. This is

@@ -1,13 +1,13 @@
 import * as z from 'zod';
 import { oneLine } from '../../base/text/text';
 import type { Context } from '../../core/context';
+import { claimViewer } from '../../core/ledger/claimView';
 import type { Claim } from '../../core/ledger/rules/claim';
-import { type Call, defineTool, type Reply, taskArgument } from '../../hosts/mcp/tool';
-import { claimViewer } from '../status/status';
+import { type Call, defineTool, type Reply, taskArgument, textList } from '../../hosts/mcp/tool';
 import { amendClaim } from './amend';
 import { type ClaimOutcome, claimTask } from './claim';
 import { writeContract } from './contracts';
-import { releaseClaim, resumeClaim, stopClaim } from './lifecycle';
+import { recordDecision, releaseClaim, resumeClaim, stopClaim } from './lifecycle';
 
 const PATTERN_HELP =
   'From the root: "src/cart/" for a folder, "docs/**/*.md" for a pattern, "!src/cart/old/" to leave out.';
@@ -19,7 +19,7 @@ const dirty = z
     'Only after dirty_files_unclassified: "keep" if the uncommitted changes are part of this task, else "avoid".',
   );
 
-const newTask = defineTool({
+export const newTaskTool = defineTool({
   name: 'new_task',
   title: 'Write a contract',
   description:
@@ -47,7 +47,7 @@ const newTask = defineTool({
   },
 });
 
-const claim = defineTool({
+export const claimTool = defineTool({
   name: 'claim',
   title: 'Claim a task',
   description:
@@ -61,7 +61,7 @@ const claim = defineTool({
   },
 });
 
-const resume = defineTool({
+export const resumeTool = defineTool({
   name: 'resume',
   title: 'Resume a task',
   description:
@@ -75,7 +75,7 @@ const resume = defineTool({
   },
 });
 
-const amend = defineTool({
+export const amendTool = defineTool({
   name: 'amend',
   title: "Change a claim's terms",
   description:
@@ -89,7 +89,7 @@ const amend = defineTool({
   },
 });
 
-const stop = defineTool({
+export const stopTool = defineTool({
   name: 'stop',
   title: 'Stop work',
   description:
@@ -106,7 +106,7 @@ const stop = defineTool({
   },
 });
 
-const release = defineTool({
+export const releaseTool = defineTool({
   name: 'release',
   title: 'Give a task up',
   description:
@@ -119,8 +119,6 @@ const release = defineTool({
     return { message: oneLine(`Released ${task}. The task is open again.`), data: { claim: view } };
   },
 });
-
-export const claimTools = [newTask, claim, resume, amend, stop, release];
 
 function outcomeReply(call: Call, context: Context, task: string, outcome: ClaimOutcome, verb: string): Reply {
   const { claim, ...preflight } = outcome;
@@ -145,3 +143,23 @@ function holdingReply(call: Call, { snapshot }: Context, claim: Claim, verb: str
     },
   };
 }
+
+export const decideTool = defineTool({
+  name: 'decide',
+  title: 'Record a decision',
+  description:
+    'Records a choice that whoever comes next should not have to make again. It goes into the delivery package and ' +
+    'the done record.',
+  effect: 'records',
+  input: {
+    task: taskArgument,
+    choice: z.string(),
+    evidence: textList.describe('What supports it.'),
+    rejected: textList.describe('The options that you turned down, each with its reason.'),
+  },
+  async run({ task, choice, evidence, rejected }, call) {
+    const context = await call.open(task);
+    const claim = claimViewer(context.snapshot)(await recordDecision(context, choice, evidence, rejected));
+    return { message: oneLine(`Recorded the decision for ${task}.`), data: { claim } };
+  },
+});

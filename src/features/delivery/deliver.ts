@@ -4,36 +4,37 @@ import { RemitError } from '../../base/errors';
 import { readBytes } from '../../base/files/files';
 import { hashFile, hashFiles } from '../../base/files/hashes';
 import { requireNoOperation } from '../../base/git/operations';
-import { diffFiles, findSecrets, writePatch } from '../../base/git/patch';
+import { diffFiles, writePatch } from '../../base/git/patch';
 import { fileAt, treeWith } from '../../base/git/status';
+import type { Change, FileHash } from '../../base/paths/change';
 import { some } from '../../base/text/text';
 import { claimHere, type Context } from '../../core/context';
 import { doneRecordPath } from '../../core/contracts/rules/done';
 import { recordOn } from '../../core/ledger/record';
 import type { Claim } from '../../core/ledger/rules/claim';
-import type { FileHash } from '../../core/ledger/rules/events';
 import { judgeWritten } from '../../core/ownership/rules/verdict';
 import {
   anyFailed,
   changedFiles,
   historyOf,
+  type Progress,
   secretsInProposals,
   uncovered,
   withoutEvidence,
 } from '../../core/packages/rules/contents';
 import type { DeliveryPackage, Proposal } from '../../core/packages/rules/format';
 import { PACKAGE_FILES, sealPackage, startPackage } from '../../core/packages/store/packages';
+import { findSecrets } from '../../core/packages/store/secrets';
 import { type DirtyAnswer, keptOf } from '../claims/claim';
 import { readDrift } from '../drift/drift';
 import { hashInputs } from '../drift/store/inputs';
 import { noteEdits } from '../edits/activity';
 import { readEdits, type SessionEdits } from '../edits/edits';
-import type { Change } from '../edits/rules/edits';
 import { readBaseline, writeBaseline } from '../edits/store/baselines';
 import { proposalsOf } from '../proposals/propose';
 import { contentProposal } from '../proposals/store/proposals';
 import { fitToTravel } from './store/checks';
-import { agreedChecks, type Progress, runChecks, runChecksOn } from './verify';
+import { agreedChecks, runChecks, runChecksOn } from './verify';
 
 export { PACKAGE_FILES, packageDir } from '../../core/packages/store/packages';
 

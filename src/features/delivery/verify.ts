@@ -2,18 +2,10 @@ import { RemitError } from '../../base/errors';
 import { withScratch } from '../../base/git/scratch';
 import { INTEGRATION_FILE } from '../../core/contracts/rules/types';
 import type { Claim } from '../../core/ledger/rules/claim';
-import { type Check, checksOf, notRun } from '../../core/packages/rules/contents';
+import { type Check, checksOf, notRun, type Progress } from '../../core/packages/rules/contents';
 import type { Verification } from '../../core/packages/rules/format';
 import { contractOf, type Location, type Snapshot } from '../../core/snapshot';
 import { runCheck } from './store/checks';
-
-/** How a surface follows and cancels a run of checks. */
-export interface Progress {
-  signal?: AbortSignal;
-  onStart?: (check: Check) => void;
-  onOutput?: (text: string) => void;
-  onResult?: (result: Verification) => void;
-}
 
 interface RunSettings extends Progress {
   checkTimeoutMinutes: number;

@@ -3,8 +3,8 @@ import { abandonedScratch, removeAbandonedScratch } from '../../base/git/scratch
 import { count } from '../../base/text/text';
 import { openContext } from '../../core/context';
 import { readHolds, withHold } from '../../core/holds/store/holds';
+import { readLanding } from '../../core/ledger/store/landing';
 import { finishInterrupted } from '../gate/land';
-import { readLanding } from '../gate/store/files';
 import type { Fault } from './doctor';
 
 export function* examineLanding(location: Location): Generator<Fault> {

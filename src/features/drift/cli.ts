@@ -1,8 +1,8 @@
 import { oneLine, shellWord, some } from '../../base/text/text';
 import { claimOf } from '../../core/context';
+import { claimViewer } from '../../core/ledger/claimView';
 import { type Cli, taskOption } from '../../hosts/cli/cli';
 import { lines } from '../../hosts/cli/print';
-import { claimViewer } from '../status/status';
 import { driftDiff } from './diff';
 import { acknowledgeDrift, readDrift } from './drift';
 import { describeDrift, type Drift, evidenceIsStale } from './rules/drift';

@@ -119,3 +119,9 @@ class DriftDiffs implements vscode.TextDocumentContentProvider {
 /** The hash is part of it, since the editor keeps a document's text for as long as its address is the same. */
 const addressOf = ({ id }: Claim, file: Drift, side: (typeof SIDES)[number]) =>
   vscode.Uri.from({ scheme: SCHEME, path: `/${file.path}`, query: `${id} ${file.where} ${side} ${file[side] ?? ''}` });
+
+export function driftOf(repository: Repository, claim: Claim): Promise<Drift[]> {
+  return repository.untilClaimChanges(claim, 'drift', async () =>
+    repository.snapshot.location.trusted ? readDrift(repository.snapshot, claim) : [],
+  );
+}

@@ -8,7 +8,7 @@ import { describeDrift, evidenceIsStale } from './rules/drift';
 const MOST_FILES = 10;
 const LONGEST_DIFF = 4000;
 
-const drift = defineTool({
+export const driftTool = defineTool({
   name: 'drift',
   title: 'Show changed inputs',
   description: "Shows, as diffs, how a claimed task's inputs have changed in its worktree or on its target branch.",
@@ -32,7 +32,7 @@ const drift = defineTool({
   },
 });
 
-const acknowledge = defineTool({
+export const acknowledgeTool = defineTool({
   name: 'acknowledge',
   title: 'Acknowledge changed inputs',
   description: "Records that you have read how your task's inputs changed. Call drift first, and deliver afterwards.",
@@ -48,5 +48,3 @@ const acknowledge = defineTool({
     };
   },
 });
-
-export const driftTools = [drift, acknowledge];

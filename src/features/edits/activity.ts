@@ -1,20 +1,13 @@
 import { resolveSession, workingClaim } from '../../core/callers/rules/caller';
-import {
-  appendJournal,
-  appendRefusals,
-  readRefusals,
-  type Refusal,
-  renewHeartbeat,
-} from '../../core/callers/store/activity';
 import { readBinding } from '../../core/callers/store/bindings';
 import { readMarks } from '../../core/callers/store/turns';
 import type { Context } from '../../core/context';
 import type { Claim } from '../../core/ledger/rules/claim';
+import { renewHeartbeat } from '../../core/ledger/store/heartbeats';
 import type { Judgement } from '../../core/ownership/rules/verdict';
 import type { Snapshot } from '../../core/snapshot';
 import type { JournalEntry } from './rules/edits';
-
-export type { Refusal };
+import { appendJournal, appendRefusals, readRefusals, type Refusal } from './store/sightings';
 
 type Sighting = Pick<JournalEntry, 'uncertain' | 'undone'>;
 

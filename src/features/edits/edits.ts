@@ -2,14 +2,12 @@ import { hashFiles } from '../../base/files/hashes';
 import { requireTrust } from '../../base/git/location';
 import { runGit } from '../../base/git/run';
 import { changesSince, readStatus, type Status } from '../../base/git/status';
-import { worktreesOf } from '../../base/git/worktrees';
-import { readJournal } from '../../core/callers/store/activity';
+import type { Change } from '../../base/paths/change';
 import type { Claim } from '../../core/ledger/rules/claim';
-import { locate, type Location, type Snapshot } from '../../core/snapshot';
-import { attributeEdits, type Change, type Edits, standingWrites } from './rules/edits';
+import type { Location, Snapshot } from '../../core/snapshot';
+import { attributeEdits, type Edits, standingWrites } from './rules/edits';
 import { readBaseline } from './store/baselines';
-
-export { fileAt } from '../../base/git/status';
+import { readJournal } from './store/sightings';
 
 /** A claim's edits, and what they are measured from. */
 export interface SessionEdits extends Edits {
@@ -18,13 +16,6 @@ export interface SessionEdits extends Edits {
   inTaskWorktree: boolean;
   base: string;
   head: string;
-}
-
-/** Where a claim is held from, or undefined when that worktree is gone or on another machine. */
-export function locationOf(snapshot: Snapshot, claim: Claim): Location | undefined {
-  if (claim.worktree === snapshot.worktree) return snapshot.location;
-  const worktree = [...worktreesOf(snapshot.location)].find(({ id, present }) => id === claim.worktree && present);
-  return worktree && locate(worktree.root, snapshot.location.trusted);
 }
 
 /** Reads the edits of any number of claims, asking git for each worktree's status once. */

@@ -1,11 +1,11 @@
 import path from 'node:path';
 import { statOf } from '../../base/files/files';
 import { listPaths } from '../../base/git/listing';
-import { readJournal } from '../../core/callers/store/activity';
 import type { Context } from '../../core/context';
 import { readHolds } from '../../core/holds/store/holds';
 import type { Holder } from '../../core/ownership/rules/ownership';
 import { pathIn } from '../../core/paths';
+import { readJournal } from '../edits/store/sightings';
 import { type Answer, answerFor } from './rules/explanation';
 import { findMentions, type Mention } from './rules/mentions';
 import { writersIn } from './writers';

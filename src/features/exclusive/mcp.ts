@@ -1,55 +1,13 @@
 import * as z from 'zod';
 import { count } from '../../base/text/text';
-import { defineTool, taskArgument } from '../../hosts/mcp/tool';
-import { nextNumber } from '../numbers/next';
-import { planOf } from '../plan/plan';
-import { startable } from '../plan/rules/plan';
-import { scanRadar } from '../worktrees/radar';
+import { defineTool, MOST_LISTED, ownTask } from '../../hosts/mcp/tool';
 import { runCheckExclusive } from './exclusive';
 import { explainOutput } from './explain';
-
-const MOST_LISTED = 40;
 const OUTPUT_KEPT = 6000;
 /** Clients commonly give up on a call after a minute. */
 const WAIT_SECONDS = 45;
 
-const ownTask = taskArgument.optional().describe('The task that you work on, if you have one.');
-
-const next = defineTool({
-  name: 'next',
-  title: 'Take the next number',
-  description:
-    'Gives an id, such as that of an ADR or a migration, that no other session or worktree gets. Use it instead of ' +
-    'counting the files.',
-  effect: 'records',
-  input: { counter: z.string().describe('A name under counters in .remit/integration.yaml.'), task: ownTask },
-  async run({ counter, task }, call) {
-    const taken = await nextNumber(await call.open(task), counter);
-    return { message: `${taken.id} is yours.`, data: taken };
-  },
-});
-
-const plan = defineTool({
-  name: 'plan',
-  title: 'Plan parallel work',
-  description:
-    'Tells which open tasks can run together, in waves, why the others cannot, and which conflict with no claimed ' +
-    'task ("startable"). Call it before you hand tasks to several agents.',
-  effect: 'reads',
-  input: { task: taskArgument.optional().describe("Lists only this task's conflicts.") },
-  async run({ task }, call) {
-    const made = await planOf((await call.open()).snapshot);
-    const conflicts = made.conflicts.filter(({ tasks }) => task === undefined || tasks.includes(task));
-    const rest =
-      conflicts.length > MOST_LISTED ? ` The first ${MOST_LISTED} conflicts are listed; narrow them with "task".` : '';
-    return {
-      message: made.summary + rest,
-      data: { ...made, startable: startable(made), conflicts: conflicts.slice(0, MOST_LISTED) },
-    };
-  },
-});
-
-const explain = defineTool({
+export const explainTool = defineTool({
   name: 'explain',
   title: 'Tell whose error this is',
   description:
@@ -66,25 +24,8 @@ const explain = defineTool({
   },
 });
 
-const radar = defineTool({
-  name: 'radar',
-  title: 'Compare with other worktrees',
-  description:
-    'Lists the files that both this worktree and another have changed, committed or not, and whether git would merge ' +
-    'them cleanly.',
-  effect: 'reads',
-  input: { task: ownTask },
-  async run({ task }, call) {
-    const entries = await scanRadar((await call.open(task)).snapshot, call.signal);
-    return {
-      message: `${count(entries.length, 'other worktree')} changed files that this one changed too.`,
-      data: { radar: entries.map((entry) => ({ ...entry, files: entry.files.slice(0, MOST_LISTED) })) },
-    };
-  },
-});
-
 // It takes a check's name and no command line: this server runs outside the agent's sandbox and its shell permissions.
-const exclusive = defineTool({
+export const exclusiveTool = defineTool({
   name: 'exclusive',
   title: 'Run a check undisturbed',
   description:
@@ -109,5 +50,3 @@ const exclusive = defineTool({
     };
   },
 });
-
-export const coordinationTools = [plan, next, exclusive, explain, radar];

@@ -1,7 +1,7 @@
-import { readHeartbeat } from '../../core/callers/store/activity';
 import { type Hold, treeName } from '../../core/holds/rules/holds';
 import { readHolds } from '../../core/holds/store/holds';
 import { type Claim, leaseOf } from '../../core/ledger/rules/claim';
+import { readHeartbeat } from '../../core/ledger/store/heartbeats';
 import type { Snapshot } from '../../core/snapshot';
 import { busyWriters } from '../edits/activity';
 import { type Writer, writersOf } from './rules/rest';

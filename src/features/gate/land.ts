@@ -4,22 +4,15 @@ import { changedPaths, withFiles } from '../../base/git/trees';
 import { type Context, personName } from '../../core/context';
 import { doneRecordPath } from '../../core/contracts/rules/done';
 import { record, recordOn } from '../../core/ledger/record';
-import { about } from '../../core/ledger/rules/claim';
+import { about, reservationOf } from '../../core/ledger/rules/claim';
+import { type Landing, readLanding, removeLanding, writeLanding } from '../../core/ledger/store/landing';
 import { endClaim } from '../claims/endClaims';
 import { doneRecord } from '../delivery/rules/doneRecord';
 import type { Assessment } from './assess';
 import { commitMessage } from './rules/commitMessage';
 import { type Finding, finding } from './rules/findings';
 import type { GateReport } from './rules/report';
-import { reservationOf } from './rules/rules';
-import {
-  type Landing,
-  readLanding,
-  readUncommitted,
-  removeLanding,
-  writeLanding,
-  writeUncommitted,
-} from './store/files';
+import { readUncommitted, writeUncommitted } from './store/files';
 import { land, makeCommit, operationOn, resolveLanding } from './store/landing';
 
 /** Whoever lands or undoes a landing holds this. */

@@ -1,10 +1,10 @@
 import { readHolds } from '../../core/holds/store/holds';
 import { type Claim, recordsOf } from '../../core/ledger/rules/claim';
+import { readLanding } from '../../core/ledger/store/landing';
 import type { Snapshot } from '../../core/snapshot';
 import { assess, type Assessment, currentRun, reportOf, reportOfFailure } from './assess';
 import { INTEGRATION_HOLD } from './land';
 import { type GateReport, type Standing, standingOf } from './rules/report';
-import { readLanding } from './store/files';
 
 /** The claims that have a package, the longest waiting first. */
 export function queueOf({ claims }: Snapshot): Claim[] {

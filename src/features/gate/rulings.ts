@@ -4,10 +4,10 @@ import { shellWord, some } from '../../base/text/text';
 import { type Context, personName } from '../../core/context';
 import { recordOn } from '../../core/ledger/record';
 import { type Claim, recordsOf } from '../../core/ledger/rules/claim';
+import { readLanding } from '../../core/ledger/store/landing';
 import { catchUpIfOnline } from '../../core/remote/sync';
 import { assess, type Assessment, currentRun, overrulable, reportOf } from './assess';
 import { canOverrule, type Finding } from './rules/findings';
-import { readLanding } from './store/files';
 import { claimNamed, requireIntegrator, stillLanding } from './submission';
 
 /** Sends a delivery back. The claim is active again, and its owner is told why. */

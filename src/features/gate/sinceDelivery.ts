@@ -3,10 +3,10 @@ import { runGit } from '../../base/git/run';
 import { treeWith } from '../../base/git/status';
 import { changedPaths, isAncestor } from '../../base/git/trees';
 import type { Proposal } from '../../core/packages/rules/format';
-import { readSnapshot, type Snapshot } from '../../core/snapshot';
+import { locationOf, readSnapshot, type Snapshot } from '../../core/snapshot';
 import { splitEdits } from '../delivery/deliver';
 import { readDrift } from '../drift/drift';
-import { locationOf, readEdits } from '../edits/edits';
+import { readEdits } from '../edits/edits';
 import { proposalsOf } from '../proposals/propose';
 import type { Submission } from './submission';
 

@@ -6,12 +6,12 @@ import type { Context } from '../../core/context';
 import { doneRecordPath } from '../../core/contracts/rules/done';
 import { INTEGRATION_FILE, type SharedArtifact, type Terms } from '../../core/contracts/rules/types';
 import { type Claim, recordsOf } from '../../core/ledger/rules/claim';
+import { readLanding } from '../../core/ledger/store/landing';
 import { allSharedArtifacts, Ownership } from '../../core/ownership/rules/ownership';
 import type { DeliveryPackage } from '../../core/packages/rules/format';
 import { readPackage } from '../../core/packages/store/packages';
 import { contractOf, type Location, type Snapshot } from '../../core/snapshot';
 import { changedTerms } from './rules/rules';
-import { readLanding } from './store/files';
 import { type PackageTrees, packageTrees } from './store/packageTrees';
 import { readTarget, readTargetRules, type Target, type TargetRules } from './store/target';
 

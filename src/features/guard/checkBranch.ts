@@ -1,9 +1,9 @@
 import { RemitError } from '../../base/errors';
+import { requireGit } from '../../base/git/location';
 import { gitOrNone, resolveCommit } from '../../base/git/run';
 import { diffTrees } from '../../base/git/status';
 import { readCommittedRules } from '../../core/contracts/store/committedRules';
 import type { Location } from '../../core/snapshot';
-import { requireGit } from './checkStaged';
 import { judgeBranch } from './rules/branch';
 
 export interface BranchOptions {

@@ -1,4 +1,4 @@
-import { RemitError } from '../../base/errors';
+import { requireGit } from '../../base/git/location';
 import { stagedPaths } from '../../base/git/staged';
 import type { Session, SessionHints } from '../../core/callers/rules/caller';
 import { contextOf } from '../../core/context';
@@ -28,9 +28,4 @@ export async function checkStaged(
     return { session, files, refused: files.filter((file) => !passes(file) && !file.allowed) };
   });
   return checks.reduce((best, check) => (check.refused.length < best.refused.length ? check : best));
-}
-
-export function requireGit({ kind, root }: Location): void {
-  if (kind === 'plain')
-    throw new RemitError('input', 'not_a_repository', `${root} is not in a git repository. Run "git init" first.`);
 }

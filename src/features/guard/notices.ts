@@ -1,9 +1,8 @@
 import { toRemitError } from '../../base/errors';
-import { worktreesOf } from '../../base/git/worktrees';
 import { oneLine } from '../../base/text/text';
 import type { Context } from '../../core/context';
 import { type Claim, recordsOf } from '../../core/ledger/rules/claim';
-import { locate, type Location, type Snapshot } from '../../core/snapshot';
+import { locationOf, type Snapshot } from '../../core/snapshot';
 import { readWatch } from '../drift/store/inputWatch';
 
 /** Something that a claim's owner must hear. `key` is the same for as long as it is the same news. */
@@ -32,16 +31,9 @@ function rejectionNotice(claim: Claim): Notice | undefined {
   return { key: event.id, text: oneLine(`${event.by} rejected the handoff of ${event.task}: ${event.reason}`) };
 }
 
-/** An agent that has claimed with `--worktree` still runs its hooks from the folder it started in. */
-function worktreeOf({ location, worktree }: Snapshot, claim: Claim): Location | undefined {
-  if (claim.worktree === worktree) return location;
-  for (const { id, root, present } of worktreesOf(location))
-    if (id === claim.worktree && present) return locate(root, location.trusted);
-  return undefined;
-}
-
 async function driftNotice(snapshot: Snapshot, claim: Claim): Promise<Notice | undefined> {
-  const location = claim.terms.inputs.length > 0 && worktreeOf(snapshot, claim);
+  // An agent that has claimed with `--worktree` still runs its hooks from the folder it started in.
+  const location = claim.terms.inputs.length > 0 && locationOf(snapshot, claim);
   if (!location) return undefined;
   try {
     const watch =

@@ -5,15 +5,12 @@ import type { Handoff } from '../../core/packages/rules/handoffFormat';
 import { catchUpIfOnline } from '../../core/remote/sync';
 import { type Cli, dirtyOption, repeated, taskOption } from '../../hosts/cli/cli';
 import { lines } from '../../hosts/cli/print';
-import { addDrift } from '../drift/cli';
 import { claimReport, pathOption, worktreeOptions } from '../start/cli/claim';
-import { addCleanup } from '../worktrees/cli';
 import { acceptHandoff } from './accept';
 import { offerHandoff, readOffer, rejectHandoff, withdrawHandoff } from './offer';
 import { describeHandoff } from './rules/describe';
 
 export function addHandoff(cli: Cli): void {
-  addDrift(cli);
   const command = cli
     .command('handoff', 'Offer a task with its unfinished work to another owner, or answer an offer.', [
       'handoff --to bob --goal "Discounts before shipping" --next "Cover gift cards"',
@@ -82,8 +79,6 @@ export function addHandoff(cli: Cli): void {
     .action(async (task) =>
       reportEnd(cli, await withdrawHandoff(await cli.open(task ?? command.opts().task)), 'Withdrew'),
     );
-
-  addCleanup(cli);
 }
 
 function reportOffer(cli: Cli, handoff: Handoff): void {

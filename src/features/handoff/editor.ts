@@ -11,9 +11,8 @@ import {
   type Target,
   type TargetArgument,
 } from '../../hosts/editor/commands';
-import { inform, noIcons, noLinks } from '../../hosts/editor/messages';
+import { askText, inform, noIcons, noLinks } from '../../hosts/editor/messages';
 import type { Workspace } from '../../hosts/editor/workspace';
-import { askText } from '../claims/editor/prompts';
 import { showRefusal, withDirtyAnswer } from '../claims/editor/start';
 import { withChecks } from '../delivery/editor/progress';
 import { offerWorktree } from '../worktrees/editor';

@@ -1,6 +1,5 @@
 import { oneLine } from '../../base/text/text';
-import type { Cli } from '../../hosts/cli/cli';
-import { sessionOption } from '../exclusive/cli/exclusive';
+import { type Cli, sessionOption } from '../../hosts/cli/cli';
 import { nextNumber } from './next';
 
 export function addNext(cli: Cli): void {

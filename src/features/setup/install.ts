@@ -1,7 +1,7 @@
 import path from 'node:path';
 import { type Agent, AGENTS, LAUNCHER_FILE, SIGNATURE, type Target } from '../../agents/commands';
 import { type Location, requireTrust } from '../../base/git/location';
-import type { Change } from '../edits/rules/edits';
+import type { Change } from '../../base/paths/change';
 import { hasCommitHook, planCommitHook, planCommitHookRemoval } from './commitHook';
 import { thisRemit } from './launchers';
 import { AGENT_SETUPS } from './rules/agents';

@@ -1,15 +1,16 @@
 import { isRemitError, RemitError, toRemitError } from '../../base/errors';
 import { type Program, runForeground } from '../../base/processes/foreground';
-import { writeHeartbeat } from '../../core/callers/store/activity';
 import { type Context, contextOf } from '../../core/context';
 import { readHolds, withHold } from '../../core/holds/store/holds';
 import { recordOn } from '../../core/ledger/record';
 import type { Claim } from '../../core/ledger/rules/claim';
+import { writeHeartbeat } from '../../core/ledger/store/heartbeats';
 import { readSnapshot } from '../../core/snapshot';
 import { claimTask, type DirtyAnswer } from '../claims/claim';
 import { resumeClaim } from '../claims/lifecycle';
 import { holdOptions, waitForTree, type WaitOptions } from '../exclusive/exclusive';
-import { outDirOf, portOf } from './store/portsAndFolders';
+import { outDirOf } from './store/outDir';
+import { portOf } from './store/ports';
 
 export interface RunOptions extends WaitOptions {
   dirty?: DirtyAnswer;

@@ -3,13 +3,10 @@ import { count, oneLine } from '../../base/text/text';
 import { judgeFiles, ownersOf } from '../../core/ownership/judge';
 import { holderJson } from '../../core/ownership/rules/ownership';
 import { describeHolder, describeJudgement, nextStep } from '../../core/ownership/rules/verdictText';
-import { absoluteIn, defineTool, taskArgument } from '../../hosts/mcp/tool';
+import { absoluteIn, defineTool, MOST_LISTED, taskArgument } from '../../hosts/mcp/tool';
 import { statusOf } from './status';
 
-/** A model's context is small, and a client cuts a long result off wherever it likes. */
-const MOST_LISTED = 40;
-
-const status = defineTool({
+export const statusTool = defineTool({
   name: 'status',
   title: 'List tasks and claims',
   description:
@@ -37,7 +34,7 @@ const status = defineTool({
   },
 });
 
-const who = defineTool({
+export const whoTool = defineTool({
   name: 'who',
   title: 'Tell who owns files',
   description:
@@ -68,5 +65,3 @@ const who = defineTool({
     return { message: `Looked up ${count(files.length, 'path')}.`, data: { files } };
   },
 });
-
-export const lookTools = [status, who];

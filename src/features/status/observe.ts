@@ -1,12 +1,12 @@
-import { readRefusals } from '../../core/callers/store/activity';
 import type { Claim } from '../../core/ledger/rules/claim';
 import { pendingOffer } from '../../core/ledger/rules/offer';
 import { judgeWritten } from '../../core/ownership/rules/verdict';
-import type { Snapshot } from '../../core/snapshot';
+import { locationOf, type Snapshot } from '../../core/snapshot';
 import { readDrift } from '../drift/drift';
 import { type Drift, evidenceIsStale } from '../drift/rules/drift';
 import { declares, type StopReason, stopReasonsOf } from '../drift/rules/stopReasons';
-import { editsReader, locationOf, type SessionEdits } from '../edits/edits';
+import { editsReader, type SessionEdits } from '../edits/edits';
+import { readRefusals } from '../edits/store/sightings';
 import { proposalsOf } from '../proposals/propose';
 
 /** What a claim's owner must act on. */

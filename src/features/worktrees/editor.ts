@@ -1,6 +1,7 @@
 import path from 'node:path';
 import * as vscode from 'vscode';
 import { count, some } from '../../base/text/text';
+import { claimViewer } from '../../core/ledger/claimView';
 import { pickClaim, pickTarget, registerCommands, type Target, type TargetArgument } from '../../hosts/editor/commands';
 import { type Buttons, inform, noIcons, warn } from '../../hosts/editor/messages';
 import type { Repository } from '../../hosts/editor/repository';
@@ -9,7 +10,6 @@ import { unclaimedItems } from '../claims/editor/pickTask';
 import { pickKept } from '../claims/editor/prompts';
 import { complete, showRefusal } from '../claims/editor/start';
 import { withChecks } from '../delivery/editor/progress';
-import { claimViewer } from '../status/status';
 import { type Cleaned, cleanUpWorktrees } from './cleanup';
 import { claimInWorktree, dirtyFilesOf, type Started } from './start';
 

@@ -3,9 +3,9 @@ import { runGit } from '../../base/git/run';
 import { changesSince, readStatus, type Status } from '../../base/git/status';
 import { trialMerge } from '../../base/git/trialMerge';
 import { type Worktree, worktreesOf } from '../../base/git/worktrees';
+import type { Change } from '../../base/paths/change';
 import { locate, type Location, type Snapshot } from '../../core/snapshot';
 import { targetOf } from '../claims/claim';
-import type { Change } from '../edits/rules/edits';
 
 /** Another worktree that has changed files which this one changed too. */
 export interface RadarEntry {

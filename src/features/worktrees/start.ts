@@ -8,6 +8,7 @@ import { some } from '../../base/text/text';
 import type { Context } from '../../core/context';
 import { INTEGRATION_FILE } from '../../core/contracts/rules/types';
 import { alreadyClaimed, isClaimable } from '../../core/ownership/rules/preflight';
+import type { Progress } from '../../core/packages/rules/contents';
 import type { Verification } from '../../core/packages/rules/format';
 import { contractOf, type Location, readSnapshot, type Snapshot } from '../../core/snapshot';
 import {
@@ -22,7 +23,6 @@ import {
 } from '../claims/claim';
 import { preflightTask } from '../claims/preflight';
 import { runCheck } from '../delivery/store/checks';
-import type { Progress } from '../delivery/verify';
 import { lastSeenOf } from '../drift/store/targetInputs';
 import { claimNext } from '../plan/plan';
 import { carryWork } from './store/carry';

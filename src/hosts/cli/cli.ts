@@ -100,3 +100,5 @@ export function wholeNumber(value: string): number {
   if (!/^\d+$/.test(value)) throw new InvalidArgumentError('It must be a whole number.');
   return Number(value);
 }
+
+export const sessionOption = () => new Option('--task <task>', "the task that you work on (default: the session's)");

@@ -4,18 +4,25 @@ import { errorCode, type ErrorKind, RemitError, toRemitError } from '../../base/
 import { addLifecycle } from '../../features/claims/cli/lifecycle';
 import { addNew } from '../../features/claims/cli/new';
 import { addDeliver } from '../../features/delivery/cli/deliver';
+import { addFinish } from '../../features/delivery/cli/finish';
 import { addDoctor } from '../../features/doctor/cli';
+import { addDrift } from '../../features/drift/cli';
+import { addExclusive, addWait } from '../../features/exclusive/cli/exclusive';
+import { addExplain } from '../../features/exclusive/cli/explain';
 import { addGate } from '../../features/gate/cli';
 import { addCheck } from '../../features/guard/cli/check';
 import { addHandoff } from '../../features/handoff/cli';
+import { addNext } from '../../features/numbers/cli';
+import { addPlan } from '../../features/plan/cli';
 import { addPropose } from '../../features/proposals/cli';
 import { addInstall } from '../../features/setup/cli';
 import { addClaim } from '../../features/start/cli/claim';
+import { addRun } from '../../features/start/cli/run';
 import { addLog, addStatus } from '../../features/status/cli/status';
 import { addWho } from '../../features/status/cli/who';
 import { addShare } from '../../features/team/cli';
+import { addCleanup } from '../../features/worktrees/cli';
 import { Cli } from './cli';
-import { addCoordination } from './coordination';
 import { addServers, type Servers } from './servers';
 
 const EXIT_CODES: Record<ErrorKind, number> = { refused: 1, input: 2, environment: 3 };
@@ -53,8 +60,11 @@ export async function main(args: readonly string[], servers: Servers): Promise<v
 
   const groups: [string, ((cli: Cli) => void)[]][] = [
     ['Look:', [addStatus, addWho, addCheck, addLog]],
-    ['Work on a task:', [addNew, addClaim, addLifecycle, addPropose, addDeliver, addHandoff]],
-    ['Work side by side:', [addCoordination]],
+    [
+      'Work on a task:',
+      [addNew, addClaim, addLifecycle, addPropose, addDeliver, addFinish, addDrift, addHandoff, addCleanup],
+    ],
+    ['Work side by side:', [addPlan, addRun, addExclusive, addWait, addNext, addExplain]],
     ['Integrate:', [addGate]],
     ['Set up:', [addInstall, addShare, addDoctor, () => addServers(cli, servers)]],
   ];

@@ -1,6 +1,6 @@
 import { oneLine } from '../../base/text/text';
 import type { Preflight } from '../../core/ownership/rules/preflight';
-import type { Progress } from '../../features/delivery/verify';
+import type { Progress } from '../../core/packages/rules/contents';
 import type { Cli } from './cli';
 
 /** Rows in aligned columns. A cell stays on its line, whatever it holds. */

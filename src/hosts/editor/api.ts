@@ -1,7 +1,7 @@
 import type * as vscode from 'vscode';
 import type { RemitApi } from '../../api';
+import { claimViewer } from '../../core/ledger/claimView';
 import { holderJson } from '../../core/ownership/rules/ownership';
-import { claimViewer } from '../../features/status/status';
 import type { Workspace } from './workspace';
 
 export function createApi(workspace: Workspace): RemitApi {

@@ -1,7 +1,8 @@
 import * as vscode from 'vscode';
 import { RemitError } from '../../base/errors';
+import type { Context } from '../../core/context';
+import { claimViewer } from '../../core/ledger/claimView';
 import type { Claim } from '../../core/ledger/rules/claim';
-import { claimViewer } from '../../features/status/status';
 import { guarded, inform, noIcons } from './messages';
 import type { Repository } from './repository';
 import type { Workspace } from './workspace';
@@ -84,3 +85,13 @@ export async function pickAmong(
   }));
   return (await vscode.window.showQuickPick(items, { title }))?.claim;
 }
+
+/** A command that acts on one claim, and shows the result. */
+export const onClaim =
+  (workspace: Workspace, title: string, run: (context: Context, repository: Repository) => Promise<unknown>) =>
+  async (argument: TargetArgument) => {
+    const target = await pickClaim(workspace, argument, title);
+    if (!target) return;
+    await run(await target.repository.context(target.task), target.repository);
+    await target.repository.refresh();
+  };

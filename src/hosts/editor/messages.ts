@@ -63,3 +63,18 @@ export const noLinks = (text: string): string => oneLine(text).replaceAll('](', 
 
 /** The status bar and quick picks turn `$(name)` into an icon. */
 export const noIcons = (text: string): string => noLinks(text).replaceAll('$(', '$\u200b(');
+
+/** Asks for a line of text that must not be empty. */
+export function askText(
+  title: string,
+  prompt: string,
+  options: vscode.InputBoxOptions = {},
+): Thenable<string | undefined> {
+  return vscode.window.showInputBox({
+    title: noIcons(title),
+    prompt: noIcons(prompt),
+    ignoreFocusOut: true,
+    validateInput: (value) => (value.trim() ? undefined : 'A few words are enough.'),
+    ...options,
+  });
+}

@@ -8,10 +8,6 @@ import type { Claim } from '../../core/ledger/rules/claim';
 import { judge, type Judgement } from '../../core/ownership/rules/verdict';
 import { locate, type Location, readSnapshot, type Snapshot } from '../../core/snapshot';
 import { SnapshotWatcher } from '../../core/watch';
-import { readDrift } from '../../features/drift/drift';
-import type { Drift } from '../../features/drift/rules/drift';
-import { editsReader, locationOf, type SessionEdits } from '../../features/edits/edits';
-import { type Observation, observeClaim } from '../../features/status/observe';
 import { Debouncer } from './debounce';
 
 /** What this window has chosen to be in a repository. It outlives a reload. */
@@ -39,7 +35,6 @@ export class Repository implements vscode.Disposable {
   private queued: Promise<Snapshot> | undefined;
   private gitChanged = false;
   private disposed = false;
-  private readEdits: ReturnType<typeof editsReader> | undefined;
   private readonly remembered = new Map<string, unknown>();
 
   /** A worktree that is not open as a folder, but whose files are, works under the `sessionKey` of one that is. */
@@ -92,24 +87,9 @@ export class Repository implements vscode.Disposable {
     return this.remembered.get(key) as T;
   }
 
-  /** A claim's changed files. None when git may not run, or its worktree is not on this machine. */
-  editsOf(claim: Claim): Promise<SessionEdits | undefined> {
-    return this.untilFilesChange(`edits ${this.versionOf(claim)}`, async () => {
-      const location = this.snapshot.location.trusted ? locationOf(this.snapshot, claim) : undefined;
-      return location && (this.readEdits ??= editsReader(this.snapshot))(claim, location);
-    });
-  }
-
-  driftOf(claim: Claim): Promise<Drift[]> {
-    return this.untilFilesChange(`drift ${this.versionOf(claim)}`, async () =>
-      this.snapshot.location.trusted ? readDrift(this.snapshot, claim) : [],
-    );
-  }
-
-  observe(claim: Claim): Promise<Observation> {
-    return this.untilFilesChange(`observation ${this.versionOf(claim)}`, async () =>
-      observeClaim(this.snapshot, claim, await this.editsOf(claim)),
-    );
+  /** As `untilFilesChange`, for something about a claim. It is read again after each event about the claim. */
+  untilClaimChanges<T>({ id, renewedAt, records }: Claim, key: string, read: () => T): T {
+    return this.untilFilesChange([key, id, renewedAt, records.length, this.snapshot.claims.length].join(' '), read);
   }
 
   noticeFiles(git = false): void {
@@ -138,11 +118,6 @@ export class Repository implements vscode.Disposable {
     vscode.Disposable.from(watcher, stateEvents, fileEvents, barrierCheck, changed, filesChanged).dispose();
   }
 
-  /** Changes with each event about the claim, and when a neighbour comes or goes. */
-  private versionOf({ id, renewedAt, records }: Claim): string {
-    return [id, renewedAt, records.length, this.snapshot.claims.length].join(' ');
-  }
-
   private hints(): SessionHints {
     return { ...hintsFromEnvironment(process.env), ...this.memento.get<Choice>(this.sessionKey) };
   }
@@ -152,7 +127,6 @@ export class Repository implements vscode.Disposable {
     const snapshot = await readApart(locate(this.root, vscode.workspace.isTrusted), before);
     if (this.disposed) return snapshot;
     this.snapshot = snapshot;
-    this.readEdits = undefined;
     this.log.debug(`Read ${this.root}: ${snapshot.claims.length} claims, ${snapshot.rules.contracts.length} contracts`);
     if (this.watcher.follow(snapshot)) this.stateEvents.request();
     if (snapshot.barrier) this.barrierCheck.request();
@@ -164,7 +138,6 @@ export class Repository implements vscode.Disposable {
     const git = this.gitChanged;
     this.gitChanged = false;
     this.remembered.clear();
-    this.readEdits = undefined;
     if (git) this.refreshInBackground();
     this.filesChanged.fire({ git });
   }

@@ -1,9 +1,7 @@
 import path from 'node:path';
 import * as vscode from 'vscode';
-import { oneLine } from '../../base/text/text';
+import { fileAt } from '../../base/git/status';
 import { locate } from '../../core/snapshot';
-import { fileAt, type SessionEdits } from '../../features/edits/edits';
-import type { Change } from '../../features/edits/rules/edits';
 
 export const REVISION_SCHEME = 'remit-revision';
 
@@ -13,20 +11,6 @@ export function revisionUri(root: string, file: string, revision = ''): vscode.U
     scheme: REVISION_SCHEME,
     query: JSON.stringify({ root, file, revision }),
   });
-}
-
-/** The command that opens a changed file beside what it was at the base. */
-export function diffCommand(
-  { location: { root }, base }: SessionEdits,
-  { path: file, change }: Change,
-): vscode.Command {
-  const now = change === 'deleted' ? revisionUri(root, file) : vscode.Uri.file(path.join(root, file));
-  const title = oneLine(`${path.basename(file)} (since the claim)`);
-  return {
-    command: 'vscode.diff',
-    title: 'Open Changes',
-    arguments: [revisionUri(root, file, base), now, title, { preserveFocus: true }],
-  };
 }
 
 export function registerRevisions(): vscode.Disposable {

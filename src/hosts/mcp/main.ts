@@ -1,14 +1,45 @@
 import { McpServer } from '@modelcontextprotocol/server';
 import { serveStdio } from '@modelcontextprotocol/server/stdio';
 import { version } from '../../../package.json';
-import { claimTools } from '../../features/claims/mcp';
-import { workTools } from '../../features/delivery/mcp';
-import { driftTools } from '../../features/drift/mcp';
-import { coordinationTools } from '../../features/exclusive/mcp';
-import { lookTools } from '../../features/status/mcp';
+import {
+  amendTool,
+  claimTool,
+  decideTool,
+  newTaskTool,
+  releaseTool,
+  resumeTool,
+  stopTool,
+} from '../../features/claims/mcp';
+import { deliverTool } from '../../features/delivery/mcp';
+import { acknowledgeTool, driftTool } from '../../features/drift/mcp';
+import { exclusiveTool, explainTool } from '../../features/exclusive/mcp';
+import { nextTool } from '../../features/numbers/mcp';
+import { planTool } from '../../features/plan/mcp';
+import { proposeTool } from '../../features/proposals/mcp';
+import { statusTool, whoTool } from '../../features/status/mcp';
+import { radarTool } from '../../features/worktrees/mcp';
 import { Workspace } from './tool';
 
-const TOOLS = [...lookTools, ...claimTools, ...workTools, ...driftTools, ...coordinationTools];
+const TOOLS = [
+  statusTool,
+  whoTool,
+  newTaskTool,
+  claimTool,
+  resumeTool,
+  amendTool,
+  stopTool,
+  releaseTool,
+  proposeTool,
+  decideTool,
+  deliverTool,
+  driftTool,
+  acknowledgeTool,
+  planTool,
+  nextTool,
+  exclusiveTool,
+  explainTool,
+  radarTool,
+];
 
 const INSTRUCTIONS =
   'Several agents and people work in this repository, and Remit says whose each file is. Call status to see the ' +

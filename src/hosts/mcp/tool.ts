@@ -7,9 +7,10 @@ import { RemitError, toRemitError } from '../../base/errors';
 import { printable } from '../../base/text/text';
 import { hintsFromEnvironment, type SessionHints } from '../../core/callers/rules/caller';
 import { type Context, openContext } from '../../core/context';
+import { claimViewer } from '../../core/ledger/claimView';
 import type { Claim } from '../../core/ledger/rules/claim';
+import { requirePathIn } from '../../core/paths';
 import { locate } from '../../core/snapshot';
-import { claimViewer } from '../../features/status/status';
 
 export interface ToolDefinition<Shape extends z.ZodRawShape> {
   name: string;
@@ -134,3 +135,13 @@ export class Workspace {
     throw new RemitError('input', 'path_outside_repository', message);
   }
 }
+
+/** A model's context is small, and a client cuts a long result off wherever it likes. */
+export const MOST_LISTED = 40;
+
+export const ownTask = taskArgument.optional().describe('The task that you work on, if you have one.');
+
+export const textList = z.array(z.string()).default([]);
+
+export const fromRoot = (context: Context, file: string): string =>
+  requirePathIn(context.snapshot.location, absoluteIn(context, file));

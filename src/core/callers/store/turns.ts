@@ -2,10 +2,9 @@
 import fs from 'node:fs';
 import path from 'node:path';
 import type { AgentId } from '../../../agents/agentEvents';
-import { ifPresent, listFolder, readStored, replaceFile, statOf, storedText } from '../../../base/files/files';
+import { ifPresent, listFolder, readStored, replaceFile, statOf, storedText, touch } from '../../../base/files/files';
 import { ensureStateDir, type Location } from '../../../base/git/location';
 import type { SessionHints } from '../rules/caller';
-import { touch } from './activity';
 import { idName } from './bindings';
 
 export interface Mark {

@@ -70,3 +70,10 @@ export function leaseOf(claim: Claim, heartbeat: string | undefined, now: number
   const expires = Date.parse(lastActivity) + (claim.leaseMinutes + (claim.graceMinutes ?? 0)) * 60_000;
   return { lastActivity, expires: new Date(expires).toISOString(), stale: claim.state === 'active' && now > expires };
 }
+
+/** The `integrating` event that nothing has ended or overtaken yet. */
+export function reservationOf({ records }: Claim): EventOf<'integrating'> | undefined {
+  const ends = ['integrating', 'integration_undone', 'delivered', 'returned', 'finished'];
+  const last = records.findLast(({ type }) => ends.includes(type));
+  return last?.type === 'integrating' ? last : undefined;
+}

@@ -98,7 +98,7 @@ const cloneBody = z.discriminatedUnion('type', [
 export const ledgerEvent = z.union([teamEvent, z.intersection(envelope, cloneBody)]);
 
 export type Grant = z.infer<typeof grant>;
-export type FileHash = z.infer<typeof fileHashes>[number];
+
 export type TermChange = z.infer<typeof termChanges>[number];
 export type EventBody = z.infer<typeof body>;
 export type CloneEventBody = z.infer<typeof cloneBody>;

@@ -1,8 +1,8 @@
+import type { FileHash } from '../../../base/paths/change';
 import { holdsSecret } from '../../../base/text/secrets';
 import { some } from '../../../base/text/text';
 import type { Acceptance } from '../../contracts/rules/types';
 import { type Claim, recordsOf } from '../../ledger/rules/claim';
-import type { FileHash } from '../../ledger/rules/events';
 import type { DeliveryPackage, Proposal, Verification } from './format';
 
 export interface Check {
@@ -117,4 +117,12 @@ export function uncovered({ stated, acceptance, verification, present, globalChe
       ? `Global checks (${globalChecks.join(', ')}) are the gate's to run, on the merged result.`
       : "Global checks are the gate's to run, on the merged result. None is configured.",
   ];
+}
+
+/** How a surface follows and cancels a run of checks. */
+export interface Progress {
+  signal?: AbortSignal;
+  onStart?: (check: Check) => void;
+  onOutput?: (text: string) => void;
+  onResult?: (result: Verification) => void;
 }

@@ -5,10 +5,11 @@ import { RemitError } from '../../../base/errors';
 import { createOnce, parseStored, readText } from '../../../base/files/files';
 import { hashFile, sha256 } from '../../../base/files/hashes';
 import type { Location } from '../../../base/git/location';
-import { findSecrets, patchedTree, writePatch } from '../../../base/git/patch';
+import { patchedTree, writePatch } from '../../../base/git/patch';
 import type { Offer } from '../../ledger/rules/offer';
 import { secretsInProposals } from '../rules/contents';
 import { type Handoff, handoffFormat } from '../rules/handoffFormat';
+import { findSecrets } from './secrets';
 
 export const HANDOFF_FILES = { json: 'handoff.json', patch: 'changes.patch' };
 

@@ -2,14 +2,13 @@
 import path from 'node:path';
 import { bestEffort, readStored, replaceFile, storedText } from '../../../base/files/files';
 import type { Location } from '../../../base/git/location';
+import { shareDir } from '../../../base/git/sideStore';
 import type { Sharing } from '../rules/text';
 
 export interface Contact extends Pick<Sharing, 'syncedAt' | 'failure'> {
   /** When a hook last started a sync. */
   startedAt?: string;
 }
-
-export const shareDir = ({ stateDir }: Location): string => path.join(stateDir, 'share');
 const contactFile = (location: Location) => path.join(shareDir(location), 'contact.json');
 
 export const readContact = (location: Location): Contact => ({

@@ -8,7 +8,9 @@ import type { Repository } from '../../../hosts/editor/repository';
 import type { Workspace } from '../../../hosts/editor/workspace';
 import { packageDir } from '../../delivery/deliver';
 import { openPackageCommand } from '../../delivery/editor/deliver';
-import { BoardReader } from '../board';
+import { editsOf } from '../../edits/editor';
+import { observationOf } from '../../status/editor/observation';
+import { BoardReader, type Observer } from '../board';
 import { destinationOf } from '../rules/board';
 import type { Board, Destination, PageMessage } from '../rules/types';
 
@@ -93,7 +95,12 @@ export class BoardPanel {
       return;
     }
     this.observing = 'once';
-    await this.readerOf(repository).observe(repository, () => this.visible);
+    const observer: Observer = {
+      snapshot: repository.snapshot,
+      editsOf: (claim) => editsOf(repository, claim),
+      observe: (claim) => observationOf(repository, claim),
+    };
+    await this.readerOf(repository).observe(observer, () => this.visible);
     this.finishObserving();
   }
 

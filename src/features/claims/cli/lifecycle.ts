@@ -1,12 +1,10 @@
 import { Option } from '@commander-js/extra-typings';
 import { oneLine } from '../../../base/text/text';
 import type { Context } from '../../../core/context';
+import { claimViewer } from '../../../core/ledger/claimView';
 import type { Claim, ClaimState } from '../../../core/ledger/rules/claim';
 import { type Cli, repeated, taskOption } from '../../../hosts/cli/cli';
 import { claimIdLine, lines } from '../../../hosts/cli/print';
-import { finishTask } from '../../delivery/finish';
-import { unappliedText } from '../../delivery/rules/doneRecord';
-import { claimViewer } from '../../status/status';
 import { pauseClaim, recordDecision, releaseClaim, reportEffect, resumeClaim, stopClaim } from '../lifecycle';
 
 export function addLifecycle(cli: Cli): void {
@@ -56,21 +54,6 @@ export function addLifecycle(cli: Cli): void {
   ).action(({ task }) =>
     act(task, releaseClaim, (claim) => `Released ${claim.task}. The task is open again.`, 'released'),
   );
-
-  command('finish', 'Write the done record, without the gate.', 'finish --summary "Discounts apply before shipping"')
-    .option('--summary <text>', "for whoever comes next (default: the last package's summary)")
-    .action(async ({ task, summary }) => {
-      const context = await cli.open(task);
-      const { claim, record, integrated, unapplied } = await finishTask(context, summary);
-      const end = integrated ? '' : ` The claim ends when it reaches ${claim.target ?? 'the main worktree'}.`;
-      cli.report({
-        json: { claim: claimViewer(context.snapshot)(claim, integrated ? 'integrated' : undefined), record, unapplied },
-        text: lines(
-          oneLine(`Finished ${claim.task} and wrote ${record}. Commit it with your work.${end}`),
-          unapplied.length > 0 && unappliedText(unapplied),
-        ),
-      });
-    });
 
   command(
     'decide',

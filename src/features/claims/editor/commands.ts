@@ -2,27 +2,23 @@ import * as vscode from 'vscode';
 import { RemitError } from '../../../base/errors';
 import { claimOf, type Context } from '../../../core/context';
 import { INTEGRATION_FILE } from '../../../core/contracts/rules/types';
-import { recordsOf } from '../../../core/ledger/rules/claim';
 import { contractOf } from '../../../core/snapshot';
 import {
+  onClaim,
   pickAmong,
-  pickClaim,
   pickTarget,
   registerCommands,
   type Target,
   type TargetArgument,
 } from '../../../hosts/editor/commands';
-import { ask, inform } from '../../../hosts/editor/messages';
+import { ask, askText, inform } from '../../../hosts/editor/messages';
 import type { Repository } from '../../../hosts/editor/repository';
 import type { Workspace } from '../../../hosts/editor/workspace';
-import { finishTask } from '../../delivery/finish';
-import { unappliedText } from '../../delivery/rules/doneRecord';
 import { amendClaim } from '../amend';
 import { pauseClaim, recordDecision, releaseClaim, stopClaim } from '../lifecycle';
 import { showSessionMenu } from './menu';
 import { claimNewTask } from './newTask';
 import { pickAndStart } from './pickTask';
-import { askText } from './prompts';
 import { joinClaim, showRefusal, startTask, takeOver, withDirtyAnswer } from './start';
 
 export function registerSessionCommands(workspace: Workspace): vscode.Disposable {
@@ -30,14 +26,6 @@ export function registerSessionCommands(workspace: Workspace): vscode.Disposable
     const target = await pickTarget(workspace, argument);
     if (target) await run(target);
   };
-  const onClaim =
-    (title: string, run: (context: Context, repository: Repository) => Promise<unknown>) =>
-    async (argument: TargetArgument) => {
-      const target = await pickClaim(workspace, argument, title);
-      if (!target) return;
-      await run(await target.repository.context(target.task), target.repository);
-      await target.repository.refresh();
-    };
 
   return registerCommands({
     'remit.startSession': onTarget(({ repository, task }) =>
@@ -48,15 +36,14 @@ export function registerSessionCommands(workspace: Workspace): vscode.Disposable
     'remit.actAsIntegrator': onTarget(({ repository }) => repository.choose({ integrator: true })),
     'remit.takeOver': onTarget(pickAndTakeOver),
     'remit.openContract': onTarget(openContract),
-    'remit.pauseSession': onClaim('Pause which claim?', pauseClaim),
-    'remit.resumeSession': onClaim('Resume which claim?', (context, repository) =>
+    'remit.pauseSession': onClaim(workspace, 'Pause which claim?', pauseClaim),
+    'remit.resumeSession': onClaim(workspace, 'Resume which claim?', (context, repository) =>
       joinClaim(repository, claimOf(context).task),
     ),
-    'remit.stopSession': onClaim('Stop which claim?', stop),
-    'remit.finishTask': onClaim('Finish which task?', finish),
-    'remit.releaseClaim': onClaim('Release which claim?', release),
-    'remit.amendClaim': onClaim('Amend which claim?', amend),
-    'remit.recordDecision': onClaim('Record a decision for which task?', decide),
+    'remit.stopSession': onClaim(workspace, 'Stop which claim?', stop),
+    'remit.releaseClaim': onClaim(workspace, 'Release which claim?', release),
+    'remit.amendClaim': onClaim(workspace, 'Amend which claim?', amend),
+    'remit.recordDecision': onClaim(workspace, 'Record a decision for which task?', decide),
     'remit.claimForNewTask': async (clicked: unknown, selected: unknown) => {
       const uris = [selected ?? clicked].flat().filter((value) => value instanceof vscode.Uri);
       const repository = (uris[0] && workspace.find(uris[0])?.repository) ?? (await pickTarget(workspace))?.repository;
@@ -98,26 +85,6 @@ async function stop(context: Context): Promise<void> {
     `Why? The claim keeps its paths. Its stop conditions are: ${terms.stopConditions.join(', ')}.`,
   );
   if (reason !== undefined) await stopClaim(context, reason);
-}
-
-async function finish(context: Context, repository: Repository): Promise<void> {
-  const held = claimOf(context);
-  const summary = await askText(
-    `Finish ${held.task}`,
-    'This marks the task as done, without the gate. Sum it up for whoever comes next.',
-    {
-      value: recordsOf(held, 'delivered').at(-1)?.summary,
-    },
-  );
-  if (summary === undefined) return;
-  const { claim, record, integrated, unapplied } = await finishTask(context, summary);
-  const next = integrated
-    ? 'Commit its done record with your work.'
-    : `Its claim ends when the done record reaches ${claim.target ?? 'the main worktree'}.`;
-  const proposals = unapplied.length > 0 ? ` ${unappliedText(unapplied)}` : '';
-  inform(`Finished ${claim.task}. ${next}${proposals}`, {
-    'Open Record': () => vscode.window.showTextDocument(repository.uri(record)),
-  });
 }
 
 async function release(context: Context): Promise<void> {

@@ -5,12 +5,12 @@ import { some } from '../../../base/text/text';
 import type { Claim } from '../../../core/ledger/rules/claim';
 import { pathIn } from '../../../core/paths';
 import { contractOf } from '../../../core/snapshot';
-import { noIcons, warn } from '../../../hosts/editor/messages';
+import { askText, noIcons, warn } from '../../../hosts/editor/messages';
 import type { Repository } from '../../../hosts/editor/repository';
 import { hasDirtyFiles } from '../../edits/edits';
 import { patternFor, suggestedAcceptance, writeContract } from '../contracts';
 import { obstaclesTo } from '../preflight';
-import { askText, pickAcceptance } from './prompts';
+import { pickAcceptance } from './prompts';
 import { startTask } from './start';
 
 /** Writes a contract for the selected files and folders and claims it, in at most two prompts. */

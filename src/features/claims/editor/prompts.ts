@@ -56,18 +56,3 @@ function itemOf(acceptance: Acceptance): vscode.QuickPickItem & { acceptance: Ac
         : ['beaker', acceptance.name, acceptance.command ?? ''];
   return { iconPath: new vscode.ThemeIcon(icon), label: noIcons(label), description: noIcons(description), acceptance };
 }
-
-/** Asks for a line of text that must not be empty. */
-export function askText(
-  title: string,
-  prompt: string,
-  options: vscode.InputBoxOptions = {},
-): Thenable<string | undefined> {
-  return vscode.window.showInputBox({
-    title: noIcons(title),
-    prompt: noIcons(prompt),
-    ignoreFocusOut: true,
-    validateInput: (value) => (value.trim() ? undefined : 'A few words are enough.'),
-    ...options,
-  });
-}

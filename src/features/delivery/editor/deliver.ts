@@ -1,6 +1,7 @@
 import path from 'node:path';
 import * as vscode from 'vscode';
 import { RemitError } from '../../../base/errors';
+import type { Change } from '../../../base/paths/change';
 import { count, some } from '../../../base/text/text';
 import { claimHere } from '../../../core/context';
 import { localResult } from '../../../core/packages/rules/contents';
@@ -12,14 +13,13 @@ import {
   type Target,
   type TargetArgument,
 } from '../../../hosts/editor/commands';
-import { ask, inform, noIcons, warn } from '../../../hosts/editor/messages';
+import { ask, askText, inform, noIcons, warn } from '../../../hosts/editor/messages';
 import type { Repository } from '../../../hosts/editor/repository';
-import { diffCommand } from '../../../hosts/editor/revisions';
 import type { Workspace } from '../../../hosts/editor/workspace';
 import { pickAndStart } from '../../claims/editor/pickTask';
-import { askText, pickKept } from '../../claims/editor/prompts';
+import { pickKept } from '../../claims/editor/prompts';
+import { diffCommand } from '../../edits/editor';
 import { readEdits, type SessionEdits } from '../../edits/edits';
-import type { Change } from '../../edits/rules/edits';
 import { deliver, type Delivered, PACKAGE_FILES, packageDir } from '../deliver';
 import { latestDeliveries } from '../deliveries';
 import { agreedChecks } from '../verify';

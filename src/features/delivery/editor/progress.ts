@@ -1,8 +1,8 @@
 import * as vscode from 'vscode';
 import { oneLine, printable } from '../../../base/text/text';
+import type { Progress } from '../../../core/packages/rules/contents';
 import { noLinks } from '../../../hosts/editor/messages';
 import type { Workspace } from '../../../hosts/editor/workspace';
-import type { Progress } from '../verify';
 
 /** The package keeps the end of a check's output, so the panel may stop following a flood. */
 const MOST_SHOWN = 2 << 20;

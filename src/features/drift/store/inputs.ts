@@ -3,9 +3,9 @@ import { readBytes, statOf } from '../../../base/files/files';
 import { hashFile, sha256 } from '../../../base/files/hashes';
 import type { Location } from '../../../base/git/location';
 import { gitFields } from '../../../base/git/run';
+import type { FileHash } from '../../../base/paths/change';
 import { covers } from '../../../base/paths/match';
 import type { Input } from '../../../core/contracts/rules/types';
-import type { FileHash } from '../../../core/ledger/rules/events';
 
 /** The files that these inputs name now, with their hashes. A folder or a pattern stands for the files it covers. */
 export async function hashInputs(location: Location, inputs: readonly Input[]): Promise<FileHash[]> {

@@ -1,7 +1,7 @@
 import type { Location } from '../../../base/git/location';
 import { gitBytes, runGit } from '../../../base/git/run';
 import { diffTrees } from '../../../base/git/status';
-import type { FileHash } from '../../../core/ledger/rules/events';
+import type { FileHash } from '../../../base/paths/change';
 import { inputHash } from './inputs';
 
 /** The newest commit of `tip` that one of `known` holds too. Commits that this clone lacks count for nothing. */

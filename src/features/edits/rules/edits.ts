@@ -1,14 +1,7 @@
+import type { Change } from '../../../base/paths/change';
 import { DONE_FOLDER } from '../../../core/contracts/rules/done';
 import type { Claim } from '../../../core/ledger/rules/claim';
 import type { Ownership } from '../../../core/ownership/rules/ownership';
-
-/** A path that differs from a base, in a commit or in the working tree. */
-export interface Change {
-  path: string;
-  change: 'added' | 'modified' | 'deleted';
-  /** It differs from HEAD too. */
-  dirty: boolean;
-}
 
 /** A write that the editor or a hook saw. */
 export interface JournalEntry {

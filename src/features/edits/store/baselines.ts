@@ -3,7 +3,7 @@ import fs from 'node:fs';
 import path from 'node:path';
 import { readStored, replaceFile, storedText } from '../../../base/files/files';
 import type { Location } from '../../../base/git/location';
-import type { FileHash } from '../../../core/ledger/rules/events';
+import type { FileHash } from '../../../base/paths/change';
 
 const baselineFile = ({ stateDir }: Location, claim: string) => path.join(stateDir, 'baselines', `${claim}.json`);
 

@@ -1,8 +1,7 @@
 import { InvalidArgumentError, Option } from '@commander-js/extra-typings';
 import type { Context } from '../../../core/context';
-import { type Cli, dirtyOption, repeated } from '../../../hosts/cli/cli';
+import { type Cli, repeated, sessionOption } from '../../../hosts/cli/cli';
 import { bullets, lines } from '../../../hosts/cli/print';
-import { runUnderClaim } from '../../start/run';
 import { DEFAULT_WAIT_SECONDS, runExclusive, waitForTree, type WaitOptions } from '../exclusive';
 
 export function addExclusive(cli: Cli): void {
@@ -37,27 +36,8 @@ export function addWait(cli: Cli): void {
     });
 }
 
-export function addRun(cli: Cli): void {
-  cli
-    .command('run', 'Claim a task, run a program as its session, and pause the claim when the program ends.', [
-      'run cart-model -- claude',
-      "run search --shell -- 'npm start -- --port $REMIT_PORT'",
-    ])
-    .argument('<task>')
-    .argument('<command...>')
-    .addOption(dirtyOption('uncommitted changes inside its paths'))
-    .addOption(waitOption())
-    .addOption(shellOption())
-    .action(async (task, words, { dirty, wait, shell }) => {
-      const context = await cli.open(task);
-      const onProblem = (message: string) => cli.note(`remit: ${message}`);
-      const options = { ...waiting(cli, context, wait), dirty, onProblem };
-      process.exitCode = await runUnderClaim(context, task, { words, shell, cwd: cli.directory }, options);
-    });
-}
-
 /** A signal ends a wait as it ends any process, and the place in the queue with it. */
-function waiting(cli: Cli, { session }: Context, waitSeconds: number): WaitOptions {
+export function waiting(cli: Cli, { session }: Context, waitSeconds: number): WaitOptions {
   const hint = session.task === undefined && '  If one of these tasks is yours, name it with --task.';
   return {
     waitSeconds,
@@ -68,12 +48,10 @@ function waiting(cli: Cli, { session }: Context, waitSeconds: number): WaitOptio
   };
 }
 
-const waitOption = () =>
+export const waitOption = () =>
   new Option('--wait <seconds>', 'give up after waiting this long').argParser(seconds).default(DEFAULT_WAIT_SECONDS);
 
-const shellOption = () => new Option('--shell', "give the command to the system's shell as one line");
-
-export const sessionOption = () => new Option('--task <task>', "the task that you work on (default: the session's)");
+export const shellOption = () => new Option('--shell', "give the command to the system's shell as one line");
 
 function seconds(value: string): number {
   if (!/^\d+(\.\d+)?$/.test(value)) throw new InvalidArgumentError('It must be a number of seconds.');

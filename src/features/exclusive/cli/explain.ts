@@ -1,9 +1,8 @@
 import { buffer } from 'node:stream/consumers';
 import { RemitError } from '../../../base/errors';
-import type { Cli } from '../../../hosts/cli/cli';
+import { type Cli, sessionOption } from '../../../hosts/cli/cli';
 import { table } from '../../../hosts/cli/print';
 import { explainOutput } from '../explain';
-import { sessionOption } from './exclusive';
 
 export function addExplain(cli: Cli): void {
   cli

@@ -1,10 +1,9 @@
 import * as vscode from 'vscode';
 import { RemitError } from '../../../base/errors';
 import { pickTarget, registerCommands } from '../../../hosts/editor/commands';
-import { noIcons } from '../../../hosts/editor/messages';
+import { askText, noIcons } from '../../../hosts/editor/messages';
 import type { Repository } from '../../../hosts/editor/repository';
 import type { Workspace } from '../../../hosts/editor/workspace';
-import { askText } from '../../claims/editor/prompts';
 import { bundledRemit } from '../../setup/launchers';
 
 interface Definition extends vscode.TaskDefinition {

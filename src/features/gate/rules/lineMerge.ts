@@ -1,10 +1,5 @@
 import { diffArrays } from 'diff';
-
-export interface Merged {
-  text: string;
-  /** False when `text` holds conflict markers. */
-  clean: boolean;
-}
+import type { Merged } from '../../../base/text/merged';
 
 const MARKERS = { target: '<<<<<<< target', middle: '=======', proposal: '>>>>>>> proposal' };
 

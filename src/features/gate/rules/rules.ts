@@ -2,7 +2,7 @@
 import { shellWord, some } from '../../../base/text/text';
 import { describeChange, termChanges } from '../../../core/contracts/rules/terms';
 import type { Terms } from '../../../core/contracts/rules/types';
-import { type Claim, recordsOf } from '../../../core/ledger/rules/claim';
+import { type Claim, recordsOf, reservationOf } from '../../../core/ledger/rules/claim';
 import type { EventOf, TermChange } from '../../../core/ledger/rules/events';
 import type { Ownership } from '../../../core/ownership/rules/ownership';
 import { checksOf, historyOf } from '../../../core/packages/rules/contents';
@@ -37,13 +37,6 @@ export function packageFindings(facts: PackageFacts): Finding[] {
 }
 
 export const deliverAgain = (task: string): string => `"remit deliver --task ${shellWord(task)}"`;
-
-/** The `integrating` event that nothing has ended or overtaken yet. */
-export function reservationOf({ records }: Claim): EventOf<'integrating'> | undefined {
-  const ends = ['integrating', 'integration_undone', 'delivered', 'returned', 'finished'];
-  const last = records.findLast(({ type }) => ends.includes(type));
-  return last?.type === 'integrating' ? last : undefined;
-}
 
 /** The `returned` event that no delivery has answered yet. */
 function returnOf({ records }: Claim): EventOf<'returned'> | undefined {

@@ -9,7 +9,7 @@ import { git, gitFailure, gitOrNone, REMIT_IDENTITY, resolveCommit, runGit } fro
 import { changedPaths, filesIn } from '../../../base/git/trees';
 import { worktreesOf } from '../../../base/git/worktrees';
 import { doneRecordPath } from '../../../core/contracts/rules/done';
-import type { Landing } from './files';
+import type { Landing } from '../../../core/ledger/store/landing';
 import type { Target } from './target';
 
 /** Makes the commit in the user's name, signed if they sign theirs. No ref moves and no hook runs. */

@@ -2,10 +2,10 @@ import path from 'node:path';
 import * as vscode from 'vscode';
 import { RemitError } from '../../../base/errors';
 import { claimOf } from '../../../core/context';
+import { claimViewer } from '../../../core/ledger/claimView';
 import { pickClaim, type TargetArgument } from '../../../hosts/editor/commands';
 import { noIcons } from '../../../hosts/editor/messages';
 import type { Workspace } from '../../../hosts/editor/workspace';
-import { claimViewer } from '../../status/status';
 
 /** The folder goes last, so that a `remit` that the person installed comes first. */
 export function putOnPath({ environmentVariableCollection: variables }: vscode.ExtensionContext, folder: string): void {

@@ -2,6 +2,7 @@ import { Option } from '@commander-js/extra-typings';
 import { RemitError } from '../../../base/errors';
 import { oneLine, shellWord, some } from '../../../base/text/text';
 import { claimOf, type Context } from '../../../core/context';
+import { claimViewer } from '../../../core/ledger/claimView';
 import { isClaimable } from '../../../core/ownership/rules/preflight';
 import { type Cli, dirtyOption, type Report, taskOption } from '../../../hosts/cli/cli';
 import { bullets, claimIdLine, lines, preflightText } from '../../../hosts/cli/print';
@@ -9,7 +10,6 @@ import { amendClaim } from '../../claims/amend';
 import { claimTask } from '../../claims/claim';
 import { preflightTask } from '../../claims/preflight';
 import { claimNext } from '../../plan/plan';
-import { claimViewer } from '../../status/status';
 import { claimInWorktree, claimNextInWorktree, type Started, type WorktreeOptions } from '../../worktrees/start';
 
 export function addClaim(cli: Cli): void {

@@ -1,4 +1,6 @@
 import { ago, oneLine, some } from '../../../base/text/text';
+import type { ClaimView } from '../../../core/ledger/claimView';
+import { readLog } from '../../../core/ledger/log';
 import { describeEvent } from '../../../core/ledger/rules/describe';
 import { sharingLines } from '../../../core/remote/rules/text';
 import { sharingOf } from '../../../core/remote/status';
@@ -9,7 +11,7 @@ import { describeDrift } from '../../drift/rules/drift';
 import { holdsOf, type HoldView } from '../../exclusive/exclusive';
 import { MERGE_WORDS, type RadarEntry, scanRadar } from '../../worktrees/radar';
 import { type Observation, observeClaims } from '../observe';
-import { type ClaimView, readLog, type Status, statusOf } from '../status';
+import { type Status, statusOf } from '../status';
 
 export function addStatus(cli: Cli): void {
   cli

@@ -5,7 +5,8 @@ import { contractOf } from '../../../core/snapshot';
 import type { Repository } from '../../../hosts/editor/repository';
 import { firstRows, type Row, WARNING } from '../../../hosts/editor/tree';
 import { describeDrift, placeOfDrift } from '../../drift/rules/drift';
-import { recentRefusals, type Refusal } from '../../edits/activity';
+import { recentRefusals } from '../../edits/activity';
+import type { Refusal } from '../../edits/store/sightings';
 import type { Observation } from '../observe';
 
 /** What a claim's owner must act on. */

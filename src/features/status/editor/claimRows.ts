@@ -1,18 +1,19 @@
 import path from 'node:path';
 import * as vscode from 'vscode';
+import type { Change } from '../../../base/paths/change';
 import { ago, count, duration, some } from '../../../base/text/text';
 import { workingClaim } from '../../../core/callers/rules/caller';
+import { type ClaimView, claimViewer } from '../../../core/ledger/claimView';
 import type { Claim } from '../../../core/ledger/rules/claim';
 import { pendingOffer } from '../../../core/ledger/rules/offer';
 import type { Repository } from '../../../hosts/editor/repository';
-import { diffCommand } from '../../../hosts/editor/revisions';
 import { errorRow, firstRows, type Row, WARNING } from '../../../hosts/editor/tree';
+import { diffCommand, editsOf } from '../../edits/editor';
 import type { SessionEdits } from '../../edits/edits';
-import type { Change } from '../../edits/rules/edits';
 import { proposalsOf } from '../../proposals/propose';
-import { type ClaimView, claimViewer } from '../status';
 import { alertRows, refusedCount } from './alertRows';
 import { badgeOf } from './badges';
+import { observationOf } from './observation';
 
 export const claimKey = (task: string): string => `claim ${task}`;
 
@@ -52,7 +53,7 @@ export async function claimRows(repository: Repository): Promise<Row[]> {
   }
   const refused = refusedCount(repository);
   const observations = await Promise.allSettled(
-    claims.slice(0, MOST_OBSERVED).map((claim) => repository.observe(claim)),
+    claims.slice(0, MOST_OBSERVED).map((claim) => observationOf(repository, claim)),
   );
   return claims.map((claim, index) => {
     const observed = observations[index]?.status === 'fulfilled' ? observations[index].value : undefined;
@@ -82,7 +83,7 @@ export async function claimRows(repository: Repository): Promise<Row[]> {
       task: claim.task,
       expanded: claim === own || claims.length <= MOST_UNFOLDED,
       children: async () => [
-        ...(await repository.observe(claim).then(
+        ...(await observationOf(repository, claim).then(
           (observation) => alertRows(repository, claim, observation),
           () => [],
         )),
@@ -146,7 +147,7 @@ function factRows({
 
 async function editRows(repository: Repository, claim: Claim): Promise<Row[]> {
   try {
-    const edits = await repository.editsOf(claim);
+    const edits = await editsOf(repository, claim);
     const proposed = [...new Set(proposalsOf(repository, claim).map((proposal) => proposal.path))];
     const proposals = proposed.map((file) => ({
       key: `proposal ${file}`,

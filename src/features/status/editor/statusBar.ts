@@ -8,6 +8,7 @@ import { noIcons } from '../../../hosts/editor/messages';
 import type { Repository } from '../../../hosts/editor/repository';
 import { onDidChangeSettings } from '../../../hosts/editor/settings';
 import type { Workspace } from '../../../hosts/editor/workspace';
+import { driftOf } from '../../drift/editor';
 import { describeDrift } from '../../drift/rules/drift';
 import { deservesWarning } from '../../guard/editor/allowances';
 
@@ -125,7 +126,7 @@ function sessionLook({ session, snapshot }: Repository): Look {
 /** Drift takes a moment to read, and then takes the session's place. A failure to read it shows in the sidebar. */
 async function driftLook(repository: Repository | undefined): Promise<{ claim: string; look: Look } | undefined> {
   const claim = repository && workingClaim(repository.session, repository.snapshot);
-  const drift = claim?.terms.inputs.length && (await repository?.driftOf(claim).catch(() => undefined));
+  const drift = repository && claim?.terms.inputs.length && (await driftOf(repository, claim).catch(() => undefined));
   if (!claim || !drift || drift.length === 0) return undefined;
   const tooltip = `${describeDrift(claim, drift)} Click for the diff.`;
   return {

@@ -7,9 +7,9 @@ import { removeTemporaries, writePaths } from '../../../base/git/checkout';
 import type { Location } from '../../../base/git/location';
 import { diffTrees, type TreeChange, treeWith } from '../../../base/git/status';
 import { mergeTrees } from '../../../base/git/trees';
+import type { Change } from '../../../base/paths/change';
 import { some } from '../../../base/text/text';
 import { withHold } from '../../../core/holds/store/holds';
-import type { Change } from '../../edits/rules/edits';
 
 export interface Carried {
   paths: string[];

@@ -6,8 +6,8 @@ import { bestEffort, listFolder, readStored, replaceFile, statOf, storedText } f
 import { locate, type Location, realPath } from '../../../base/git/location';
 import { git, gitFailure, resolveCommit, runGit } from '../../../base/git/run';
 import { checkoutOf, worktreesOf } from '../../../base/git/worktrees';
+import type { FileHash } from '../../../base/paths/change';
 import { slug } from '../../../base/text/slug';
-import type { FileHash } from '../../../core/ledger/rules/events';
 
 export interface TaskWorktree {
   location: Location;

@@ -1,23 +1,13 @@
 // What keeps one task's builds and servers apart from another's.
 import { once } from 'node:events';
-import fs from 'node:fs';
 import net from 'node:net';
 import path from 'node:path';
 import { RemitError } from '../../../base/errors';
 import { readStored, replaceFile, storedText } from '../../../base/files/files';
 import { sha256 } from '../../../base/files/hashes';
 import type { Location } from '../../../base/git/location';
-import { slug } from '../../../base/text/slug';
 import { withHold } from '../../../core/holds/store/holds';
 import { readLedger } from '../../../core/ledger/store/read';
-
-/** A folder that git ignores. It lies in the worktree, since an agent's sandbox may write nowhere else. */
-export function outDirOf({ root }: Location, task: string): string {
-  const folder = path.join(root, '.remit', 'out', slug(task));
-  fs.mkdirSync(folder, { recursive: true });
-  fs.writeFileSync(path.join(folder, '..', '.gitignore'), '*\n');
-  return folder;
-}
 
 /** Below the ports that systems give to outgoing connections. */
 const FIRST_PORT = 20_000;

@@ -1,15 +1,11 @@
 // What sessions did lately, in local files that never enter the ledger.
 import fs from 'node:fs';
 import path from 'node:path';
-import { parseStored, readStored, readText, replaceFile, statOf, storedText } from '../../../base/files/files';
+import { parseStored, readText, statOf, storedText } from '../../../base/files/files';
 import { ensureStateDir, type Location } from '../../../base/git/location';
-import type { JournalEntry } from '../../../features/edits/rules/edits';
-import type { Verdict } from '../../ownership/rules/verdict';
-
-export interface Heartbeat {
-  at: string;
-  agent?: string;
-}
+import { activityDir, heartbeatFile } from '../../../core/ledger/store/heartbeats';
+import type { Verdict } from '../../../core/ownership/rules/verdict';
+import type { JournalEntry } from '../rules/edits';
 
 export interface Refusal extends JournalEntry {
   verdict: Verdict;
@@ -20,36 +16,8 @@ export interface Refusal extends JournalEntry {
 }
 
 const MAX_REFUSAL_BYTES = 64 << 10;
-
-export const activityDir = ({ stateDir }: Location): string => path.join(stateDir, 'activity');
-const heartbeatFile = (location: Location, work: string) => path.join(activityDir(location), `${work}.json`);
 const journalFile = (location: Location, work: string) => path.join(activityDir(location), `${work}.jsonl`);
 const refusalsFile = (location: Location) => path.join(activityDir(location), 'refusals.jsonl');
-
-/** Its time is the file's, so that a renewal need not write. */
-export function readHeartbeat(location: Location, work: string): Heartbeat | undefined {
-  const file = heartbeatFile(location, work);
-  const stats = statOf(file);
-  return stats && { at: new Date(Math.round(stats.mtimeMs)).toISOString(), agent: agentIn(file) };
-}
-
-export function writeHeartbeat(location: Location, work: string, { at, agent }: Heartbeat): void {
-  replaceFile(heartbeatFile(location, work), storedText({ agent }));
-  touch(heartbeatFile(location, work), Date.parse(at));
-}
-
-/** Without `agent`, the one that it names stays. */
-export function renewHeartbeat(location: Location, work: string, agent: string | undefined): void {
-  const file = heartbeatFile(location, work);
-  if (!statOf(file) || (agent !== undefined && agent !== agentIn(file))) replaceFile(file, storedText({ agent }));
-  touch(file);
-}
-
-export function touch(file: string, at = Date.now()): void {
-  fs.utimesSync(file, at / 1000, at / 1000);
-}
-
-const agentIn = (file: string) => (readStored(file) as Pick<Heartbeat, 'agent'> | undefined)?.agent;
 
 export const readJournal = (location: Location, work: string) =>
   readLines(journalFile(location, work)) as JournalEntry[];

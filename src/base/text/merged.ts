@@ -1,0 +1,5 @@
+export interface Merged {
+  text: string;
+  /** False when `text` holds conflict markers. */
+  clean: boolean;
+}

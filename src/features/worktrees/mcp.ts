@@ -1,0 +1,20 @@
+import { count } from '../../base/text/text';
+import { defineTool, MOST_LISTED, ownTask } from '../../hosts/mcp/tool';
+import { scanRadar } from './radar';
+
+export const radarTool = defineTool({
+  name: 'radar',
+  title: 'Compare with other worktrees',
+  description:
+    'Lists the files that both this worktree and another have changed, committed or not, and whether git would merge ' +
+    'them cleanly.',
+  effect: 'reads',
+  input: { task: ownTask },
+  async run({ task }, call) {
+    const entries = await scanRadar((await call.open(task)).snapshot, call.signal);
+    return {
+      message: `${count(entries.length, 'other worktree')} changed files that this one changed too.`,
+      data: { radar: entries.map((entry) => ({ ...entry, files: entry.files.slice(0, MOST_LISTED) })) },
+    };
+  },
+});
