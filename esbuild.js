@@ -11,7 +11,7 @@ const bundles = Object.entries({
   drift: 'src/features/drift/watch.ts',
   mcp: 'src/hosts/mcp/main.ts',
   parser: 'src/core/contracts/rules/parse.ts',
-  warden: 'src/base/processes/watchdog.ts',
+  watchdog: 'src/base/processes/watchdog.ts',
 }).map(([name, file]) => [name, path.join(__dirname, file)]);
 
 /**

@@ -13,7 +13,7 @@ async function measure(inputs: number): Promise<void> {
   });
   repo.remit('claim a');
   const context = await openContext(repo.root, { task: 'a' });
-  const { claim } = context.session;
+  const { claim } = context.caller;
   if (!claim) throw new Error('The claim was refused.');
   const look = () => readWatch(context.snapshot.location, claim);
   await until(async () => (await noticesFor(context)).length === 0 && look());

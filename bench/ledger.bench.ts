@@ -31,7 +31,7 @@ async function main(): Promise<void> {
   for (const events of [5000, 50_000]) {
     for (let written = readLedger(stateDir).seq, i = 0; written < events; written += 4) {
       const claim = await claimLike(opened, first, `t${i++ % CONTRACTS}`);
-      const holder = { ...opened, session: { ...opened.session, claim } };
+      const holder = { ...opened, caller: { ...opened.caller, claim } };
       for (const step of [pauseClaim, resumeClaim, releaseClaim]) await step(holder);
     }
     assert.ok(readLedger(stateDir).seq >= events);

@@ -2,7 +2,7 @@ import type * as vscode from 'vscode';
 import type { RemitApi } from './api';
 import { registerAuthoring } from './features/authoring/editor/register';
 import { registerBoard } from './features/board/editor/register';
-import { registerSessionCommands } from './features/claims/editor/commands';
+import { registerClaimCommands } from './features/claims/editor/commands';
 import { registerEndClaims } from './features/claims/editor/endClaims';
 import { registerDeliver } from './features/delivery/editor/deliver';
 import { registerFinish } from './features/delivery/editor/finish';
@@ -22,7 +22,7 @@ import { registerBadges } from './features/status/editor/badges';
 import { registerStatusBar } from './features/status/editor/statusBar';
 import { registerClaimsView } from './features/status/editor/view';
 import { registerWalkthrough } from './features/status/editor/walkthrough';
-import { registerSharing } from './features/team/editor/register';
+import { registerTeam } from './features/team/editor/register';
 import { registerWorktrees } from './features/worktrees/editor';
 import { createApi } from './hosts/editor/api';
 import { registerRevisions } from './hosts/editor/revisions';
@@ -34,7 +34,7 @@ const FEATURES: ((workspace: Workspace) => vscode.Disposable)[] = [
   registerAuthoring,
   registerSaveGuard,
   registerReadOnly,
-  registerSessionCommands,
+  registerClaimCommands,
   registerClaimsView,
   registerRevisions,
   registerDeliver,
@@ -42,7 +42,7 @@ const FEATURES: ((workspace: Workspace) => vscode.Disposable)[] = [
   registerEndClaims,
   registerSetup,
   registerWalkthrough,
-  registerSharing,
+  registerTeam,
   registerWorktrees,
   registerDrift,
   registerHandoff,

@@ -1,7 +1,7 @@
 export const AGENTS = ['claude', 'codex', 'gemini', 'cursor', 'copilot'] as const;
-export const TARGETS = [...AGENTS, 'git'] as const;
+export const INSTALLABLE = [...AGENTS, 'git'] as const;
 export type Agent = (typeof AGENTS)[number];
-export type Target = (typeof TARGETS)[number];
+export type Installable = (typeof INSTALLABLE)[number];
 
 /** Where a clone keeps its launcher, from the git common dir. */
 export const LAUNCHER_FILE = 'remit/bin/remit';

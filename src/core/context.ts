@@ -1,33 +1,33 @@
 import { RemitError } from '../base/errors';
 import { gitSetting } from '../base/git/config';
 import { shellWord, some } from '../base/text/text';
-import { resolveSession, type Session, type SessionHints } from './callers/rules/caller';
+import { type Caller, type CallerHints, resolveCaller } from './callers/rules/caller';
 import { type Claim, takenOver } from './ledger/rules/claim';
 import { locate, readSnapshot, type Snapshot } from './snapshot';
 
 /** Who acts, and on what they saw. Every action starts from one. */
 export interface Context {
   snapshot: Snapshot;
-  session: Session;
+  caller: Caller;
 }
 
-export async function openContext(directory: string, hints: SessionHints): Promise<Context> {
+export async function openContext(directory: string, hints: CallerHints): Promise<Context> {
   return contextOf(await readSnapshot(locate(directory)), hints);
 }
 
 /** Fails closed when the ledger cannot be read. */
-export function contextOf(snapshot: Snapshot, hints: SessionHints): Context {
+export function contextOf(snapshot: Snapshot, hints: CallerHints): Context {
   if (snapshot.ledgerError) throw snapshot.ledgerError;
-  return { snapshot, session: resolveSession(hints, snapshot) };
+  return { snapshot, caller: resolveCaller(hints, snapshot) };
 }
 
 /** The claim that a command acts on: the session's, or else the only one in this tree. */
-export function claimOf({ snapshot, session }: Context): Claim {
-  if (session.supersededBy && session.supersededBy.task === session.task) throw takenOver(session.supersededBy);
-  if (session.claim) return session.claim;
-  if (session.task !== undefined) {
-    const next = snapshot.isDone(session.task) ? 'It is done.' : `Run "remit claim ${shellWord(session.task)}" first.`;
-    throw new RemitError('refused', 'task_not_claimed', `${session.task} is not claimed. ${next}`);
+export function claimOf({ snapshot, caller }: Context): Claim {
+  if (caller.supersededBy && caller.supersededBy.task === caller.task) throw takenOver(caller.supersededBy);
+  if (caller.claim) return caller.claim;
+  if (caller.task !== undefined) {
+    const next = snapshot.isDone(caller.task) ? 'It is done.' : `Run "remit claim ${shellWord(caller.task)}" first.`;
+    throw new RemitError('refused', 'task_not_claimed', `${caller.task} is not claimed. ${next}`);
   }
   const here = snapshot.claims.filter(({ worktree }) => worktree === snapshot.worktree);
   if (here.length === 1 && here[0]) return here[0];

@@ -4,6 +4,8 @@ import { statOf } from '../base/files/files';
 import { pathFromRoot, realPath } from '../base/git/location';
 import type { Location } from './snapshot';
 
+export { fileAt } from '../base/git/status';
+
 /** An absolute path as a path from the root; undefined when its real path lies outside the worktree. */
 export const pathIn = (location: Location, file: string): string | undefined => pathFromRoot(location, realPath(file));
 

@@ -13,12 +13,12 @@ import { EMPTY_LEDGER, type LedgerState } from './ledger/rules/state';
 import { readLedger } from './ledger/store/read';
 import { Codeowners, CODEOWNERS_FILES } from './ownership/rules/codeowners';
 import { allSharedArtifacts, Ownership } from './ownership/rules/ownership';
-import type { Tree } from './ownership/rules/verdict';
+import type { VerdictFacts } from './ownership/rules/verdict';
 
 export { locate, type Location } from '../base/git/location';
 
 /** One worktree at one moment. Taking it starts no process and needs no write access. */
-export interface Snapshot extends Tree {
+export interface Snapshot extends VerdictFacts {
   readonly location: Location;
   /** Whether Remit is in use here: there is a `.remit` folder, or a claim from another worktree. */
   readonly inUse: boolean;
@@ -56,7 +56,7 @@ export const contractOf = ({ rules }: Snapshot, task: string): Contract | undefi
 function assemble(
   location: Location,
   rules: Rules,
-  standingOwners?: (file: string) => readonly string[],
+  codeOwners?: (file: string) => readonly string[],
   ledgerOf = readLedger,
 ): Snapshot {
   let ledger = EMPTY_LEDGER;
@@ -106,7 +106,7 @@ function assemble(
       sharedArtifacts,
       claims,
       planned,
-      standingOwners,
+      codeOwners: codeOwners,
       ignoreCase: location.ignoreCase,
     }),
     barrier: readBarrier(location, worktree),

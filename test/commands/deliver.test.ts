@@ -1,7 +1,7 @@
 import assert from 'node:assert/strict';
 import path from 'node:path';
 import { openContext } from '../../src/core/context';
-import { noteEdits } from '../../src/features/edits/activity';
+import { noteEdits } from '../../src/features/edits/note';
 import { bookshop, bookshopFolder, contract, folderAt, tempDir } from '../support/repos';
 
 const changes = ({ artifacts }) => artifacts.map(({ change, path }) => `${change} ${path}`);

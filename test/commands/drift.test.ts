@@ -5,7 +5,7 @@ import { claimTask } from '../../src/features/claims/claim';
 import { deliver } from '../../src/features/delivery/deliver';
 import { acknowledgeDrift, driftContents, readDrift } from '../../src/features/drift/drift';
 import { readWatch } from '../../src/features/drift/store/inputWatch';
-import { noteRefusals } from '../../src/features/edits/activity';
+import { noteRefusals } from '../../src/features/edits/note';
 import { noticesFor } from '../../src/features/guard/notices';
 import { proposeNote } from '../../src/features/proposals/propose';
 import { observeClaims } from '../../src/features/status/observe';
@@ -22,8 +22,8 @@ const claim = async (tree, task = 'a') => assert.ok((await claimTask(await open(
 const notices = async (tree) => noticesFor(await open(tree));
 
 async function drift(tree) {
-  const { snapshot, session } = await open(tree);
-  return (await readDrift(snapshot, session.claim)).map(({ where, path }) => `${where} ${path}`);
+  const { snapshot, caller } = await open(tree);
+  return (await readDrift(snapshot, caller.claim)).map(({ where, path }) => `${where} ${path}`);
 }
 
 describe('drift', () => {
@@ -69,9 +69,9 @@ describe('drift', () => {
     assert.deepEqual(await drift(tree), []);
 
     repo.write({ 'docs/api.md': 'one\nfour\n' }).commit();
-    const { snapshot, session } = await open(tree);
-    const [second] = await readDrift(snapshot, session.claim);
-    assert.deepEqual(await driftContents(snapshot, session.claim, second), {
+    const { snapshot, caller } = await open(tree);
+    const [second] = await readDrift(snapshot, caller.claim);
+    assert.deepEqual(await driftContents(snapshot, caller.claim, second), {
       before: 'one\nthree\n',
       after: 'one\nfour\n',
     });
@@ -84,7 +84,7 @@ describe('drift', () => {
     await claim(repo);
     repo.append('docs/api.md', 'seen\n');
     const context = await open(repo);
-    const seen = await readDrift(context.snapshot, context.session.claim);
+    const seen = await readDrift(context.snapshot, context.caller.claim);
     repo.append('docs/api.md', 'unseen\n');
     await assert.rejects(acknowledgeDrift(context, seen), { code: 'input_drifted' });
   });
@@ -94,8 +94,8 @@ describe('drift', () => {
     const tree = repo.worktree('a');
     await claim(tree);
     const isWatched = async () => {
-      const { snapshot, session } = await open(tree);
-      return readWatch(snapshot.location, session.claim);
+      const { snapshot, caller } = await open(tree);
+      return readWatch(snapshot.location, caller.claim);
     };
     const changes = {
       'docs/api.md in its worktree[^]*> \\+3': () => tree.append('docs/api.md', '3\n'),
@@ -145,7 +145,7 @@ describe('drift', () => {
     const tried = ['src/search/search.js', 'docs/progress.md'];
     noteRefusals(
       context,
-      tried.map((file) => judge(file, context.session, context.snapshot)),
+      tried.map((file) => judge(file, context.caller, context.snapshot)),
     );
     assert.deepEqual(await reasons(), [
       ['input-drift docs/api.md', 'ownership-conflict src/search/search.js', 'shared-artifact-needed docs/progress.md'],

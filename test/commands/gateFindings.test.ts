@@ -4,7 +4,7 @@ import path from 'node:path';
 import { amendClaim } from '../../src/features/claims/amend';
 import { reportEffect, stopClaim } from '../../src/features/claims/lifecycle';
 import { acknowledgeDrift } from '../../src/features/drift/drift';
-import { noteEdits } from '../../src/features/edits/activity';
+import { noteEdits } from '../../src/features/edits/note';
 import { overruleFindings, returnDelivery, signPackage } from '../../src/features/gate/rulings';
 import { proposeNote } from '../../src/features/proposals/propose';
 import {

@@ -6,7 +6,7 @@ import { agentCaller } from '../../src/core/callers/agentCaller';
 import { openContext } from '../../src/core/context';
 import { recordOn } from '../../src/core/ledger/record';
 import { locate, readQuickSnapshot } from '../../src/core/snapshot';
-import { busyWriters, recentRefusals } from '../../src/features/edits/activity';
+import { busyWriters, recentRefusals } from '../../src/features/edits/note';
 import { agentIn } from '../support/agents';
 import { bookshop, bookshopFolder, CLI, folderAt, tempDir } from '../support/repos';
 

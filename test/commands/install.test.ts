@@ -1,9 +1,9 @@
 import assert from 'node:assert/strict';
 import fs from 'node:fs';
 import path from 'node:path';
-import { AGENTS, hookCommand, TARGETS } from '../../src/agents/commands';
+import { AGENTS, hookCommand, INSTALLABLE } from '../../src/agents/commands';
 import { locate } from '../../src/core/snapshot';
-import { applyPlan, installedTargets, planInstall, planUninstall } from '../../src/features/setup/install';
+import { applyPlan, installedIn, planInstall, planUninstall } from '../../src/features/setup/install';
 import { bookshop, CLI, folderAt, repository, tempDir } from '../support/repos';
 import { PATH_WITHOUT_REMIT, runWithoutRemit } from '../support/shell';
 
@@ -45,12 +45,12 @@ describe('remit install', () => {
     it(`does the same twice as once, and uninstall restores a repository with ${name}`, async () => {
       const repo = repository(files);
       const before = contents(repo);
-      for (const target of TARGETS) await install(repo, target);
-      assert.deepEqual(await installedTargets(locate(repo.root)), TARGETS);
-      for (const target of TARGETS) assert.deepEqual((await install(repo, target)).changes, []);
-      for (const target of TARGETS) await uninstall(repo, target);
+      for (const target of INSTALLABLE) await install(repo, target);
+      assert.deepEqual(await installedIn(locate(repo.root)), INSTALLABLE);
+      for (const target of INSTALLABLE) assert.deepEqual((await install(repo, target)).changes, []);
+      for (const target of INSTALLABLE) await uninstall(repo, target);
       assert.deepEqual(contents(repo), before);
-      assert.deepEqual(await installedTargets(locate(repo.root)), []);
+      assert.deepEqual(await installedIn(locate(repo.root)), []);
     });
   }
 

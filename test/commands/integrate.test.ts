@@ -278,10 +278,10 @@ describe('integrate', () => {
     bob.git('pull', '-q');
 
     const context = await as(ann, 'a');
-    const { package: id, tree } = context.session.claim.records.at(-1);
-    await recordOn(context, context.session.claim, { type: 'integrating', package: id, tree });
+    const { package: id, tree } = context.caller.claim.records.at(-1);
+    await recordOn(context, context.caller.claim, { type: 'integrating', package: id, tree });
     assert.equal(verdictOf((await integrate(bob, 'a')).results[0]), 'stop integration_reserved');
-    await recordOn(context, context.session.claim, { type: 'integration_undone', package: id });
+    await recordOn(context, context.caller.claim, { type: 'integration_undone', package: id });
     await assertIntegrates(bob, 'a');
     assert.deepEqual(
       [bob.read('a/file.txt'), [...fs.readFileSync(bob.path('a/picture'))]],

@@ -26,6 +26,6 @@ export const ownershipOf = (claims) =>
     sharedArtifacts: [{ path: 'package.json' }, { path: 'routes.json' }],
     claims,
     planned: [{ terms: termsOf('search', 'sam'), file: '.remit/tasks/search.yaml', line: 1 }],
-    standingOwners: (path) => (path.startsWith('docs/') ? ['@writers'] : []),
+    codeOwners: (path) => (path.startsWith('docs/') ? ['@writers'] : []),
     ignoreCase: false,
   });

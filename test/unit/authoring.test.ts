@@ -5,7 +5,7 @@ import { jsonSchemas, SCHEMA_FOLDER } from '../../scripts/schemas';
 import { parseContracts } from '../../src/core/contracts/rules/parse';
 import { applySplices } from '../../src/core/contracts/rules/syntax/splice';
 import { INTEGRATION_FILE, NO_INTEGRATION } from '../../src/core/contracts/rules/types';
-import { complete } from '../../src/features/authoring/rules/complete';
+import { completionsAt } from '../../src/features/authoring/rules/complete';
 import { explainAt } from '../../src/features/authoring/rules/explain';
 import { FileTree } from '../../src/features/authoring/rules/fileTree';
 import { lintFile } from '../../src/features/authoring/rules/lint';
@@ -184,7 +184,7 @@ describe('completion', () => {
   /** What the text becomes with each item, by label. `|` is the cursor. */
   async function offers(marked, file = 'mine.yaml') {
     const text = marked.replace('|', '');
-    const { start, end, items } = await complete(file, text, marked.indexOf('|'), context);
+    const { start, end, items } = await completionsAt(file, text, marked.indexOf('|'), context);
     return Object.fromEntries(items.map((item) => [item.label, applySplices(text, [{ start, end, text: item.text }])]));
   }
 
@@ -235,7 +235,7 @@ describe('completion', () => {
 
   it('describes every key', async () => {
     for (const file of ['mine.yaml', INTEGRATION_FILE]) {
-      const { items } = await complete(file, '', 0, context);
+      const { items } = await completionsAt(file, '', 0, context);
       assert.ok(items.length > 5 && items.every(({ detail }) => detail.endsWith('.')));
     }
   });
@@ -269,7 +269,7 @@ describe('authoring on half-typed text', () => {
         fc.constantFrom('a.yaml', 'a.json', INTEGRATION_FILE),
         async (at, cut, put, file) => {
           const text = whole.slice(0, at) + put + whole.slice(at + cut);
-          const { start, end } = await complete(file, text, at, context);
+          const { start, end } = await completionsAt(file, text, at, context);
           assert.ok(start <= at && at <= end);
           for (const found of await lintFile(file, text, context))
             assert.ok(found.start >= 0 && found.start <= found.end);

@@ -1,5 +1,5 @@
 import assert from 'node:assert/strict';
-import { hintsFromEnvironment, resolveSession, workingClaim } from '../../src/core/callers/rules/caller';
+import { hintsFromEnvironment, resolveCaller, workingClaim } from '../../src/core/callers/rules/caller';
 import { claimOf } from '../support/rules';
 
 const DOCS = claimOf('docs', 'dan');
@@ -12,7 +12,7 @@ const CLAIMS = [
 ];
 
 const sessionOf = (hints, worktreeClaim = undefined) =>
-  resolveSession(hints, { claims: CLAIMS, worktreeClaim, integration: { owner: 'ivy' } });
+  resolveCaller(hints, { claims: CLAIMS, worktreeClaim, integration: { owner: 'ivy' } });
 
 describe("a caller's claim", () => {
   const rows = [

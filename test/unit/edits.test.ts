@@ -1,5 +1,5 @@
 import assert from 'node:assert/strict';
-import { attributeEdits, standingWrites } from '../../src/features/edits/rules/edits';
+import { attributeEdits, latestSightings } from '../../src/features/edits/rules/edits';
 import { claimOf, ownershipOf } from '../support/rules';
 
 const ANN = { task: 'cart', owner: 'ann' };
@@ -23,7 +23,7 @@ function editsOf(
     inTaskWorktree,
     changes: [{ path, change: 'modified', dirty }],
     ownership: ownershipOf([claim, claimOf('pay', 'bob')]),
-    journal: writers.map((writer) => ({ path, ...writer })),
+    sightings: writers.map((writer) => ({ path, ...writer })),
     untouched: new Set(untouched ? [path] : []),
     isAccountedFor: () => accounted,
   });
@@ -144,11 +144,11 @@ describe('the writes that stand', () => {
   ];
   for (const [name, writers, expected] of rows) {
     it(name, () => {
-      const journal = writers.map((writer) => ({ path: 'a.js', ...writer }));
+      const sightings = writers.map((writer) => ({ path: 'a.js', ...writer }));
       assert.deepEqual(
-        standingWrites(journal)
+        latestSightings(sightings)
           .get('a.js')
-          .map((entry) => journal.indexOf(entry)),
+          .map((entry) => sightings.indexOf(entry)),
         expected,
       );
     });

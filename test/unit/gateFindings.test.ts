@@ -1,6 +1,6 @@
 import assert from 'node:assert/strict';
-import { canOverrule, decide, finding, gravestFirst } from '../../src/features/gate/rules/findings';
-import { globalFindings, packageFindings, toolFindings } from '../../src/features/gate/rules/rules';
+import { canOverrule, decisionOf, finding, gravestFirst } from '../../src/features/gate/rules/findings';
+import { globalFindings, packageFindings, toolFindings } from '../../src/features/gate/rules/packageFindings';
 import { claimOf, ownershipOf, termsOf } from '../support/rules';
 
 const UNIT = { kind: 'check', name: 'unit', command: 'npm test' };
@@ -156,7 +156,7 @@ describe('the gate finds', () => {
           findings.map((found) => [found.code, found.subject]),
           [[code, subject]],
         );
-        assert.equal(decide(findings), decision);
+        assert.equal(decisionOf(findings), decision);
         assert.equal(canOverrule(findings[0]), true);
       });
     }
@@ -193,7 +193,7 @@ describe('the gate accepts', () => {
     it(name, () => {
       const findings = findingsOf(facts);
       assert.deepEqual(findings, []);
-      assert.equal(decide(findings), 'accept');
+      assert.equal(decisionOf(findings), 'accept');
     });
   }
 });
@@ -202,8 +202,8 @@ describe("the gate's decision", () => {
   const found = (...codes) => codes.map((code) => finding(code, '', '', ''));
 
   it('is that of the gravest finding', () => {
-    assert.equal(decide(found('check_failed', 'write_outside_claim')), 'conflict');
-    assert.equal(decide(found('write_outside_claim', 'claim_stopped', 'check_failed')), 'stop');
+    assert.equal(decisionOf(found('check_failed', 'write_outside_claim')), 'conflict');
+    assert.equal(decisionOf(found('write_outside_claim', 'claim_stopped', 'check_failed')), 'stop');
   });
 
   it('lists the gravest findings first, and equal ones as they came', () => {
@@ -230,7 +230,7 @@ describe("the gate's decision", () => {
   for (const [code, decision, overrulable] of rows) {
     it(`is ${decision} for ${code}, which ${overrulable ? 'can' : 'cannot'} be overruled`, () => {
       const findings = found(code);
-      assert.deepEqual([decide(findings), canOverrule(findings[0])], [decision, overrulable]);
+      assert.deepEqual([decisionOf(findings), canOverrule(findings[0])], [decision, overrulable]);
     });
   }
 });

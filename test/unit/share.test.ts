@@ -1,7 +1,7 @@
 import assert from 'node:assert/strict';
 import fc from 'fast-check';
-import { advance, NO_STANDING } from '../../src/core/ledger/rules/standing';
 import { applyEvent, EMPTY_LEDGER } from '../../src/core/ledger/rules/state';
+import { advance, NO_TOTALS } from '../../src/core/ledger/rules/totals';
 import { batchText, parseBatch } from '../../src/core/remote/rules/batch';
 import { isSyncDue } from '../../src/core/remote/rules/schedule';
 
@@ -57,7 +57,7 @@ describe('the clones of a team', () => {
 
       const plain = ({ claims, ended }) =>
         JSON.stringify({ claims, ended }, (key, value) => (key === 'graceMinutes' ? undefined : value));
-      const expected = JSON.parse(plain(remote.reduce(advance, NO_STANDING)));
+      const expected = JSON.parse(plain(remote.reduce(advance, NO_TOTALS)));
       assert.equal(new Set(remote.map(({ id }) => id)).size, remote.length);
       for (const { state } of clones) assert.deepEqual([JSON.parse(plain(state)), state.team.unsent], [expected, []]);
     });

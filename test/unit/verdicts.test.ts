@@ -6,8 +6,8 @@ import { claimOf, ownershipOf } from '../support/rules';
 const cart = (more = {}) => claimOf('cart', 'ann', { terms: { requestedSharedWrites: ['package.json'] }, ...more });
 
 /** A session and its tree, in which `claim` holds `cart/` and bob holds `pay/`. Files named *.log are ignored. */
-const caller = (session = {}, tree = {}, claim = cart()) => [
-  { task: 'cart', claim, integrator: false, ...session },
+const asking = (caller = {}, tree = {}, claim = cart()) => [
+  { task: 'cart', claim, integrator: false, ...caller },
   {
     ownership: ownershipOf([claim, claimOf('pay', 'bob')]),
     worktree: 'here',
@@ -18,13 +18,13 @@ const caller = (session = {}, tree = {}, claim = cart()) => [
 
 const NO_CLAIM = { task: undefined, claim: undefined };
 const SUCCESSOR = cart({ id: 'cart-2', owner: 'tom', supersedes: ['cart-1'] });
-const OWNER = caller();
-const OUTSIDER = caller(NO_CLAIM);
-const IN_TASK_WORKTREE = caller({}, { worktreeClaim: cart() });
-const ELSEWHERE = caller({}, { worktree: 'elsewhere' });
-const SUPERSEDED = caller({ supersededBy: SUCCESSOR }, {}, SUCCESSOR);
-const resting = (state) => caller({}, {}, cart({ state }));
-const barred = (barrier, session = {}) => caller(session, { barrier: { command: 'npm ci', ...barrier } });
+const OWNER = asking();
+const OUTSIDER = asking(NO_CLAIM);
+const IN_TASK_WORKTREE = asking({}, { worktreeClaim: cart() });
+const ELSEWHERE = asking({}, { worktree: 'elsewhere' });
+const SUPERSEDED = asking({ supersededBy: SUCCESSOR }, {}, SUCCESSOR);
+const resting = (state) => asking({}, {}, cart({ state }));
+const barred = (barrier, caller = {}) => asking(caller, { barrier: { command: 'npm ci', ...barrier } });
 
 describe('the verdict', () => {
   const PATHS = {
@@ -46,8 +46,8 @@ describe('the verdict', () => {
     ['the owner in another worktree', ELSEWHERE,                           'foreign foreign foreign shared outside   outside ok       ok'],
     ['the owner behind its own barrier', barred({ task: 'cart' }),         'ok      foreign foreign shared outside   outside ok       ok'],
     ['an outsider', OUTSIDER,                                              'foreign foreign ok      shared ok        ok      ok       ok'],
-    ['an integrator with a claim', caller({ integrator: true }),           'ok      foreign foreign ok     outside   outside ok       ok'],
-    ['an integrator with none', caller({ ...NO_CLAIM, integrator: true }), 'foreign foreign ok      ok     ok        ok      ok       ok'],
+    ['an integrator with a claim', asking({ integrator: true }),           'ok      foreign foreign ok     outside   outside ok       ok'],
+    ['an integrator with none', asking({ ...NO_CLAIM, integrator: true }), 'foreign foreign ok      ok     ok        ok      ok       ok'],
     ['a paused claim', resting('paused'), SUSPENDED],
     ['a stopped claim', resting('stopped'), SUSPENDED],
     ['a delivered claim', resting('delivered'), SUSPENDED],
@@ -78,13 +78,13 @@ describe('the verdict', () => {
   }
 
   it('is shared on a shared artifact inside the claim', () => {
-    const who = caller({}, {}, cart({ terms: { exclusivePaths: ['package.json'] } }));
+    const who = asking({}, {}, cart({ terms: { exclusivePaths: ['package.json'] } }));
     assert.equal(judge('package.json', ...who).verdict, 'shared');
   });
 
   it('stands when a person allows it, and is marked only for that path and verdict', () => {
     const records = ['notes.md', 'pay/a.js'].map((path) => ({ type: 'allowed', path, verdict: 'outside' }));
-    const who = caller({}, {}, cart({ records }));
+    const who = asking({}, {}, cart({ records }));
     const judged = ['notes.md', 'other.md', 'pay/a.js'].map((path) => judge(path, ...who));
     assert.deepEqual(
       judged.map(({ verdict, allowed }) => [verdict, allowed]),
@@ -112,7 +112,7 @@ describe('a hook', () => {
     ['refuses a requested shared write in a shared tree', OWNER, 'package.json', false],
     [
       "refuses it in another task's worktree",
-      caller({}, { worktreeClaim: claimOf('pay', 'bob') }),
+      asking({}, { worktreeClaim: claimOf('pay', 'bob') }),
       'package.json',
       false,
     ],
@@ -210,10 +210,10 @@ describe("a verdict's wording", () => {
       '',
     ],
   ];
-  for (const [name, [session, tree], path, what, next] of rows) {
+  for (const [name, [caller, tree], path, what, next] of rows) {
     it(name, () => {
-      const judgement = judge(path, session, tree);
-      assert.deepEqual([describeJudgement(judgement, session), nextStep(judgement, session)], [what, next]);
+      const judgement = judge(path, caller, tree);
+      assert.deepEqual([describeJudgement(judgement, caller), nextStep(judgement, caller)], [what, next]);
     });
   }
 });

@@ -7,7 +7,7 @@ import { bestEffort, ifPresent, TEMPORARY_SUFFIX } from '../files/files';
 import type { Location } from './location';
 import { git, gitFailure, gitFields, runGit } from './run';
 import { diffTrees, withTemporaryIndex } from './status';
-import { absent, changedPaths, type Entry, withEntries } from './trees';
+import { absent, changedPaths, type TreeEntry, withEntries } from './trees';
 
 const SUBMODULE = '160000';
 
@@ -76,7 +76,7 @@ function both(first: readonly string[], second: readonly string[]): string[] {
 async function indexEntries(
   checkout: Location,
   paths: ReadonlySet<string>,
-): Promise<(Entry & { tag: string; stage: string })[]> {
+): Promise<(TreeEntry & { tag: string; stage: string })[]> {
   return (await gitFields(checkout, ['ls-files', '-z', '-t', '--stage'])).flatMap((line) => {
     const file = line.slice(line.indexOf('\t') + 1);
     if (!paths.has(file)) return [];

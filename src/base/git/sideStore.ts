@@ -6,7 +6,7 @@ import { listFolder, replaceFile, statOf } from '../files/files';
 import type { Location } from './location';
 import { git, gitBytes, REMIT_IDENTITY, runGit } from './run';
 
-const objectsDir = (location: Location) => path.join(shareDir(location), 'objects');
+const objectsDir = (location: Location) => path.join(teamDir(location), 'objects');
 
 /** The environment in which git runs in the user's repository, but writes its objects to the store. */
 export function storeEnvironment(location: Location): Record<string, string> {
@@ -89,4 +89,4 @@ export async function tidyStore(location: Location): Promise<void> {
   await runGit(location, ['prune-packed', '--quiet'], offline(location));
 }
 
-export const shareDir = ({ stateDir }: Location): string => path.join(stateDir, 'share');
+export const teamDir = ({ stateDir }: Location): string => path.join(stateDir, 'share');

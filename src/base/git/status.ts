@@ -8,13 +8,13 @@ import { ensureStateDir, type Location } from './location';
 import { emptyTree, git, gitBytes, gitFields, REMIT_IDENTITY, resolveCommit, runGit } from './run';
 
 /** A worktree's HEAD, or the empty tree before the first commit, and what differs from it. */
-export interface Status {
+export interface WorktreeStatus {
   head: string;
   branch?: string;
   dirty: Change[];
 }
 
-export async function readStatus(location: Location): Promise<Status> {
+export async function readStatus(location: Location): Promise<WorktreeStatus> {
   const args = [
     'status',
     '--porcelain=v2',
@@ -50,7 +50,11 @@ export async function readStatus(location: Location): Promise<Status> {
 }
 
 /** All that differs from `base`, committed or not, sorted by path. */
-export async function changesSince(location: Location, base: string, { head, dirty }: Status): Promise<Change[]> {
+export async function changesSince(
+  location: Location,
+  base: string,
+  { head, dirty }: WorktreeStatus,
+): Promise<Change[]> {
   const changes = new Map<string, Change>();
   for (const { path: file, change } of await diffTrees(location, base, head))
     changes.set(file, { path: file, change, dirty: false });

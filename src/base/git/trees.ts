@@ -7,9 +7,9 @@ import { git, gitFailure, gitFields, REMIT_IDENTITY, runGit } from './run';
 import { diffTrees, type TreeChange, withTemporaryIndex } from './status';
 
 /** A mode of zeros takes the path out. */
-export type Entry = Pick<TreeChange, 'path' | 'mode' | 'oid'>;
+export type TreeEntry = Pick<TreeChange, 'path' | 'mode' | 'oid'>;
 
-export const absent = (file: string, likeId: string): Entry => ({
+export const absent = (file: string, likeId: string): TreeEntry => ({
   path: file,
   mode: '0',
   oid: '0'.repeat(likeId.length),
@@ -24,7 +24,7 @@ export async function isAncestor(location: Location, commit: string, of: string)
   return (await runGit(location, ['merge-base', '--is-ancestor', commit, of])).code === 0;
 }
 
-export async function filesIn(location: Location, tree: string, under: readonly string[] = []): Promise<Entry[]> {
+export async function entriesIn(location: Location, tree: string, under: readonly string[] = []): Promise<TreeEntry[]> {
   return (await gitFields(location, ['ls-tree', '-r', '-z', tree, '--', ...under])).map((line) => {
     const [mode = '', , oid = ''] = line.split(/[ \t]/, 3);
     return { mode, oid, path: line.slice(line.indexOf('\t') + 1) };
@@ -52,7 +52,7 @@ export const changedPaths = async (location: Location, from: string, to: string)
 export async function withEntries(
   location: Location,
   tree: string,
-  entries: readonly Entry[],
+  entries: readonly TreeEntry[],
   fromDisk: readonly string[] = [],
 ): Promise<string> {
   if (entries.length + fromDisk.length === 0) return tree;
@@ -89,7 +89,7 @@ export async function withFiles(
   files: ReadonlyMap<string, Uint8Array | string | undefined>,
 ): Promise<string> {
   if (files.size === 0) return tree;
-  const before = await filesIn(location, tree, [...files.keys()]);
+  const before = await entriesIn(location, tree, [...files.keys()]);
   const entries = [...files].map(async ([file, input]) => {
     if (input === undefined) return absent(file, tree);
     const mode = before.find((entry) => entry.path === file)?.mode === '100755' ? '100755' : '100644';

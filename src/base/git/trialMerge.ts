@@ -5,7 +5,7 @@ import type { Location } from './location';
 import { git, gitFailure, gitFields, REMIT_IDENTITY, runGit } from './run';
 
 /** A worktree's HEAD, with these paths as they are on disk. */
-export interface Side {
+export interface MergeSide {
   location: Location;
   head: string;
   dirty: readonly string[];
@@ -20,7 +20,12 @@ export interface TrialMerge {
 }
 
 /** Lets git merge two worktrees, uncommitted work included. Its index and new objects live in a temporary folder. */
-export async function trialMerge(base: string, ours: Side, theirs: Side, signal?: AbortSignal): Promise<TrialMerge> {
+export async function trialMerge(
+  base: string,
+  ours: MergeSide,
+  theirs: MergeSide,
+  signal?: AbortSignal,
+): Promise<TrialMerge> {
   const { location } = ours;
   const folder = fs.mkdtempSync(path.join(os.tmpdir(), 'remit-radar-'));
   const objects = path.join(folder, 'objects');
@@ -32,7 +37,7 @@ export async function trialMerge(base: string, ours: Side, theirs: Side, signal?
     'core.safecrlf=false',
     `core.hooksPath=${folder}`,
   ].flatMap((setting) => ['-c', setting]);
-  const commitOf = async ({ location: side, head, dirty }: Side) => {
+  const commitOf = async ({ location: side, head, dirty }: MergeSide) => {
     if (dirty.length === 0) return head;
     await git(side, [...quiet, 'read-tree', head], options);
     const input = dirty.map((file) => `${file}\0`).join('');

@@ -4,7 +4,7 @@ import { matchesName, type Segment, type Sequence, STAR, type Wildcard } from '.
 export class SegmentTrie {
   private readonly root = newNode();
   /** The nodes that each folder leads to, since files come many to a folder. */
-  private readonly folders = new Map<string, Node[]>();
+  private readonly folders = new Map<string, TrieNode[]>();
 
   constructor(globs: Iterable<{ steps: Sequence<Segment>; id: number }>) {
     for (const { steps, id } of globs) steps.reduce(childOf, this.root).ids.push(id);
@@ -14,7 +14,7 @@ export class SegmentTrie {
   match(path: string): number[] {
     const slash = path.lastIndexOf('/');
     const ids = [];
-    for (const node of advance(this.folder(slash < 0 ? '' : path.slice(0, slash)), path.slice(slash + 1))) {
+    for (const node of nodesAfter(this.folder(slash < 0 ? '' : path.slice(0, slash)), path.slice(slash + 1))) {
       for (const id of node.ids) ids.push(id);
     }
     return ids;
@@ -31,13 +31,13 @@ export class SegmentTrie {
     return [...nodes].flatMap((node) => node.ids);
   }
 
-  private folder(path: string): Node[] {
+  private folder(path: string): TrieNode[] {
     let nodes = this.folders.get(path);
     if (nodes) return nodes;
     const slash = path.lastIndexOf('/');
     const parent = slash < 0 ? undefined : this.folders.get(path.slice(0, slash));
-    if (parent) nodes = advance(parent, path.slice(slash + 1));
-    else nodes = (path === '' ? [] : path.split('/')).reduce(advance, enter(this.root, []));
+    if (parent) nodes = nodesAfter(parent, path.slice(slash + 1));
+    else nodes = (path === '' ? [] : path.split('/')).reduce(nodesAfter, enter(this.root, []));
     if (this.folders.size >= MAX_REMEMBERED_FOLDERS) this.folders.clear();
     this.folders.set(path, nodes);
     return nodes;
@@ -46,18 +46,18 @@ export class SegmentTrie {
 
 const MAX_REMEMBERED_FOLDERS = 4096;
 
-interface Node {
+interface TrieNode {
   /** The globs that end here. */
   ids: number[];
-  names: Map<string, Node> | undefined;
+  names: Map<string, TrieNode> | undefined;
   wildcards: { byText: Map<string, Edge>; byHead: Letters<Letters<Edge[]>> } | undefined;
-  star: Node | undefined;
+  star: TrieNode | undefined;
   isStar: boolean;
 }
 
 interface Edge {
   wildcard: Wildcard;
-  node: Node;
+  node: TrieNode;
 }
 
 /** A trie of characters. Wildcards are filed by head and then by tail, so that a name meets only those it may match. */
@@ -66,13 +66,13 @@ interface Letters<T> {
   next?: Map<number, Letters<T>>;
 }
 
-function newNode(isStar = false): Node {
+function newNode(isStar = false): TrieNode {
   return { ids: [], names: undefined, wildcards: undefined, star: undefined, isStar };
 }
 
-function childOf(parent: Node, step: Segment | typeof STAR): Node {
+function childOf(parent: TrieNode, step: Segment | typeof STAR): TrieNode {
   if (step === STAR) return parent.isStar ? parent : (parent.star ??= newNode(true));
-  if (typeof step === 'string') return getOrAdd((parent.names ??= new Map<string, Node>()), step, newNode);
+  if (typeof step === 'string') return getOrAdd((parent.names ??= new Map<string, TrieNode>()), step, newNode);
   const { byText, byHead } = (parent.wildcards ??= { byText: new Map<string, Edge>(), byHead: {} });
   return getOrAdd(byText, step.text, () => {
     const edge = { wildcard: step, node: newNode() };
@@ -97,8 +97,8 @@ function getOrAdd<Key, Value>(map: Map<Key, Value>, key: Key, create: () => Valu
 }
 
 /** The nodes that one more name leads to. */
-function advance(nodes: readonly Node[], name: string): Node[] {
-  const reached: Node[] = [];
+function nodesAfter(nodes: readonly TrieNode[], name: string): TrieNode[] {
+  const reached: TrieNode[] = [];
   for (const node of nodes) {
     if (node.isStar && !reached.includes(node)) reached.push(node);
     const named = node.names?.get(name);
@@ -113,7 +113,7 @@ function advance(nodes: readonly Node[], name: string): Node[] {
   return reached;
 }
 
-function enter(node: Node, reached: Node[]): Node[] {
+function enter(node: TrieNode, reached: TrieNode[]): TrieNode[] {
   reached.push(node);
   if (node.star && !reached.includes(node.star)) reached.push(node.star);
   return reached;

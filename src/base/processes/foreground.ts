@@ -51,23 +51,23 @@ export async function runForeground(
 }
 
 /** Should this process be killed while `run` lasts, the command that it reports is ended before the hold is freed. */
-export async function withWarden<T>(
+export async function withWatchdog<T>(
   held: { keepFor(pid: number): void },
   run: (onSpawn: (pid: number) => void) => Promise<T>,
 ): Promise<T> {
   let dismiss: (() => void) | undefined;
   try {
     return await run((pid) => {
-      const warden = spawn(process.execPath, [path.join(__dirname, 'warden.js'), String(pid)], {
+      const watchdog = spawn(process.execPath, [path.join(__dirname, 'watchdog.js'), String(pid)], {
         env: { ...process.env, ELECTRON_RUN_AS_NODE: '1', NODE_OPTIONS: undefined },
         stdio: ['pipe', 'ignore', 'ignore'],
         detached: true,
         windowsHide: true,
       });
-      // Without a warden, the hold still lasts as long as the command.
-      warden.on('error', () => undefined);
-      dismiss = () => warden.kill('SIGKILL');
-      for (const keeper of [pid, warden.pid]) if (keeper !== undefined) held.keepFor(keeper);
+      // Without a watchdog, the hold still lasts as long as the command.
+      watchdog.on('error', () => undefined);
+      dismiss = () => watchdog.kill('SIGKILL');
+      for (const keeper of [pid, watchdog.pid]) if (keeper !== undefined) held.keepFor(keeper);
     });
   } finally {
     dismiss?.();

@@ -2,7 +2,7 @@
 import fs from 'node:fs';
 import { isAlive } from '../files/files';
 
-export interface ProcessMark {
+export interface ProcessId {
   pid: number;
   /** On Linux, the tick at which it started. */
   started?: string;
@@ -13,7 +13,7 @@ export const TOUCH_EVERY_MS = 5000;
 /** Where the system gives no sure answer, a file that was not touched for this long is abandoned. */
 const SILENT_AFTER_MS = 60_000;
 
-export const markOf = (pid: number): ProcessMark => ({ pid, started: linuxProcess(pid)?.started });
+export const processIdOf = (pid: number): ProcessId => ({ pid, started: linuxProcess(pid)?.started });
 
 /** Pids mean the same to all processes that agree on this. */
 export function pidSpace(): string {
@@ -24,7 +24,7 @@ export function pidSpace(): string {
   }
 }
 
-export function anyLives(space: string, processes: readonly ProcessMark[], touchedMs: number): boolean {
+export function anyLives(space: string, processes: readonly ProcessId[], touchedMs: number): boolean {
   const touched = Date.now() - touchedMs < SILENT_AFTER_MS;
   if (space !== pidSpace()) return touched;
   return processes.some(({ pid, started }) => {

@@ -26,14 +26,14 @@ export function shellCommands(line: string): ShellCommand[] {
   return found;
 }
 
-interface Reader {
+interface ShellReader {
   readonly text: string;
   at: number;
   readonly found: ShellCommand[];
 }
 
 /** Reads commands up to `closer`. A `cd` holds to the end of the list, as in a subshell. */
-function readList(reader: Reader, outer: readonly string[], depth: number, closer?: string): void {
+function readList(reader: ShellReader, outer: readonly string[], depth: number, closer?: string): void {
   if (depth > MAX_DEPTH) return;
   const { text } = reader;
   let directories = outer;
@@ -70,7 +70,7 @@ function readList(reader: Reader, outer: readonly string[], depth: number, close
   endCommand();
 }
 
-function readWord(reader: Reader, directories: readonly string[], depth: number, closer?: string): string {
+function readWord(reader: ShellReader, directories: readonly string[], depth: number, closer?: string): string {
   let word = '';
   let quoted = false;
   while (reader.at < reader.text.length) {
@@ -93,7 +93,12 @@ function readWord(reader: Reader, directories: readonly string[], depth: number,
 }
 
 /** Returns the directories in force after the command. */
-function addCommand(reader: Reader, words: string[], directories: readonly string[], depth: number): readonly string[] {
+function addCommand(
+  reader: ShellReader,
+  words: string[],
+  directories: readonly string[],
+  depth: number,
+): readonly string[] {
   let wrapped = false;
   const start = words.findIndex((word) => {
     wrapped ||= WRAPPER.test(word);
@@ -115,7 +120,7 @@ function addCommand(reader: Reader, words: string[], directories: readonly strin
 }
 
 /** Consumes what the sticky `pattern` matches at the reader's place. */
-function take(reader: Reader, pattern: RegExp): string | undefined {
+function take(reader: ShellReader, pattern: RegExp): string | undefined {
   pattern.lastIndex = reader.at;
   const match = pattern.exec(reader.text)?.[0];
   if (match) reader.at += match.length;

@@ -20,14 +20,14 @@ import { transact } from './store/write';
  * In a team, a grant counts only when its push wins, and fails offline. Any other event is kept, and sent when it can be.
  */
 export async function record(
-  { snapshot, session }: Context,
+  { snapshot, caller }: Context,
   decide: (state: LedgerState) => EventBody | undefined,
 ): Promise<LedgerState> {
   const { location } = snapshot;
   const eventFor = (state: LedgerState): TeamEvent | undefined => {
     const body = decide(state);
     if (body?.type === 'claimed' && body.supersedes === undefined) refuseAwaited(state, body.task);
-    return body && { ...envelopeOf(snapshot, session.agent), ...body };
+    return body && { ...envelopeOf(snapshot, caller.agent), ...body };
   };
 
   let event: TeamEvent | undefined;

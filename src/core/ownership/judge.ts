@@ -1,6 +1,6 @@
 import path from 'node:path';
 import { pathFromRoot, realPath } from '../../base/git/location';
-import type { SessionHints } from '../callers/rules/caller';
+import type { CallerHints } from '../callers/rules/caller';
 import { type Context, contextOf } from '../context';
 import type { Contract } from '../contracts/rules/types';
 import { type ContractOutline, readOutline, writeOutline } from '../contracts/store/outline';
@@ -8,7 +8,7 @@ import { readLedgerExcerpt } from '../ledger/store/excerpt';
 import { isFolder } from '../paths';
 import { locate, type Location, readQuickSnapshot, readSnapshot, type Snapshot } from '../snapshot';
 import { type Holder, Ownership } from './rules/ownership';
-import { judge, type Judgement, passes, type Tree } from './rules/verdict';
+import { judge, type Judgement, passes, type VerdictFacts } from './rules/verdict';
 
 /** A file by its real path, in the worktree that holds it. */
 export interface Place {
@@ -27,7 +27,7 @@ export function placeOf(file: string, trusted = true): Place {
 }
 
 /** Judges absolute paths, each by the worktree that holds it. */
-export async function judgeFiles(files: readonly string[], hints: SessionHints): Promise<JudgedFile[]> {
+export async function judgeFiles(files: readonly string[], hints: CallerHints): Promise<JudgedFile[]> {
   const judgeFor = perWorktree((location) => judgeIn(location, hints, undefined));
   const judged: JudgedFile[] = [];
   for (const { location, asked, shown } of files.map(questionAbout))
@@ -38,7 +38,7 @@ export async function judgeFiles(files: readonly string[], hints: SessionHints):
 /** Enough to judge `paths` and to record their edits: no contracts, and perhaps only the claims that bear on them. */
 export function narrowContext(
   location: Location,
-  hints: SessionHints,
+  hints: CallerHints,
   paths: readonly string[],
   tasks: readonly string[] = [],
 ): Context | undefined {
@@ -53,7 +53,7 @@ export function narrowContext(
  */
 export function judgeIn(
   location: Location,
-  hints: SessionHints,
+  hints: CallerHints,
   quick: Context | undefined,
   { wasBusy = false } = {},
 ): (file: string) => Promise<JudgedFile> {
@@ -61,11 +61,11 @@ export function judgeIn(
   let full: Context | undefined;
 
   return async (file) => {
-    const judgeBy = (context: Context, known?: Partial<Tree>) => {
-      const { session, snapshot } = context;
+    const judgeBy = (context: Context, known?: Partial<VerdictFacts>) => {
+      const { caller, snapshot } = context;
       // A barrier that waits for a busy agent lets it finish, since its files may be half written.
       const barrier = wasBusy && snapshot.barrier?.waiting ? undefined : snapshot.barrier;
-      return { ...judge(file, session, { ...snapshot, barrier, ...known }), context };
+      return { ...judge(file, caller, { ...snapshot, barrier, ...known }), context };
     };
     if (quick && !full) {
       // Whether a pattern names an ignored file depends on the contracts.
@@ -96,16 +96,16 @@ function ownershipWith(snapshot: Snapshot, contracts: readonly Contract[]): Owne
   return new Ownership({ integration, sharedArtifacts, claims, planned, ignoreCase: location.ignoreCase });
 }
 
-export interface FileOwner {
+export interface OwnedFile {
   path: string;
   holder: Holder;
   snapshot: Snapshot;
 }
 
 /** Who owns these absolute paths, each in the worktree that holds it. */
-export async function ownersOf(files: readonly string[]): Promise<FileOwner[]> {
+export async function ownersOf(files: readonly string[]): Promise<OwnedFile[]> {
   const snapshotOf = perWorktree(async (location) => contextOf(await readSnapshot(location), {}).snapshot);
-  const owners: FileOwner[] = [];
+  const owners: OwnedFile[] = [];
   for (const { location, asked, shown } of files.map(questionAbout)) {
     const snapshot = await snapshotOf(location);
     owners.push({ path: shown, holder: snapshot.ownership.holderOf(asked), snapshot });

@@ -1,7 +1,7 @@
 import { RemitError } from '../../base/errors';
 import { tidyStore } from '../../base/git/sideStore';
 import { checkoutOf } from '../../base/git/worktrees';
-import { resolveSession } from '../callers/rules/caller';
+import { resolveCaller } from '../callers/rules/caller';
 import type { Context } from '../context';
 import { doneRecordPath } from '../contracts/rules/done';
 import { about } from '../ledger/rules/claim';
@@ -24,20 +24,20 @@ export async function sync(snapshot: Snapshot): Promise<Snapshot> {
 
 /** The context after a fetch, for an action that asks for a grant. Without a team it is the same context. */
 export async function catchUp(context: Context): Promise<Context> {
-  const { snapshot: before, session } = context;
+  const { snapshot: before, caller } = context;
   if (!before.ledger.team) return context;
   const state = await pull(before).catch((error: unknown) => {
     throw isRemoteFailure(error) ? notGranted(error) : error;
   });
   await noteArrivals(before, state);
   const snapshot = await readSnapshot(before.location, before);
-  const { task, integrator, agent, claim, supersededBy } = session;
+  const { task, integrator, agent, claim, supersededBy } = caller;
   const binding = supersededBy
     ? supersededBy.supersedes.at(-1)
     : claim?.clone === state.team?.clone
       ? claim?.id
       : undefined;
-  return { snapshot, session: resolveSession({ task, binding, integrator, agent }, snapshot) };
+  return { snapshot, caller: resolveCaller({ task, binding, integrator, agent }, snapshot) };
 }
 
 /** As `catchUp`, for an action that also works on what this clone knew when the remote last answered. */

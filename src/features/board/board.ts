@@ -11,17 +11,17 @@ import { localResult } from '../../core/packages/rules/contents';
 import { contractOf, type Snapshot } from '../../core/snapshot';
 import { preflightTerms } from '../claims/preflight';
 import { readDelivery } from '../delivery/deliveries';
-import type { SessionEdits } from '../edits/edits';
+import type { ClaimEdits } from '../edits/edits';
 import type { Observation } from '../status/observe';
 import { buildBoard } from './rules/board';
-import type { LocalResult, TaskEvent, TaskFacts, Watch } from './rules/facts';
+import type { LocalResult, Observed, TaskEvent, TaskFacts } from './rules/facts';
 import { eventsByTask } from './rules/history';
 import type { Board } from './rules/types';
 
 /** Whoever has looked at the worktrees already, so that git is not asked twice. */
 export interface Observer {
   snapshot: Snapshot;
-  editsOf(claim: Claim): Promise<SessionEdits | undefined>;
+  editsOf(claim: Claim): Promise<ClaimEdits | undefined>;
   observe(claim: Claim): Promise<Observation>;
 }
 
@@ -34,7 +34,7 @@ export class BoardReader {
   private seq = 0;
   private recent: LedgerEvent[] = [];
   private localResults = new Map<string, LocalResult>();
-  private watches = new Map<string, Watch>();
+  private watches = new Map<string, Observed>();
   private watchProblem: string | undefined;
 
   /** Starts no process. Drift and conflicts are as `observe` last saw them. */
@@ -81,7 +81,7 @@ export class BoardReader {
   /** Looks at each claim's worktree for drift and conflicts, which runs git. It gives up once `isWanted` says no. */
   async observe(observer: Observer, isWanted: () => boolean): Promise<void> {
     const { snapshot } = observer;
-    const watches = new Map<string, Watch>();
+    const watches = new Map<string, Observed>();
     const tipOf = tipReader(snapshot);
     let problem = snapshot.location.trusted ? undefined : 'Drift and conflicts show only in a trusted workspace.';
     for (const claim of snapshot.claims) {

@@ -8,9 +8,9 @@ import { isClaimable, unclassified } from '../../core/ownership/rules/preflight'
 import { contractOf, readSnapshot } from '../../core/snapshot';
 import { copyInputs } from '../drift/store/inputCopies';
 import { hashInputs } from '../drift/store/inputs';
-import { standingWrites } from '../edits/rules/edits';
+import { latestSightings } from '../edits/rules/edits';
 import { readBaseline, writeBaseline } from '../edits/store/baselines';
-import { readJournal } from '../edits/store/sightings';
+import { readSightings } from '../edits/store/sightings';
 import { type ClaimOutcome, type DirtyAnswer, keptOf, newlyCovered, upToDate } from './claim';
 import { changeContract } from './contracts';
 import { missingContract, preflightTerms } from './preflight';
@@ -28,7 +28,7 @@ export async function amendClaim(asked: Context, dirty?: DirtyAnswer): Promise<C
 
   // What the task itself wrote in its new paths is its own, with no need to ask.
   const baseline = readBaseline(location, claim.id);
-  const writes = standingWrites(readJournal(location, claim.work));
+  const writes = latestSightings(readSightings(location, claim.work));
   const wroteIt = (path: string) =>
     snapshot.worktreeClaim
       ? !baseline.some((file) => file.path === path)

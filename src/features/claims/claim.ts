@@ -3,7 +3,7 @@ import { hashFiles } from '../../base/files/hashes';
 import { ensureWorktreeId } from '../../base/git/location';
 import { operationIn, requireNoOperation } from '../../base/git/operations';
 import { gitOrNone } from '../../base/git/run';
-import { commitPlainFolder, readStatus, type Status } from '../../base/git/status';
+import { commitPlainFolder, readStatus, type WorktreeStatus } from '../../base/git/status';
 import type { FileHash } from '../../base/paths/change';
 import type { Context } from '../../core/context';
 import { termChanges } from '../../core/contracts/rules/terms';
@@ -107,7 +107,7 @@ export async function claimTask(asked: Context, task: string, options: ClaimOpti
   const grant: Grant = {
     work: previous?.work ?? id,
     owner: options.owner ?? terms.owner,
-    agent: asked.session.agent,
+    agent: asked.caller.agent,
     terms,
     contractFile: contract.file,
     worktree,
@@ -169,7 +169,12 @@ export function leaveOut(location: Location, claim: string, files: readonly File
 }
 
 /** The dirty files that `terms` cover and `before` did not. */
-export function newlyCovered({ ownership }: Snapshot, { dirty }: Status, terms: Terms, before?: Terms): string[] {
+export function newlyCovered(
+  { ownership }: Snapshot,
+  { dirty }: WorktreeStatus,
+  terms: Terms,
+  before?: Terms,
+): string[] {
   return dirty
     .map(({ path }) => path)
     .filter((path) => ownership.covers(terms.exclusivePaths, path) && !ownership.isShared(path))

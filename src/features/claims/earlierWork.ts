@@ -1,7 +1,7 @@
 // What a new claim finds of the task's earlier one, which was released or taken over.
 import { hashFiles } from '../../base/files/hashes';
 import { runGit } from '../../base/git/run';
-import { changesSince, diffTrees, readStatus, type Status } from '../../base/git/status';
+import { changesSince, diffTrees, readStatus, type WorktreeStatus } from '../../base/git/status';
 import { shellWord, some } from '../../base/text/text';
 import type { Claim } from '../../core/ledger/rules/claim';
 import { changedFiles } from '../../core/packages/rules/contents';
@@ -34,7 +34,7 @@ export async function takeUpEarlierWork(snapshot: Snapshot, claim: Claim): Promi
 export async function earlierBase(
   snapshot: Snapshot,
   task: string,
-  { branch, head }: Status,
+  { branch, head }: WorktreeStatus,
   target: string | undefined,
 ): Promise<string | undefined> {
   const left = leftAtRelease(snapshot, task);

@@ -20,7 +20,7 @@ export function pauseClaim(context: Context): Promise<Claim> {
 }
 
 export function resumeClaim(context: Context): Promise<Claim> {
-  const { agent } = context.session;
+  const { agent } = context.caller;
   return recordOn(context, claimHere(context), ({ state, agent: before }) =>
     state === 'active' && (agent ?? before) === before ? { type: 'renewed' } : { type: 'resumed', agent },
   );

@@ -28,12 +28,12 @@ import { findSecrets } from '../../core/packages/store/secrets';
 import { type DirtyAnswer, keptOf } from '../claims/claim';
 import { readDrift } from '../drift/drift';
 import { hashInputs } from '../drift/store/inputs';
-import { noteEdits } from '../edits/activity';
-import { readEdits, type SessionEdits } from '../edits/edits';
+import { type ClaimEdits, readEdits } from '../edits/edits';
+import { noteEdits } from '../edits/note';
 import { readBaseline, writeBaseline } from '../edits/store/baselines';
 import { proposalsOf } from '../proposals/propose';
 import { contentProposal } from '../proposals/store/proposals';
-import { fitToTravel } from './store/checks';
+import { redact } from './store/checks';
 import { agreedChecks, runChecks, runChecksOn } from './verify';
 
 export { PACKAGE_FILES, packageDir } from '../../core/packages/store/packages';
@@ -66,7 +66,7 @@ export async function deliver(asked: Context, options: DeliverOptions = {}): Pro
   requireNoOperation(location);
   const checks = agreedChecks(snapshot, held);
   const { claim, edits } = await classify(asked, held, options);
-  const context = { snapshot, session: { ...asked.session, claim } };
+  const context = { snapshot, caller: { ...asked.caller, claim } };
 
   const { changes, branchWrites } = await splitEdits(context, claim, edits);
   const hashAll = () =>
@@ -93,7 +93,7 @@ export async function deliver(asked: Context, options: DeliverOptions = {}): Pro
     artifactsOf(context, edits.base, tree, hashes),
     writePatch(location, edits.base, tree, patch),
   ]);
-  const masked = (text: string) => fitToTravel(location, text);
+  const masked = (text: string) => redact(location, text);
   const sharedWrites = [...proposalsOf(context, claim), ...branchWrites];
   const delivery: DeliveryPackage = {
     kind: 'delivery_package',
@@ -130,9 +130,7 @@ export async function deliver(asked: Context, options: DeliverOptions = {}): Pro
     sharedWrites,
     ...historyOf(claim, masked),
     secrets: [...(await findSecrets(patch)), ...secretsInProposals(sharedWrites)],
-    suggestedReviewers: [
-      ...new Set(artifacts.flatMap((artifact) => snapshot.ownership.standingOwnersOf(artifact.path))),
-    ],
+    suggestedReviewers: [...new Set(artifacts.flatMap((artifact) => snapshot.ownership.codeOwnersOf(artifact.path)))],
   };
 
   const sha256 = await sealPackage(location, delivery);
@@ -153,10 +151,10 @@ async function classify(
   context: Context,
   held: Claim,
   { include = [], dirty }: DeliverOptions,
-): Promise<{ claim: Claim; edits: SessionEdits }> {
-  const { snapshot, session } = context;
+): Promise<{ claim: Claim; edits: ClaimEdits }> {
+  const { snapshot, caller } = context;
   const { location } = snapshot;
-  if (include.length > 0) noteEdits({ snapshot, session: { ...session, claim: held } }, include);
+  if (include.length > 0) noteEdits({ snapshot, caller: { ...caller, claim: held } }, include);
   const edits = await readEdits(snapshot, held);
   const dirtyFiles = edits.unclassified.map((change) => change.path);
   if (dirtyFiles.length === 0) return { claim: held, edits };
@@ -178,15 +176,15 @@ async function classify(
 
 /** A declared shared write on a task's branch becomes a proposal. The done record is never an artifact. */
 export async function splitEdits(
-  { snapshot, session }: Context,
+  { snapshot, caller }: Context,
   claim: Claim,
-  { own, base, location }: SessionEdits,
+  { own, base, location }: ClaimEdits,
 ): Promise<{ changes: Change[]; branchWrites: Proposal[] }> {
   const changes: Change[] = [];
   const branchWrites: Proposal[] = [];
   for (const change of own.filter(({ path: file }) => file !== doneRecordPath(claim.task))) {
     const file = change.path;
-    if (!judgeWritten(file, { ...session, claim }, snapshot).staysOnBranch) changes.push(change);
+    if (!judgeWritten(file, { ...caller, claim }, snapshot).staysOnBranch) changes.push(change);
     else
       branchWrites.push(
         contentProposal(file, await fileAt(location, base, file), readBytes(path.join(location.root, file))),
@@ -196,7 +194,7 @@ export async function splitEdits(
 }
 
 async function artifactsOf(
-  { snapshot, session }: Context,
+  { snapshot, caller }: Context,
   base: string,
   tree: string,
   hashes: readonly FileHash[],
@@ -204,7 +202,7 @@ async function artifactsOf(
   const sha256 = new Map(hashes.map((file) => [file.path, file.sha256]));
   return (await diffFiles(snapshot.location, base, tree)).map((diff) => {
     // A rename writes both of its names.
-    const [current, former] = [diff.path, diff.from ?? diff.path].map((file) => judgeWritten(file, session, snapshot));
+    const [current, former] = [diff.path, diff.from ?? diff.path].map((file) => judgeWritten(file, caller, snapshot));
     const judgement = current?.verdict === 'ok' ? former : current;
     return {
       ...diff,

@@ -1,6 +1,6 @@
 import type * as vscode from 'vscode';
 import { oneLine } from '../../base/text/text';
-import { pickTarget, registerCommands, type TargetArgument } from '../../hosts/editor/commands';
+import { pickSubject, registerCommands, type SubjectArgument } from '../../hosts/editor/commands';
 import { inform, warn } from '../../hosts/editor/messages';
 import type { Workspace } from '../../hosts/editor/workspace';
 import { runDoctor } from './doctor';
@@ -10,8 +10,8 @@ const MOST_SHOWN = 3;
 
 export function registerDoctor(workspace: Workspace): vscode.Disposable {
   return registerCommands({
-    async 'remit.doctor'(argument: TargetArgument) {
-      const { repository } = (await pickTarget(workspace, argument)) ?? {};
+    async 'remit.doctor'(argument: SubjectArgument) {
+      const { repository } = (await pickSubject(workspace, argument)) ?? {};
       if (!repository) return undefined;
       const findings = await runDoctor(repository.root, { trusted: repository.snapshot.location.trusted });
       await repository.refresh();

@@ -3,7 +3,7 @@ import * as vscode from 'vscode';
 import { oneLine } from '../../base/text/text';
 import { claimHere, claimOf } from '../../core/context';
 import type { Claim } from '../../core/ledger/rules/claim';
-import { pickClaim, registerCommands, type Target, type TargetArgument } from '../../hosts/editor/commands';
+import { type CommandSubject, pickClaim, registerCommands, type SubjectArgument } from '../../hosts/editor/commands';
 import { ask, inform, warn } from '../../hosts/editor/messages';
 import type { Repository } from '../../hosts/editor/repository';
 import type { Workspace } from '../../hosts/editor/workspace';
@@ -18,12 +18,12 @@ export function registerDrift(workspace: Workspace): vscode.Disposable {
   return vscode.Disposable.from(
     vscode.workspace.registerTextDocumentContentProvider(SCHEME, diffs),
     registerCommands({
-      'remit.showDrift': async (argument: TargetArgument) => {
+      'remit.showDrift': async (argument: SubjectArgument) => {
         const target = await pickClaim(workspace, argument, 'Show the drift of which task?');
         if (target) await show(diffs, target);
       },
       // The button on a diff passes the diff's address.
-      'remit.acknowledgeDrift': async (argument: TargetArgument | vscode.Uri) => {
+      'remit.acknowledgeDrift': async (argument: SubjectArgument | vscode.Uri) => {
         const given = argument instanceof vscode.Uri ? diffs.targetOf(argument) : argument;
         const target = await pickClaim(workspace, given, 'Acknowledge the drift of which task?');
         if (target) await acknowledge(diffs, target);
@@ -32,7 +32,7 @@ export function registerDrift(workspace: Workspace): vscode.Disposable {
   );
 }
 
-async function show(diffs: DriftDiffs, { repository, task }: Target): Promise<void> {
+async function show(diffs: DriftDiffs, { repository, task }: CommandSubject): Promise<void> {
   const context = await repository.context(task);
   const claim = claimOf(context);
   const drift = await readDrift(context.snapshot, claim);
@@ -47,7 +47,7 @@ async function show(diffs: DriftDiffs, { repository, task }: Target): Promise<vo
 }
 
 /** It asks first, unless this window has shown the very drift that it is about to acknowledge. */
-async function acknowledge(diffs: DriftDiffs, { repository, task }: Target): Promise<void> {
+async function acknowledge(diffs: DriftDiffs, { repository, task }: CommandSubject): Promise<void> {
   const context = await repository.context(task);
   const held = claimHere(context);
   const drift = await readDrift(context.snapshot, held);
@@ -98,7 +98,7 @@ class DriftDiffs implements vscode.TextDocumentContentProvider {
     return driftKey(this.shown.get(claim.id)?.drift ?? []) === driftKey(drift);
   }
 
-  targetOf(uri: vscode.Uri): Target | undefined {
+  targetOf(uri: vscode.Uri): CommandSubject | undefined {
     const entry = this.shown.get(uri.query.split(' ')[0] ?? '');
     return entry && { repository: entry.repository, task: entry.claim.task };
   }

@@ -10,13 +10,13 @@ import { driftDiff } from './diff';
 import { readDrift } from './drift';
 import { describeDrift, type Drift, driftKey, evidenceIsStale, isOwnWork } from './rules/drift';
 import { declares } from './rules/stopReasons';
-import { signatureOf, type Watch, writeWatch } from './store/inputWatch';
+import { type InputWatch, signatureOf, writeWatch } from './store/inputWatch';
 
 const DIFFS_SHOWN = 3;
 const CHARACTERS_SHOWN = 2000;
 
 /** Reads the drift of a claim that is held from `location`, and notes what must move before that is needed again. */
-export async function watchDrift(asked: Snapshot, claim: Claim, location: Location): Promise<Watch> {
+export async function watchDrift(asked: Snapshot, claim: Claim, location: Location): Promise<InputWatch> {
   const snapshot = location === asked.location ? asked : await readSnapshot(location);
   const paths = watchedPaths(snapshot, claim);
   // The signature comes first, so that a change during the reading is seen by the next call.
@@ -27,7 +27,7 @@ export async function watchDrift(asked: Snapshot, claim: Claim, location: Locati
   return watch;
 }
 
-async function noticeOf(snapshot: Snapshot, claim: Claim, drift: readonly Drift[]): Promise<Watch['notice']> {
+async function noticeOf(snapshot: Snapshot, claim: Claim, drift: readonly Drift[]): Promise<InputWatch['notice']> {
   const task = `--task ${shellWord(claim.task)}`;
   const diffs = await Promise.all(drift.slice(0, DIFFS_SHOWN).map((file) => driftDiff(snapshot, claim, file)));
   const diff = diffs.join('\n');

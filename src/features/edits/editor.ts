@@ -6,13 +6,10 @@ import type { Claim } from '../../core/ledger/rules/claim';
 import { locationOf, type Snapshot } from '../../core/snapshot';
 import { Repository } from '../../hosts/editor/repository';
 import { revisionUri } from '../../hosts/editor/revisions';
-import { editsReader, type SessionEdits } from './edits';
+import { type ClaimEdits, editsReader } from './edits';
 
 /** The command that opens a changed file beside what it was at the base. */
-export function diffCommand(
-  { location: { root }, base }: SessionEdits,
-  { path: file, change }: Change,
-): vscode.Command {
+export function diffCommand({ location: { root }, base }: ClaimEdits, { path: file, change }: Change): vscode.Command {
   const now = change === 'deleted' ? revisionUri(root, file) : vscode.Uri.file(path.join(root, file));
   const title = oneLine(`${path.basename(file)} (since the claim)`);
   return {
@@ -23,7 +20,7 @@ export function diffCommand(
 }
 
 /** A claim's changed files. None when git may not run, or its worktree is not on this machine. */
-export function editsOf(repository: Repository, claim: Claim): Promise<SessionEdits | undefined> {
+export function editsOf(repository: Repository, claim: Claim): Promise<ClaimEdits | undefined> {
   return repository.untilClaimChanges(claim, 'edits', async () => {
     const { snapshot } = repository;
     const location = snapshot.location.trusted ? locationOf(snapshot, claim) : undefined;

@@ -1,16 +1,16 @@
 import { hashFiles } from '../../base/files/hashes';
 import { requireTrust } from '../../base/git/location';
 import { runGit } from '../../base/git/run';
-import { changesSince, readStatus, type Status } from '../../base/git/status';
+import { changesSince, readStatus, type WorktreeStatus } from '../../base/git/status';
 import type { Change } from '../../base/paths/change';
 import type { Claim } from '../../core/ledger/rules/claim';
 import type { Location, Snapshot } from '../../core/snapshot';
-import { attributeEdits, type Edits, standingWrites } from './rules/edits';
+import { attributeEdits, type Edits, latestSightings } from './rules/edits';
 import { readBaseline } from './store/baselines';
-import { readJournal } from './store/sightings';
+import { readSightings } from './store/sightings';
 
 /** A claim's edits, and what they are measured from. */
-export interface SessionEdits extends Edits {
+export interface ClaimEdits extends Edits {
   /** The claim's worktree, which need not be the snapshot's. */
   location: Location;
   inTaskWorktree: boolean;
@@ -19,8 +19,8 @@ export interface SessionEdits extends Edits {
 }
 
 /** Reads the edits of any number of claims, asking git for each worktree's status once. */
-export function editsReader(snapshot: Snapshot): (claim: Claim, location: Location) => Promise<SessionEdits> {
-  const statuses = new Map<string, Promise<Status>>();
+export function editsReader(snapshot: Snapshot): (claim: Claim, location: Location) => Promise<ClaimEdits> {
+  const statuses = new Map<string, Promise<WorktreeStatus>>();
   return async (claim, location) => {
     const pending = statuses.get(location.root) ?? readStatus(location);
     statuses.set(location.root, pending);
@@ -40,7 +40,7 @@ export function editsReader(snapshot: Snapshot): (claim: Claim, location: Locati
       inTaskWorktree,
       changes,
       ownership: snapshot.ownership,
-      journal: readJournal(location, claim.work),
+      sightings: readSightings(location, claim.work),
       untouched: new Set(leftOut.filter(({ path, sha256 }) => baseline.get(path) === sha256).map(({ path }) => path)),
       isAccountedFor: accountedFor(snapshot, neighbours),
     });
@@ -48,11 +48,15 @@ export function editsReader(snapshot: Snapshot): (claim: Claim, location: Locati
   };
 }
 
-export const readEdits = (snapshot: Snapshot, claim: Claim, location = snapshot.location): Promise<SessionEdits> =>
+export const readEdits = (snapshot: Snapshot, claim: Claim, location = snapshot.location): Promise<ClaimEdits> =>
   editsReader(snapshot)(claim, location);
 
 /** The merge-base with the target. When the branch has merged a newer upstream of it than the local one, with that. */
-async function forkPoint(location: Location, { target }: Claim, { head, branch }: Status): Promise<string | undefined> {
+async function forkPoint(
+  location: Location,
+  { target }: Claim,
+  { head, branch }: WorktreeStatus,
+): Promise<string | undefined> {
   if (target === undefined || target === branch) return undefined;
   const local = `refs/heads/${target}`;
   for (const others of [[local, `${target}@{upstream}`], [local]]) {
@@ -63,10 +67,10 @@ async function forkPoint(location: Location, { target }: Claim, { head, branch }
 }
 
 function accountedFor(snapshot: Snapshot, neighbours: readonly Claim[]): (change: Change) => boolean {
-  let writes: ReturnType<typeof standingWrites> | undefined;
+  let writes: ReturnType<typeof latestSightings> | undefined;
   const done = snapshot.rules.contracts.filter(({ terms }) => snapshot.isDone(terms.id));
   return ({ path, dirty }) => {
-    writes ??= standingWrites(neighbours.flatMap(({ work }) => readJournal(snapshot.location, work)));
+    writes ??= latestSightings(neighbours.flatMap(({ work }) => readSightings(snapshot.location, work)));
     if (writes.get(path)?.some(({ uncertain }) => !uncertain)) return true;
     return !dirty && done.some(({ terms }) => snapshot.ownership.covers(terms.exclusivePaths, path));
   };

@@ -4,7 +4,7 @@ import { RemitError } from '../../base/errors';
 import { ifPresent, replaceFile } from '../../base/files/files';
 import { ensureStateDir } from '../../base/git/location';
 import type { Context } from '../../core/context';
-import { noteEdits } from './activity';
+import { noteEdits } from './note';
 
 /** A file at one moment. `content` is undefined when it was absent. */
 export interface Version {

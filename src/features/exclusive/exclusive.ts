@@ -1,12 +1,12 @@
 import { isRemitError, RemitError } from '../../base/errors';
 import { ensureWorktreeId, requireTrust } from '../../base/git/location';
-import { type Program, runForeground, withWarden } from '../../base/processes/foreground';
+import { type Program, runForeground, withWatchdog } from '../../base/processes/foreground';
 import { runCommand, type RunResult } from '../../base/processes/run';
 import { maskSecrets } from '../../base/text/secrets';
 import { oneLine, some } from '../../base/text/text';
 import { type Context, personName } from '../../core/context';
-import { describeHold, resourceName, resourcesOf, treeName } from '../../core/holds/rules/holds';
-import { type Held, type HoldOptions, readHolds, withHold } from '../../core/holds/store/holds';
+import { describeHold, resourceName, resourcesOf, worktreeName } from '../../core/holds/rules/holds';
+import { type HoldOptions, type OwnHold, readHolds, withHold } from '../../core/holds/store/holds';
 import { readSnapshot, type Snapshot } from '../../core/snapshot';
 import { describeWriter } from './rules/rest';
 import { isWaitedFor, writersIn } from './writers';
@@ -25,7 +25,7 @@ export interface ExclusiveOptions extends WaitOptions {
 /** Runs a program on this terminal while the tree is closed or the resources are held, and gives its exit code. */
 export function runExclusive(context: Context, program: Program, options: ExclusiveOptions): Promise<number> {
   return exclusively(context, program.words.join(' '), options, (held) =>
-    withWarden(held, (onSpawn) => runForeground(program, held.env, onSpawn)),
+    withWatchdog(held, (onSpawn) => runForeground(program, held.env, onSpawn)),
   );
 }
 
@@ -40,16 +40,16 @@ export async function runCheckExclusive(context: Context, name: string, options:
   }
   const limits = { timeoutMs: integration.checkTimeoutMinutes * 60_000, signal: options.signal };
   const result = await exclusively(context, command, options, (held) =>
-    withWarden(held, (onSpawn) => runCommand(location, command, { ...limits, env: held.env, onSpawn })),
+    withWatchdog(held, (onSpawn) => runCommand(location, command, { ...limits, env: held.env, onSpawn })),
   );
   return { ...result, tail: maskSecrets(result.tail, process.env) };
 }
 
 /** Returns once the exclusive commands that have asked for this tree are over. The session is at rest meanwhile. */
-export async function waitForTree(context: Context, options: WaitOptions): Promise<void> {
+export async function waitForWorktree(context: Context, options: WaitOptions): Promise<void> {
   const { location, worktree } = context.snapshot;
   if (worktree === undefined || !readHolds(location).some(({ closes }) => closes === worktree)) return;
-  await withHold(location, treeName(worktree), holdOptions(context, 'remit wait', options), () => undefined);
+  await withHold(location, worktreeName(worktree), holdOptions(context, 'remit wait', options), () => undefined);
 }
 
 /** A hold as people and programs see it. */
@@ -78,13 +78,13 @@ export function holdsOf({ location, worktree }: Snapshot): HoldView[] {
   });
 }
 
-export function holdOptions({ snapshot, session }: Context, command: string, options: WaitOptions): HoldOptions {
+export function holdOptions({ snapshot, caller }: Context, command: string, options: WaitOptions): HoldOptions {
   const { signal, onWait, waitSeconds = DEFAULT_WAIT_SECONDS } = options;
-  const claim = session.supersededBy ? undefined : session.claim;
+  const claim = caller.supersededBy ? undefined : caller.claim;
   return {
     command: oneLine(maskSecrets(command, process.env)).slice(0, 200),
     task: claim?.task,
-    owner: claim?.owner ?? session.agent ?? personName(snapshot),
+    owner: claim?.owner ?? caller.agent ?? personName(snapshot),
     waitMs: waitSeconds * 1000,
     signal,
     onWait,
@@ -95,7 +95,7 @@ async function exclusively<T>(
   context: Context,
   command: string,
   options: ExclusiveOptions,
-  work: (held: Held) => Promise<T>,
+  work: (held: OwnHold) => Promise<T>,
 ) {
   const { location } = context.snapshot;
   requireTrust(location);
@@ -111,11 +111,11 @@ async function exclusively<T>(
   if (resources.length === 0) {
     const closes = ensureWorktreeId(location);
     const obstacles: HoldOptions['obstacles'] = async (holds) => writersIn(await refresh(), holds).map(describeWriter);
-    const result = await withHold(location, treeName(closes), { ...common, closes, obstacles }, work);
+    const result = await withHold(location, worktreeName(closes), { ...common, closes, obstacles }, work);
     // A session without hooks is at work again once this returns, so it rests through the commands queued behind it.
-    const { claim } = context.session;
+    const { claim } = context.caller;
     if (claim && isWaitedFor(await refresh(), claim)) {
-      await waitForTree({ ...context, snapshot }, options).catch((error: unknown) => {
+      await waitForWorktree({ ...context, snapshot }, options).catch((error: unknown) => {
         if (!isRemitError(error, 'wait_timed_out')) throw error;
       });
     }

@@ -5,7 +5,7 @@ import type { Context } from '../../core/context';
 import { readHolds } from '../../core/holds/store/holds';
 import type { Holder } from '../../core/ownership/rules/ownership';
 import { pathIn } from '../../core/paths';
-import { readJournal } from '../edits/store/sightings';
+import { readSightings } from '../edits/store/sightings';
 import { type Answer, answerFor } from './rules/explanation';
 import { findMentions, type Mention } from './rules/mentions';
 import { writersIn } from './writers';
@@ -32,12 +32,12 @@ export async function explainOutput(
 }
 
 /** Tells, for any number of paths from the root, who answers for each and whether they are still writing it. */
-export function explainer({ snapshot, session }: Context): (file: string) => Explanation {
+export function explainer({ snapshot, caller }: Context): (file: string) => Explanation {
   const { location, ownership } = snapshot;
   const here = snapshot.claims.filter(({ worktree }) => worktree === snapshot.worktree);
   const working = new Set(writersIn(snapshot, readHolds(location)).map(({ claim }) => claim?.id));
   const seen = here
-    .flatMap(({ work }) => readJournal(location, work))
+    .flatMap(({ work }) => readSightings(location, work))
     .filter(({ uncertain }) => !uncertain)
     .sort((a, b) => Date.parse(a.at) - Date.parse(b.at));
   const latest = new Map(seen.map((entry) => [entry.path, entry]));
@@ -55,7 +55,7 @@ export function explainer({ snapshot, session }: Context): (file: string) => Exp
       .sort()
       .at(-1);
     const writer = claim && { task: claim.task, owner: claim.owner, working: working.has(claim.id), lastEdit };
-    const answer = answerFor({ holder, writer, task: session.claim?.task, now: Date.now() });
+    const answer = answerFor({ holder, writer, task: caller.claim?.task, now: Date.now() });
     return {
       path: file,
       kind: holder.kind,

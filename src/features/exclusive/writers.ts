@@ -1,9 +1,9 @@
-import { type Hold, treeName } from '../../core/holds/rules/holds';
+import { type Hold, worktreeName } from '../../core/holds/rules/holds';
 import { readHolds } from '../../core/holds/store/holds';
 import { type Claim, leaseOf } from '../../core/ledger/rules/claim';
 import { readHeartbeat } from '../../core/ledger/store/heartbeats';
 import type { Snapshot } from '../../core/snapshot';
-import { busyWriters } from '../edits/activity';
+import { busyWriters } from '../edits/note';
 import { type Writer, writersOf } from './rules/rest';
 
 /** The sessions of this worktree that are not at rest. */
@@ -17,7 +17,7 @@ export function writersIn(snapshot: Snapshot, holds: readonly Hold[]): Writer[] 
       const hooked = heartbeat?.agent !== undefined && heartbeat.at >= claim.since;
       return { claim, hooked, stale: leaseOf(claim, heartbeat?.at, Date.now()).stale };
     });
-  const asking = new Set(holds.filter(({ names }) => names.includes(treeName(worktree))).map(({ task }) => task));
+  const asking = new Set(holds.filter(({ names }) => names.includes(worktreeName(worktree))).map(({ task }) => task));
   return writersOf({ claims, busy: busyWriters(snapshot), asking });
 }
 

@@ -10,15 +10,15 @@ import { mergePackage, type MergeResult } from './merge';
 import { numberFindings } from './numbers';
 import {
   canOverrule,
-  decide,
+  decisionOf,
   type Finding,
   finding,
   gravestFirst,
   type Note,
   type OverruledFinding,
 } from './rules/findings';
+import { deliverAgain, packageFindings } from './rules/packageFindings';
 import { emptyReport, type GateReport, globalResult } from './rules/report';
-import { deliverAgain, packageFindings } from './rules/rules';
 import { changedAfterDelivery, staleInputs } from './sinceDelivery';
 import { type GateRun, readRun } from './store/files';
 import { hashOf, readSubmission, type Submission } from './submission';
@@ -123,7 +123,7 @@ export function reportOf(assessment: Assessment, run: GateRun | undefined, more:
   return {
     task: claim.task,
     package: delivery.id,
-    decision: decide(findings),
+    decision: decisionOf(findings),
     findings,
     overruled,
     notes,
@@ -147,5 +147,5 @@ export function reportOfFailure(task: string, error: unknown): GateReport {
       ? 'Run "git pull" (or "git fetch --unshallow"), or ask the owner to push that commit.'
       : `Whoever holds the claim runs ${deliverAgain(task)}.`;
   const findings = [finding(code, '', error.message.replace(/ Deliver again\.$/, ''), next)];
-  return { ...emptyReport(task), decision: decide(findings), findings };
+  return { ...emptyReport(task), decision: decisionOf(findings), findings };
 }

@@ -9,10 +9,10 @@ import { type Cli, repeated } from '../../hosts/cli/cli';
 import { block, bullets, checkProgress, lines, table } from '../../hosts/cli/print';
 import { gateTask } from './gate';
 import { type Integrated, integrateTasks, type Integrations } from './integrate';
-import { decide } from './rules/findings';
+import { decisionOf } from './rules/findings';
 import type { GateReport } from './rules/report';
 import { overruleFindings, returnDelivery, signPackage } from './rulings';
-import { type Draft, draftSettlement, settleProposal } from './settleProposal';
+import { draftSettlement, type SettlementDraft, settleProposal } from './settleProposal';
 
 export function addGate(cli: Cli): void {
   cli
@@ -38,8 +38,8 @@ export function addGate(cli: Cli): void {
       const { results, ready, drifted } = outcome;
       const findings = results.flatMap((result) => result.findings.map((found) => ({ task: result.task, ...found })));
       cli.report({
-        json: { decision: decide(findings), findings, results, ready, drifted },
-        text: integrationText(outcome),
+        json: { decision: decisionOf(findings), findings, results, ready, drifted },
+        text: integratedText(outcome),
         ok: results.every(({ integrated }) => integrated),
       });
     });
@@ -146,7 +146,7 @@ function readFrom(file: string): Buffer {
   throw new RemitError('input', 'no_such_file', `${file} is not a file. Check the value of --from.`);
 }
 
-function draftText(task: string, file: string, draft: Draft): string {
+function draftText(task: string, file: string, draft: SettlementDraft): string {
   return lines(
     block('The owner asks:', bullets(draft.notes)),
     `Edit this draft${draft.state === 'clash' ? ', and take its conflict markers out' : ''}:`,
@@ -178,7 +178,7 @@ function reportText(report: GateReport, verdict: string): string {
   );
 }
 
-function integrationText({ results, ready, drifted }: Integrations): string {
+function integratedText({ results, ready, drifted }: Integrations): string {
   const verdict = ({ integrated, commit, decision, target }: Integrated) => {
     if (!integrated) return `${decision}, not integrated`;
     return commit

@@ -10,8 +10,8 @@ import { versionsOf } from '../delivery/store/checks';
 import { runChecks, runChecksOn } from '../delivery/verify';
 import { assess, type Assessment, reportOf, reportOfFailure } from './assess';
 import { type Finding, finding } from './rules/findings';
+import { globalFindings, toolFindings } from './rules/packageFindings';
 import type { GateReport } from './rules/report';
-import { globalFindings, toolFindings } from './rules/rules';
 import { type GateRun, writeRun } from './store/files';
 import { claimNamed, requireIntegrator } from './submission';
 

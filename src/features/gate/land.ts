@@ -29,7 +29,7 @@ export async function landResult(
   commits: boolean,
 ): Promise<Outcome> {
   const { location, claim, delivery, target } = assessment;
-  const by = context.session.agent ?? personName(context.snapshot);
+  const by = context.caller.agent ?? personName(context.snapshot);
   const overruled = report.overruled.map((found) => `${found.message} Overruled by ${found.by}: ${found.reason}`);
   const gate = { by, globalChecks: report.globalChecks, overruled, content: assessment.signable };
   const text = doneRecord({ claim, at: new Date().toISOString(), delivery, gate });

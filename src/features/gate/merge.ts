@@ -7,7 +7,7 @@ import { termChanges } from '../../core/contracts/rules/terms';
 import { treePath } from '../../core/packages/rules/format';
 import { locationOf, type Snapshot } from '../../core/snapshot';
 import { type Finding, finding } from './rules/findings';
-import { deliverAgain } from './rules/rules';
+import { deliverAgain } from './rules/packageFindings';
 import { readSharedWrites, type SharedWrite, sharedWriteFindings } from './sharedWrites';
 import type { Submission } from './submission';
 

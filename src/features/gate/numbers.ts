@@ -5,7 +5,7 @@ import { readPackage } from '../../core/packages/store/packages';
 import type { Snapshot } from '../../core/snapshot';
 import { numbersInPaths } from '../numbers/rules/counters';
 import { type Finding, finding } from './rules/findings';
-import { deliverAgain } from './rules/rules';
+import { deliverAgain } from './rules/packageFindings';
 import type { Submission } from './submission';
 
 /** Numbers that the package adds, and that the target or an earlier package has for something else. */

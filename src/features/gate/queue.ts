@@ -4,7 +4,7 @@ import { readLanding } from '../../core/ledger/store/landing';
 import type { Snapshot } from '../../core/snapshot';
 import { assess, type Assessment, currentRun, reportOf, reportOfFailure } from './assess';
 import { INTEGRATION_HOLD } from './land';
-import { type GateReport, type Standing, standingOf } from './rules/report';
+import { type GateReport, type QueueState, queueStateOf } from './rules/report';
 
 /** The claims that have a package, the longest waiting first. */
 export function queueOf({ claims }: Snapshot): Claim[] {
@@ -19,22 +19,22 @@ export function interruptedTask({ location, ledger }: Snapshot): string | undefi
   return ledger.claims.find(({ work }) => work === landing.work)?.task;
 }
 
-export interface Preview {
+export interface GatePreview {
   report: GateReport;
-  standing: Standing;
+  state: QueueState;
   /** None when the package cannot be read. */
   assessment?: Assessment;
 }
 
 /** What the gate finds now, with the results of its last run for as long as they hold. It runs no check. */
-export async function previewGate(snapshot: Snapshot, claim: Claim): Promise<Preview> {
+export async function previewGate(snapshot: Snapshot, claim: Claim): Promise<GatePreview> {
   try {
     const assessment = await assess(snapshot, claim);
     const run = currentRun(assessment);
     const report = reportOf(assessment, run);
-    return { report, standing: standingOf(report, Boolean(run?.tree)), assessment };
+    return { report, state: queueStateOf(report, Boolean(run?.tree)), assessment };
   } catch (error) {
     const report = reportOfFailure(claim.task, error);
-    return { report, standing: standingOf(report, false) };
+    return { report, state: queueStateOf(report, false) };
   }
 }

@@ -43,12 +43,12 @@ export async function signPackage(
   task: string,
   options: SignOptions = {},
 ): Promise<{ name: string; signed: Finding[] }> {
-  const { snapshot, session } = context;
+  const { snapshot, caller } = context;
   const { claim, delivery, signable, findings } = await assessSeen(context, task, options.package);
-  const name = (options.name ?? session.agent ?? personName(snapshot)).trim();
+  const name = (options.name ?? caller.agent ?? personName(snapshot)).trim();
   if (!name) throw new RemitError('input', 'name_missing', 'The name is empty. Say who signs.');
   const isOwner = [claim.owner, delivery.owner].some((owner) => owner.toLowerCase() === name.toLowerCase());
-  if (isOwner || session.task === task) {
+  if (isOwner || caller.task === task) {
     const who = isOwner ? `${name} owns ${task}` : `This session works on ${task}`;
     const message = `${who}, and no task approves itself. Ask someone else to sign, or overrule the finding with a reason.`;
     throw new RemitError('refused', 'self_approval', message);

@@ -8,14 +8,14 @@ import { readSharedWrites, type SharedWrite } from './sharedWrites';
 import { draftFile, writeSettlement } from './store/files';
 import { claimNamed, readSubmission, requireIntegrator, type Submission } from './submission';
 
-export interface Draft extends SharedWrite {
+export interface SettlementDraft extends SharedWrite {
   /** The file for the integrator to edit. It lies among Remit's own files. */
   file: string;
   target: Pick<Submission['target'], 'name' | 'tree'>;
 }
 
 /** Writes the merge of a shared artifact as far as it goes. A draft against the same content keeps its edits. */
-export async function draftSettlement(context: Context, task: string, path: string): Promise<Draft> {
+export async function draftSettlement(context: Context, task: string, path: string): Promise<SettlementDraft> {
   const { location, claim, target, write } = await readWrite(context, task, path);
   const file = draftFile(location, claim.work, write.against, path);
   createOnce(file, write.content ?? '');

@@ -16,7 +16,7 @@ export async function changedAfterDelivery(asker: Snapshot, submission: Submissi
   const location = locationOf(asker, claim);
   if (!location) return undefined;
   const snapshot = location.root === asker.location.root ? asker : await readSnapshot(location);
-  const context = { snapshot, session: { claim, task: claim.task, integrator: false } };
+  const context = { snapshot, caller: { claim, task: claim.task, integrator: false } };
   const edits = await readEdits(snapshot, claim);
   if (edits.own.length === 0 && (await hasLeftBranch(submission, edits.head))) return undefined;
 

@@ -11,7 +11,7 @@ import { allSharedArtifacts, Ownership } from '../../core/ownership/rules/owners
 import type { DeliveryPackage } from '../../core/packages/rules/format';
 import { readPackage } from '../../core/packages/store/packages';
 import { contractOf, type Location, type Snapshot } from '../../core/snapshot';
-import { changedTerms } from './rules/rules';
+import { changedTerms } from './rules/packageFindings';
 import { type PackageTrees, packageTrees } from './store/packageTrees';
 import { readTarget, readTargetRules, type Target, type TargetRules } from './store/target';
 
@@ -110,11 +110,11 @@ export const stillLanding = (task: string): RemitError =>
   );
 
 /** Acting at the gate makes a session the integrator, unless it works under a claim. */
-export function requireIntegrator({ session, snapshot }: Context): void {
-  if (!session.claim || session.integrator) return;
+export function requireIntegrator({ caller, snapshot }: Context): void {
+  if (!caller.claim || caller.integrator) return;
   throw new RemitError(
     'refused',
     'not_integrator',
-    `This session works on ${session.claim.task}, and the gate is for ${snapshot.integration.owner || 'the integrator'}. If that is you, pass --as-integrator.`,
+    `This session works on ${caller.claim.task}, and the gate is for ${snapshot.integration.owner || 'the integrator'}. If that is you, pass --as-integrator.`,
   );
 }

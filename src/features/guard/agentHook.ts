@@ -5,25 +5,25 @@ import { LAUNCHER_FILE } from '../../agents/commands';
 import { statOf } from '../../base/files/files';
 import { worktreesOf } from '../../base/git/worktrees';
 import { oneLine, shellWord } from '../../base/text/text';
-import { readTold, removeOldSessions, writeTold } from '../../core/callers/store/bindings';
-import { clearBusy, clearMarks, markBusy, markShell, renewBusy } from '../../core/callers/store/turns';
+import { readTold, removeOldConversations, writeTold } from '../../core/callers/store/bindings';
+import { clearBusy, clearTurns, noteBusy, noteShell, renewBusy } from '../../core/callers/store/turns';
 import { judgeIn, placeOf } from '../../core/ownership/judge';
 import { type Judgement, passes } from '../../core/ownership/rules/verdict';
 import { syncInBackground } from '../../core/remote/background';
 import { locate, type Location } from '../../core/snapshot';
 import { readWatch } from '../drift/store/inputWatch';
-import { noteEdits, noteRefusals, renewLease } from '../edits/activity';
+import { noteEdits, noteRefusals, renewLease } from '../edits/note';
 import { foldersOf, refuseSweep, reportShellWrites } from './agentShell';
-import { AgentSession } from './hookCall';
+import { HookCall } from './hookCall';
 import { noticesFor } from './notices';
 import { briefing, editRefusal, type Offence } from './rules/agentText';
 
 /** Applies the rules to one event of an agent, in every worktree that the event touches. */
 export async function answerAgent(event: AgentEvent, env: NodeJS.ProcessEnv): Promise<AgentAnswer> {
-  const sessions = sessionsOf(event, env);
-  const refusal = event.moment === 'before' ? await beforeCall(sessions, event) : undefined;
+  const calls = hookCallsOf(event, env);
+  const refusal = event.moment === 'before' ? await beforeCall(calls, event) : undefined;
   const facts: (string | undefined)[] = [];
-  for (const agent of sessions) {
+  for (const agent of calls) {
     try {
       if (event.moment === 'start') facts.push(await start(agent, env));
       if (event.moment === 'after') facts.push(...(await afterCall(agent)));
@@ -37,38 +37,38 @@ export async function answerAgent(event: AgentEvent, env: NodeJS.ProcessEnv): Pr
     }
   }
   const text = [refusal, ...new Set(facts)].filter(Boolean).join('\n') || undefined;
-  const warning = sessions.find((agent) => agent.warning)?.warning;
+  const warning = calls.find((agent) => agent.warning)?.warning;
   return refusal ? { refusal: text, warning } : { context: text, warning };
 }
 
 /** The agent's session in each worktree that the event touches. */
-function sessionsOf(event: AgentEvent, env: NodeJS.ProcessEnv): AgentSession[] {
+function hookCallsOf(event: AgentEvent, env: NodeJS.ProcessEnv): HookCall[] {
   const { files, shell } = event.call;
-  const byRoot = new Map<string, AgentSession | undefined>();
-  const sessionAt = (location: Location) => {
-    if (!byRoot.has(location.root)) byRoot.set(location.root, AgentSession.at(location, event, env));
+  const byRoot = new Map<string, HookCall | undefined>();
+  const callAt = (location: Location) => {
+    if (!byRoot.has(location.root)) byRoot.set(location.root, HookCall.at(location, event, env));
     return byRoot.get(location.root);
   };
   for (const file of new Set(files)) {
     const place = placeOf(file);
-    sessionAt(place.location)?.paths.push(place.path);
+    callAt(place.location)?.paths.push(place.path);
   }
-  for (const folder of shell ? foldersOf(shell) : files.length > 0 ? [] : [event.cwd]) sessionAt(locate(folder));
+  for (const folder of shell ? foldersOf(shell) : files.length > 0 ? [] : [event.cwd]) callAt(locate(folder));
   return [...byRoot.values()].filter((agent) => agent !== undefined);
 }
 
 /** Gives the reason to refuse the call, if there is one. */
-async function beforeCall(sessions: readonly AgentSession[], { call, id }: AgentEvent): Promise<string | undefined> {
+async function beforeCall(calls: readonly HookCall[], { call, id }: AgentEvent): Promise<string | undefined> {
   const { shell, unclear } = call;
-  if (unclear && sessions.length > 0) return oneLine(`Remit cannot tell whose file this is: ${unclear}`);
+  if (unclear && calls.length > 0) return oneLine(`Remit cannot tell whose file this is: ${unclear}`);
 
-  // The mark comes before the verdict reads the barrier. So the barrier sees the mark, or the verdict sees the barrier.
-  const editing = sessions.filter(({ paths }) => paths.length > 0);
-  const wasAtRest = editing.filter((agent) => !agent.note(() => markBusy(agent.location, id, agent.hints)));
+  // The turn is noted before the verdict reads the barrier. So the barrier sees the turn, or the verdict sees the barrier.
+  const editing = calls.filter(({ paths }) => paths.length > 0);
+  const wasAtRest = editing.filter((agent) => !agent.note(() => noteBusy(agent.location, id, agent.hints)));
   const offences: Offence[] = [];
   for (const agent of editing) offences.push(...(await judgeEdit(agent, !wasAtRest.includes(agent))));
   let refusal = offences.length > 0 ? editRefusal(offences) : undefined;
-  for (const agent of sessions) refusal ??= await refuseSweep(agent);
+  for (const agent of calls) refusal ??= await refuseSweep(agent);
   if (refusal) {
     for (const agent of wasAtRest) agent.note(() => clearBusy(agent.location, id));
     return refusal;
@@ -80,14 +80,14 @@ async function beforeCall(sessions: readonly AgentSession[], { call, id }: Agent
     ({ program, args }) =>
       [program, ...args].includes('remit') && args.some((arg) => arg === 'exclusive' || arg === 'wait'),
   );
-  for (const agent of sessions) {
-    agent.note(() => markShell(agent.location, id, agent.hints, shell.line));
+  for (const agent of calls) {
+    agent.note(() => noteShell(agent.location, id, agent.hints, shell.line));
     agent.note(() => (asksForBarrier ? clearBusy : renewBusy)(agent.location, id));
   }
   return undefined;
 }
 
-async function judgeEdit(agent: AgentSession, wasBusy: boolean): Promise<Offence[]> {
+async function judgeEdit(agent: HookCall, wasBusy: boolean): Promise<Offence[]> {
   const context = await agent.context();
   const judgeFile = judgeIn(agent.location, agent.hints, context, { wasBusy });
   const refused: Judgement[] = [];
@@ -96,23 +96,23 @@ async function judgeEdit(agent: AgentSession, wasBusy: boolean): Promise<Offence
     if (!passes(judgement)) refused.push(judgement);
   }
   if (refused.length > 0) agent.note(() => noteRefusals(context, refused));
-  return refused.map((judgement) => ({ judgement, session: context.session }));
+  return refused.map((judgement) => ({ judgement, caller: context.caller }));
 }
 
-async function afterCall(agent: AgentSession): Promise<(string | undefined)[]> {
+async function afterCall(agent: HookCall): Promise<(string | undefined)[]> {
   const { call, id } = agent.event;
   const isNewlyBound = call.claimId !== undefined && (await agent.bind(call.claimId));
   const context = await agent.context();
   if (agent.paths.length > 0) agent.note(() => noteEdits(context, agent.paths));
   agent.note(() => renewBusy(agent.location, id));
-  return [isNewlyBound ? briefing(context.session, context.snapshot) : undefined, await reportShellWrites(agent)];
+  return [isNewlyBound ? briefing(context.caller, context.snapshot) : undefined, await reportShellWrites(agent)];
 }
 
-async function start(agent: AgentSession, env: NodeJS.ProcessEnv): Promise<string | undefined> {
-  const { snapshot, session } = await agent.contextWithContracts();
+async function start(agent: HookCall, env: NodeJS.ProcessEnv): Promise<string | undefined> {
+  const { snapshot, caller } = await agent.contextWithContracts();
   if (!snapshot.inUse) return undefined;
   const live = new Set(snapshot.claims.flatMap(({ id, supersedes }) => [id, ...supersedes]));
-  agent.note(() => removeOldSessions(agent.location, (claim) => live.has(claim)));
+  agent.note(() => removeOldConversations(agent.location, (claim) => live.has(claim)));
 
   // Claude Code reads this file before each shell command, which so finds `remit` where only the editor has it.
   const launcher = path.join(agent.location.commonDir, LAUNCHER_FILE);
@@ -120,21 +120,21 @@ async function start(agent: AgentSession, env: NodeJS.ProcessEnv): Promise<strin
   if (envFile && process.platform !== 'win32' && statOf(launcher)) {
     agent.note(() => fs.appendFileSync(envFile, `export PATH="$PATH":${shellWord(path.dirname(launcher))}\n`));
   }
-  return briefing(session, snapshot);
+  return briefing(caller, snapshot);
 }
 
 /** The agent may have edited in any worktree, wherever its turn ends. */
-function rest({ location, event }: AgentSession): void {
-  clearMarks(location, event.id);
+function rest({ location, event }: HookCall): void {
+  clearTurns(location, event.id);
   for (const { root, present } of worktreesOf(location)) {
-    if (present && root !== location.root) clearMarks(locate(root), event.id);
+    if (present && root !== location.root) clearTurns(locate(root), event.id);
   }
 }
 
 /** Each notice is given once, and again when a conversation starts afresh. */
-async function news(agent: AgentSession): Promise<string[]> {
+async function news(agent: HookCall): Promise<string[]> {
   const { location, event } = agent;
-  const { claim } = (await agent.context()).session;
+  const { claim } = (await agent.context()).caller;
   // A fresh look at the inputs names the claims that changed them.
   const needsClaims = claim !== undefined && claim.terms.inputs.length > 0 && !readWatch(location, claim);
   const notices = await noticesFor(await (needsClaims ? agent.contextWithClaims() : agent.context()));

@@ -6,17 +6,17 @@ import { ifPresent, statOf } from '../../base/files/files';
 import { homeFolder } from '../../base/git/config';
 import { findOverlap } from '../../base/paths/overlap';
 import { literalPattern } from '../../base/paths/patterns';
-import { resolveSession, workingClaim } from '../../core/callers/rules/caller';
-import { markBusy, readDeleted, readMarks, takeShell, writeDeleted } from '../../core/callers/store/turns';
+import { resolveCaller, workingClaim } from '../../core/callers/rules/caller';
+import { noteBusy, readDeleted, readTurns, takeShell, writeDeleted } from '../../core/callers/store/turns';
 import type { Context } from '../../core/context';
 import type { Claim } from '../../core/ledger/rules/claim';
 import { readHeartbeat } from '../../core/ledger/store/heartbeats';
 import { judgeWritten, passes } from '../../core/ownership/rules/verdict';
 import { pathIn } from '../../core/paths';
 import { locate, type Location } from '../../core/snapshot';
-import { noteEdits, noteRefusedCommand } from '../edits/activity';
-import { readJournal } from '../edits/store/sightings';
-import type { AgentSession } from './hookCall';
+import { noteEdits, noteRefusedCommand } from '../edits/note';
+import { readSightings } from '../edits/store/sightings';
+import type { HookCall } from './hookCall';
 import { shellWritesText, sweepRefusal } from './rules/agentText';
 import { type GitSweep, gitSweep } from './rules/gitCommands';
 
@@ -32,7 +32,7 @@ export function foldersOf({ cwd, commands }: NonNullable<ToolCall['shell']>): st
 }
 
 /** Gives the reason to refuse a shell line that would take the work of another claim in this worktree. */
-export async function refuseSweep(agent: AgentSession): Promise<string | undefined> {
+export async function refuseSweep(agent: HookCall): Promise<string | undefined> {
   const { shell } = agent.event.call;
   if (!shell) return undefined;
   for (const command of shell.commands) {
@@ -44,7 +44,7 @@ export async function refuseSweep(agent: AgentSession): Promise<string | undefin
     const [first] = others;
     if (!first) continue;
     agent.note(() => noteRefusedCommand(context, sweep.name, first));
-    return sweepRefusal(sweep, others, context.session);
+    return sweepRefusal(sweep, others, context.caller);
   }
   return undefined;
 }
@@ -66,7 +66,7 @@ function claimsInReach(context: Context, { pathspecs }: GitSweep, folder: string
 }
 
 /** Records the files that changed while a command ran, and says which of them the session may not write. */
-export async function reportShellWrites(agent: AgentSession): Promise<string | undefined> {
+export async function reportShellWrites(agent: HookCall): Promise<string | undefined> {
   const { location, event } = agent;
   const started = event.call.shell && takeShell(location, event.id, event.call.shell.line);
   if (started === undefined || !statOf(location.gitDir)) return undefined;
@@ -74,14 +74,14 @@ export async function reportShellWrites(agent: AgentSession): Promise<string | u
   if (recent.length === 0) return undefined;
 
   const context = await agent.contextWithContracts();
-  const { snapshot, session } = context;
+  const { snapshot, caller } = context;
   const active = neighbours(context).filter(
     ({ work }) => Date.parse(readHeartbeat(location, work)?.at ?? '') >= started,
   );
   const seenAt = new Map(
     active
       .flatMap(({ work, task }) =>
-        readJournal(location, work).filter((entry) => entry.task === task && !entry.uncertain),
+        readSightings(location, work).filter((entry) => entry.task === task && !entry.uncertain),
       )
       .map((entry) => [entry.path, Date.parse(entry.at)]),
   );
@@ -89,12 +89,12 @@ export async function reportShellWrites(agent: AgentSession): Promise<string | u
   const paths = recent.filter(({ file, at }) => (seenAt.get(file) ?? 0) < at).map(({ file }) => file);
   const uncertain = active.length > 0 || othersAreWriting(agent, context);
   agent.note(() => noteEdits(context, paths, uncertain ? { uncertain } : {}));
-  if (paths.some((file) => !uncertain || snapshot.ownership.holderOf(file).task === session.task)) {
-    agent.note(() => markBusy(location, event.id, agent.hints));
+  if (paths.some((file) => !uncertain || snapshot.ownership.holderOf(file).task === caller.task)) {
+    agent.note(() => noteBusy(location, event.id, agent.hints));
   }
 
   const offences = paths
-    .map((file) => ({ judgement: judgeWritten(file, session, snapshot), session }))
+    .map((file) => ({ judgement: judgeWritten(file, caller, snapshot), caller }))
     .filter(({ judgement }) => !passes(judgement));
   return offences.length > 0 ? shellWritesText(offences, uncertain) : undefined;
 }
@@ -117,16 +117,16 @@ function changedAt(file: string): number {
   return ifPresent(() => fs.lstatSync(file, { throwIfNoEntry: false }))?.ctimeMs ?? changedAt(path.dirname(file));
 }
 
-function othersAreWriting({ location, event }: AgentSession, { snapshot, session }: Context): boolean {
-  return readMarks(location).some(({ id, hints }) => {
+function othersAreWriting({ location, event }: HookCall, { snapshot, caller }: Context): boolean {
+  return readTurns(location).some(({ id, hints }) => {
     if (id.session === event.id.session && id.subagent === event.id.subagent) return false;
-    return !session.claim || resolveSession(hints, snapshot).claim !== session.claim;
+    return !caller.claim || resolveCaller(hints, snapshot).claim !== caller.claim;
   });
 }
 
 /** The claims of other sessions that can write in this worktree. */
-function neighbours({ snapshot, session }: Context): Claim[] {
-  const own = workingClaim(session, snapshot);
+function neighbours({ snapshot, caller }: Context): Claim[] {
+  const own = workingClaim(caller, snapshot);
   return snapshot.claims.filter((claim) => claim !== own && claim.worktree === snapshot.worktree);
 }
 

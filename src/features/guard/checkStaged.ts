@@ -1,12 +1,12 @@
 import { requireGit } from '../../base/git/location';
 import { stagedPaths } from '../../base/git/staged';
-import type { Session, SessionHints } from '../../core/callers/rules/caller';
+import type { Caller, CallerHints } from '../../core/callers/rules/caller';
 import { contextOf } from '../../core/context';
 import { type Judgement, judgeWritten, passes } from '../../core/ownership/rules/verdict';
 import { type Location, readSnapshot } from '../../core/snapshot';
 
 export interface StagedCheck {
-  session: Session;
+  caller: Caller;
   files: Judgement[];
   refused: Judgement[];
 }
@@ -17,15 +17,15 @@ export interface StagedCheck {
  */
 export async function checkStaged(
   location: Location,
-  candidates: readonly SessionHints[],
+  candidates: readonly CallerHints[],
   indexFile?: string,
 ): Promise<StagedCheck> {
   requireGit(location);
   const [snapshot, paths] = await Promise.all([readSnapshot(location), stagedPaths(location, indexFile)]);
   const checks = candidates.map((hints): StagedCheck => {
-    const { session } = contextOf(snapshot, hints);
-    const files = paths.map((path) => judgeWritten(path.normalize('NFC'), session, snapshot));
-    return { session, files, refused: files.filter((file) => !passes(file) && !file.allowed) };
+    const { caller } = contextOf(snapshot, hints);
+    const files = paths.map((path) => judgeWritten(path.normalize('NFC'), caller, snapshot));
+    return { caller, files, refused: files.filter((file) => !passes(file) && !file.allowed) };
   });
   return checks.reduce((best, check) => (check.refused.length < best.refused.length ? check : best));
 }

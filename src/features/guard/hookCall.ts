@@ -3,25 +3,25 @@ import type { AgentEvent } from '../../agents/agentEvents';
 import { toRemitError } from '../../base/errors';
 import { statOf } from '../../base/files/files';
 import { oneLine } from '../../base/text/text';
-import { hintsFromEnvironment, type SessionHints } from '../../core/callers/rules/caller';
+import { type CallerHints, hintsFromEnvironment } from '../../core/callers/rules/caller';
 import { readBinding, writeBinding } from '../../core/callers/store/bindings';
 import { type Context, contextOf } from '../../core/context';
 import { narrowContext } from '../../core/ownership/judge';
 import { type Location, readQuickSnapshot, readSnapshot } from '../../core/snapshot';
 
 /** An agent in one worktree, for the length of one hook call. */
-export class AgentSession {
+export class HookCall {
   /** The files of this worktree that the call writes, from the root. */
   readonly paths: string[] = [];
-  hints: SessionHints;
+  hints: CallerHints;
   /** Why something could not be recorded, if it could not. */
   warning: string | undefined;
   private opened: Context | undefined;
 
   /** Gives nothing where Remit is not in use, so that a hook leaves no trace there. */
-  static at(location: Location, event: AgentEvent, env: NodeJS.ProcessEnv): AgentSession | undefined {
+  static at(location: Location, event: AgentEvent, env: NodeJS.ProcessEnv): HookCall | undefined {
     const inUse = statOf(path.join(location.root, '.remit')) ?? statOf(location.stateDir);
-    return inUse && new AgentSession(location, event, env);
+    return inUse && new HookCall(location, event, env);
   }
 
   private constructor(

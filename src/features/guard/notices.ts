@@ -12,7 +12,7 @@ export interface Notice {
 }
 
 /** What is new for this session's claim. Hooks ask on every call, so git starts only when an input may have moved. */
-export async function noticesFor({ snapshot, session: { claim, supersededBy } }: Context): Promise<Notice[]> {
+export async function noticesFor({ snapshot, caller: { claim, supersededBy } }: Context): Promise<Notice[]> {
   if (!claim || supersededBy) return [];
   return [returnNotice(claim), rejectionNotice(claim), await driftNotice(snapshot, claim)].filter((notice) => !!notice);
 }

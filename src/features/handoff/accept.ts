@@ -4,7 +4,7 @@ import { hashFiles } from '../../base/files/hashes';
 import { readCloneId } from '../../base/git/location';
 import { requireNoOperation } from '../../base/git/operations';
 import { runGit } from '../../base/git/run';
-import { diffTrees, readStatus, type Status } from '../../base/git/status';
+import { diffTrees, readStatus, type WorktreeStatus } from '../../base/git/status';
 import { checkoutOf } from '../../base/git/worktrees';
 import { some } from '../../base/text/text';
 import type { Context } from '../../core/context';
@@ -17,7 +17,7 @@ import { unpackHandoff } from '../../core/packages/store/handoffs';
 import { isRemoteFailure } from '../../core/remote/rules/failures';
 import { contractOf, type Location, locationOf, readSnapshot, type Snapshot } from '../../core/snapshot';
 import { claimTask, type DirtyAnswer, leaveOut, upToDate } from '../claims/claim';
-import { noteEdits } from '../edits/activity';
+import { noteEdits } from '../edits/note';
 import { addProposal, readProposals, removeProposal } from '../proposals/store/proposals';
 import { copyFiles, inNewWorktree, runSetup, type Started, type WorktreeOptions } from '../worktrees/start';
 import { type Carried, carryWork } from '../worktrees/store/carry';
@@ -116,7 +116,7 @@ async function receive(context: Context, transfer: Transfer, dirty: DirtyAnswer 
 
   const own = {
     snapshot: await readSnapshot(location),
-    session: { ...context.session, claim, supersededBy: undefined },
+    caller: { ...context.caller, claim, supersededBy: undefined },
   };
   if (!inPlace)
     noteEdits(
@@ -146,7 +146,7 @@ async function undoUnlessHeld(location: Location, task: string, carried: Carried
 /** Whether the receiver is on the sender's branch, where commits since the base are the task's work. */
 async function holdsPartOf(
   location: Location,
-  { head, branch }: Status,
+  { head, branch }: WorktreeStatus,
   { claim, handoff }: Transfer,
 ): Promise<boolean> {
   if (branch === claim.target) return false;

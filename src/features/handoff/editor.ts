@@ -4,12 +4,12 @@ import { claimHere } from '../../core/context';
 import { pendingOffer } from '../../core/ledger/rules/offer';
 import { catchUpIfOnline } from '../../core/remote/sync';
 import {
+  type CommandSubject,
   pickAmong,
   pickClaim,
-  pickTarget,
+  pickSubject,
   registerCommands,
-  type Target,
-  type TargetArgument,
+  type SubjectArgument,
 } from '../../hosts/editor/commands';
 import { askText, inform, noIcons, noLinks } from '../../hosts/editor/messages';
 import type { Workspace } from '../../hosts/editor/workspace';
@@ -20,11 +20,11 @@ import { acceptHandoff } from './accept';
 import { offerHandoff, readOffer, rejectHandoff, withdrawHandoff } from './offer';
 import { describeHandoff } from './rules/describe';
 
-type Task = Required<Target>;
+type Task = Required<CommandSubject>;
 
 export function registerHandoff(workspace: Workspace): vscode.Disposable {
-  const onOffer = (title: string, run: (target: Task) => Promise<void>) => async (argument: TargetArgument) => {
-    const target = await pickTarget(workspace, argument);
+  const onOffer = (title: string, run: (target: Task) => Promise<void>) => async (argument: SubjectArgument) => {
+    const target = await pickSubject(workspace, argument);
     if (!target) return;
     const { repository } = target;
     await catchUpIfOnline(await repository.context());
@@ -39,7 +39,7 @@ export function registerHandoff(workspace: Workspace): vscode.Disposable {
   };
 
   return registerCommands({
-    'remit.offerHandoff': async (argument: TargetArgument) => {
+    'remit.offerHandoff': async (argument: SubjectArgument) => {
       const target = await pickClaim(workspace, argument, 'Hand which task over?');
       if (target) await offer(target);
     },

@@ -18,7 +18,7 @@ import { readHandoff, removeHandoff, writeHandoff } from '../../core/packages/st
 import type { Location, Snapshot } from '../../core/snapshot';
 import { upToDate } from '../claims/claim';
 import { required } from '../claims/lifecycle';
-import { fitToTravel } from '../delivery/store/checks';
+import { redact } from '../delivery/store/checks';
 import { readEdits } from '../edits/edits';
 import { readProposals } from '../proposals/store/proposals';
 
@@ -40,7 +40,7 @@ export async function offerHandoff(asked: Context, options: OfferOptions): Promi
   requireNoOperation(location);
   const to = required(options.to, 'receiver');
   // An offer may be pushed to a team's remote, where it stays for good.
-  const masked = (text: string) => fitToTravel(location, text.trim());
+  const masked = (text: string) => redact(location, text.trim());
   const goal = masked(required(options.goal ?? (claim.terms.title || claim.task), 'goal'));
   const scope = options.scope ? narrowed(claim, options.scope) : claim.terms.exclusivePaths;
   requireWithin(snapshot, scope, claim);

@@ -1,5 +1,5 @@
 import * as vscode from 'vscode';
-import { pickTarget, registerCommands } from '../../hosts/editor/commands';
+import { pickSubject, registerCommands } from '../../hosts/editor/commands';
 import { inform, noIcons } from '../../hosts/editor/messages';
 import type { Workspace } from '../../hosts/editor/workspace';
 import { nextNumber, requireCounters } from './next';
@@ -10,7 +10,7 @@ export function registerNextNumber(workspace: Workspace): vscode.Disposable {
 
 /** Gives the id. A program or a key binding may name the counter. */
 async function takeNumber(workspace: Workspace, given: unknown): Promise<string | undefined> {
-  const repository = (await pickTarget(workspace))?.repository;
+  const repository = (await pickSubject(workspace))?.repository;
   if (!repository) return undefined;
   const items = Object.entries(requireCounters(await repository.refresh())).map(([name, { format, scan }]) => ({
     label: noIcons(name),

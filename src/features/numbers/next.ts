@@ -26,7 +26,7 @@ export async function nextNumber(context: Context, name: string): Promise<NextNu
   let n = 0;
   await record(context, ({ counters }) => {
     n = Math.max(highest, counters.find((entry) => entry.name === name)?.last ?? 0) + 1;
-    return { type: 'numbered', counter: name, n, value: formatNumber(counter, n), task: context.session.claim?.task };
+    return { type: 'numbered', counter: name, n, value: formatNumber(counter, n), task: context.caller.claim?.task };
   });
   return { id: formatNumber(counter, n), counter: name, n };
 }

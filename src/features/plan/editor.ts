@@ -1,6 +1,6 @@
 import * as vscode from 'vscode';
 import { some } from '../../base/text/text';
-import { pickTarget, registerCommands, type TargetArgument } from '../../hosts/editor/commands';
+import { pickSubject, registerCommands, type SubjectArgument } from '../../hosts/editor/commands';
 import { inform } from '../../hosts/editor/messages';
 import type { Repository } from '../../hosts/editor/repository';
 import type { Workspace } from '../../hosts/editor/workspace';
@@ -38,15 +38,15 @@ export function registerPlan(workspace: Workspace): vscode.Disposable {
       },
     }),
     registerCommands({
-      'remit.showPlan': async (argument: TargetArgument) => {
-        const repository = (await pickTarget(workspace, argument))?.repository;
+      'remit.showPlan': async (argument: SubjectArgument) => {
+        const repository = (await pickSubject(workspace, argument))?.repository;
         if (!repository) return;
         await repository.context();
         changed.fire(planUri(repository));
         await vscode.commands.executeCommand('markdown.showPreview', planUri(repository));
       },
-      'remit.claimNext': async (argument: TargetArgument) => {
-        const repository = (await pickTarget(workspace, argument))?.repository;
+      'remit.claimNext': async (argument: SubjectArgument) => {
+        const repository = (await pickSubject(workspace, argument))?.repository;
         if (repository) await startNext(repository);
       },
     }),

@@ -7,7 +7,7 @@ import { claimHere, type Context } from '../../core/context';
 import { recordOn } from '../../core/ledger/record';
 import type { Claim } from '../../core/ledger/rules/claim';
 import type { Proposal } from '../../core/packages/rules/format';
-import { noteEdits } from '../edits/activity';
+import { noteEdits } from '../edits/note';
 import { addProposal, contentProposal, readProposals, removeProposal } from './store/proposals';
 
 /** Proposes, in prose, a change for the integrator to make. */
@@ -34,7 +34,7 @@ export async function proposeChange(
   const proposal = await store(context, changeOf(file, base, readBytes(absolute)), false);
   if (base === undefined) fs.rmSync(absolute);
   else replaceFile(absolute, base);
-  noteEdits({ ...context, session: { ...context.session, claim } }, [file], { undone: true });
+  noteEdits({ ...context, caller: { ...context.caller, claim } }, [file], { undone: true });
   return proposal;
 }
 

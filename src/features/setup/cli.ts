@@ -1,5 +1,5 @@
 import { Argument } from '@commander-js/extra-typings';
-import { TARGETS } from '../../agents/commands';
+import { INSTALLABLE } from '../../agents/commands';
 import { RemitError } from '../../base/errors';
 import { oneLine } from '../../base/text/text';
 import { integrationText } from '../../core/contracts/rules/edit';
@@ -15,7 +15,7 @@ const DONE = { added: 'Created', modified: 'Changed', deleted: 'Removed' };
 const PLANNED = { added: 'Would create', modified: 'Would change', deleted: 'Would remove' };
 
 export function addInstall(cli: Cli): void {
-  const target = () => new Argument('<target>').choices(TARGETS);
+  const target = () => new Argument('<target>').choices(INSTALLABLE);
 
   cli
     .command('init', 'Propose shared artifacts and checks from what the repository holds.', [

@@ -1,5 +1,5 @@
 import path from 'node:path';
-import { type Agent, AGENTS, LAUNCHER_FILE, SIGNATURE, type Target } from '../../agents/commands';
+import { type Agent, AGENTS, type Installable, LAUNCHER_FILE, SIGNATURE } from '../../agents/commands';
 import { type Location, requireTrust } from '../../base/git/location';
 import type { Change } from '../../base/paths/change';
 import { hasCommitHook, planCommitHook, planCommitHookRemoval } from './commitHook';
@@ -18,7 +18,7 @@ export interface InstallOptions {
 
 /** What an install or an uninstall would do. Show it, then give it to `applyPlan`. */
 export interface InstallPlan {
-  target: Target;
+  target: Installable;
   /** Empty when there is nothing to do. */
   changes: FileChange[];
   /** What the person should know or do next, a sentence or two each. */
@@ -30,7 +30,7 @@ export interface InstallPlan {
 
 export async function planInstall(
   location: Location,
-  target: Target,
+  target: Installable,
   options: InstallOptions = {},
 ): Promise<InstallPlan> {
   const { changes, notes } =
@@ -54,7 +54,7 @@ function planAgent(location: Location, agent: Agent) {
   return { changes, notes: changes.length > 0 ? notes : [] };
 }
 
-export async function planUninstall(location: Location, target: Target): Promise<InstallPlan> {
+export async function planUninstall(location: Location, target: Installable): Promise<InstallPlan> {
   if (target === 'git') return { target, changes: await planCommitHookRemoval(location), notes: [], location };
 
   const notes: string[] = [];
@@ -77,7 +77,7 @@ export function applyPlan({ location, changes, launcher }: InstallPlan): void {
 }
 
 /** The targets whose hooks run in this worktree. */
-export async function installedTargets(location: Location): Promise<Target[]> {
+export async function installedIn(location: Location): Promise<Installable[]> {
   const agents = agentsWithHooks(location);
   return (await hasCommitHook(location)) ? [...agents, 'git'] : agents;
 }

@@ -1,11 +1,11 @@
 import path from 'node:path';
-import type { Target } from '../../agents/commands';
+import type { Installable } from '../../agents/commands';
 import { RemitError } from '../../base/errors';
 import { createOnce, readBytes } from '../../base/files/files';
 import { integrationText } from '../../core/contracts/rules/edit';
 import { INTEGRATION_FILE } from '../../core/contracts/rules/types';
 import type { Location, Snapshot } from '../../core/snapshot';
-import { installedTargets } from './install';
+import { installedIn } from './install';
 import { proposeSetup, type SetupProposal } from './rules/proposeSetup';
 import { fileInWorktree } from './store/changes';
 import { existsOrIsLink } from './store/files';
@@ -20,15 +20,15 @@ export interface Setup {
   /** Absent when the repository has an integration.yaml already. */
   integration?: ProposedIntegration;
   /** The commit hook and the agents that are in use here, where Remit is not installed yet. */
-  offered: Target[];
+  offered: Installable[];
 }
 
 /** Proposes a set-up from what the repository holds. It writes nothing. */
 export async function planSetup(snapshot: Snapshot, owner = DEFAULT_INTEGRATOR): Promise<Setup> {
   const { location } = snapshot;
-  const [files, installed] = await Promise.all([surveyFiles(location), installedTargets(location)]);
+  const [files, installed] = await Promise.all([surveyFiles(location), installedIn(location)]);
   const { integration, agents } = proposeSetup(files, (file) => readBytes(path.join(location.root, file)));
-  const targets: Target[] = location.kind === 'plain' ? agents : [...agents, 'git'];
+  const targets: Installable[] = location.kind === 'plain' ? agents : [...agents, 'git'];
   return {
     integration: existsOrIsLink(path.join(location.root, INTEGRATION_FILE)) ? undefined : { ...integration, owner },
     offered: targets.filter((target) => !installed.includes(target)),

@@ -8,22 +8,22 @@ import { writeHeartbeat } from '../../core/ledger/store/heartbeats';
 import { readSnapshot } from '../../core/snapshot';
 import { claimTask, type DirtyAnswer } from '../claims/claim';
 import { resumeClaim } from '../claims/lifecycle';
-import { holdOptions, waitForTree, type WaitOptions } from '../exclusive/exclusive';
+import { holdOptions, waitForWorktree, type WaitOptions } from '../exclusive/exclusive';
 import { outDirOf } from './store/outDir';
 import { portOf } from './store/ports';
 
-export interface RunOptions extends WaitOptions {
+export interface RunUnderClaimOptions extends WaitOptions {
   dirty?: DirtyAnswer;
   /** Told what went wrong with the claim after the program had started. The program goes on. */
   onProblem: (message: string) => void;
 }
 
 /** Runs a program as a session of `task`, and gives its exit code. The last such program to end pauses the claim. */
-export async function runUnderClaim(asked: Context, task: string, program: Program, options: RunOptions) {
+export async function runUnderClaim(asked: Context, task: string, program: Program, options: RunUnderClaimOptions) {
   const claim = await claimOrResume(asked, task, options.dirty);
   const { location } = asked.snapshot;
   const snapshot = await readSnapshot(location, asked.snapshot);
-  const context = contextOf(snapshot, { binding: claim.id, agent: asked.session.agent });
+  const context = contextOf(snapshot, { binding: claim.id, agent: asked.caller.agent });
   const tell = (error: unknown) => {
     if (!isRemitError(error, 'claim_ended')) options.onProblem(toRemitError(error).message);
   };
@@ -42,7 +42,7 @@ export async function runUnderClaim(asked: Context, task: string, program: Progr
     // Hooks that reported on an earlier program say nothing about this one.
     if (isLastRun()) writeHeartbeat(location, claim.work, { at: new Date().toISOString() });
     // The claim is active before the barrier is looked at, so a build either waits for it or is waited for here.
-    await waitForTree(context, options);
+    await waitForWorktree(context, options);
     const variables = {
       REMIT_TASK: task,
       REMIT_CLAIM: claim.id,
@@ -60,7 +60,7 @@ export async function runUnderClaim(asked: Context, task: string, program: Progr
 }
 
 async function claimOrResume(context: Context, task: string, dirty: DirtyAnswer | undefined): Promise<Claim> {
-  if (context.session.claim) return resumeClaim(context);
+  if (context.caller.claim) return resumeClaim(context);
   const { claim, ...refusal } = await claimTask(context, task, { dirty });
   if (claim) return claim;
   const message = `${task} cannot be claimed, so nothing was run. ${refusal.messages.join(' ')}`;

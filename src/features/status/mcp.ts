@@ -60,7 +60,7 @@ export const whoTool = defineTool({
             ...holderJson(judged.holder),
             verdict: judged.verdict,
             message:
-              `${describeJudgement(judged, judged.context.session)} ${nextStep(judged, judged.context.session)}`.trim(),
+              `${describeJudgement(judged, judged.context.caller)} ${nextStep(judged, judged.context.caller)}`.trim(),
           }));
     return { message: `Looked up ${count(files.length, 'path')}.`, data: { files } };
   },

@@ -5,7 +5,7 @@ import { locationOf, type Snapshot } from '../../core/snapshot';
 import { readDrift } from '../drift/drift';
 import { type Drift, evidenceIsStale } from '../drift/rules/drift';
 import { declares, type StopReason, stopReasonsOf } from '../drift/rules/stopReasons';
-import { editsReader, type SessionEdits } from '../edits/edits';
+import { type ClaimEdits, editsReader } from '../edits/edits';
 import { readRefusals } from '../edits/store/sightings';
 import { proposalsOf } from '../proposals/propose';
 
@@ -31,7 +31,7 @@ export async function observeClaims(snapshot: Snapshot): Promise<Map<string, Obs
 }
 
 /** Without the claim's edits, its stop reasons know only of drift and of refused writes. */
-export async function observeClaim(snapshot: Snapshot, claim: Claim, edits?: SessionEdits): Promise<Observation> {
+export async function observeClaim(snapshot: Snapshot, claim: Claim, edits?: ClaimEdits): Promise<Observation> {
   const drift = snapshot.location.trusted ? await readDrift(snapshot, claim) : [];
   // A refusal counts until the owner's next step in the ledger, such as resuming or amending.
   const tried = readRefusals(snapshot.location).filter(({ task, at }) => task === claim.task && at > claim.renewedAt);
@@ -44,11 +44,11 @@ export async function observeClaim(snapshot: Snapshot, claim: Claim, edits?: Ses
   };
 }
 
-function trespasses(snapshot: Snapshot, claim: Claim, tried: readonly { path: string }[], edits?: SessionEdits) {
+function trespasses(snapshot: Snapshot, claim: Claim, tried: readonly { path: string }[], edits?: ClaimEdits) {
   const tree = { ...snapshot, worktree: claim.worktree, worktreeClaim: edits?.inTaskWorktree ? claim : undefined };
-  const session = { claim, task: claim.task, integrator: claim.owner === snapshot.integration.owner };
+  const caller = { claim, task: claim.task, integrator: claim.owner === snapshot.integration.owner };
   const judged = [...tried, ...(edits?.own ?? [])]
-    .map(({ path }) => judgeWritten(path, session, tree))
+    .map(({ path }) => judgeWritten(path, caller, tree))
     .filter(({ allowed, staysOnBranch }) => !allowed && !staysOnBranch);
   const pathsWith = (wanted: string) => judged.filter(({ verdict }) => verdict === wanted).map(({ path }) => path);
   const intrusions = edits?.conflicts.filter(({ writer, uncertain }) => !uncertain && writer.task !== claim.task) ?? [];

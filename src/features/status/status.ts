@@ -11,7 +11,7 @@ export interface TaskView extends Preflight {
   file: string;
 }
 
-export interface Status {
+export interface Overview {
   claims: ClaimView[];
   /** Open tasks that nobody has claimed. */
   tasks: TaskView[];
@@ -20,7 +20,7 @@ export interface Status {
   problems: readonly Problem[];
 }
 
-export function statusOf(snapshot: Snapshot): Status {
+export function statusOf(snapshot: Snapshot): Overview {
   const { claims, planned, rules, ownership } = snapshot;
   const view = claimViewer(snapshot);
   return {

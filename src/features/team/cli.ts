@@ -1,19 +1,19 @@
 import readline from 'node:readline/promises';
 import { RemitError } from '../../base/errors';
 import { oneLine, shellWord } from '../../base/text/text';
-import { leavingText, sharedText, sharingLines, unsentText } from '../../core/remote/rules/text';
-import { sharingOf } from '../../core/remote/status';
+import { leavingText, sharedText, teamStatusLines, unsentText } from '../../core/remote/rules/text';
+import { teamStatusOf } from '../../core/remote/status';
 import { dismissClashes, reopenTask, sync } from '../../core/remote/sync';
 import { readSnapshot, type Snapshot } from '../../core/snapshot';
 import type { Cli, Report } from '../../hosts/cli/cli';
 import { lines } from '../../hosts/cli/print';
-import { invitationOf, type Shared, shareLedger, stopSharing } from './join';
+import { invitationOf, type Joined, joinTeam, leaveTeam } from './join';
 
 /** The commands after which something may be waiting to be sent. */
 const RECORDING =
   /^(claim|amend|pause|resume|stop|release|return|decide|effect|deliver|finish|gate|integrate|handoff|next|propose|acknowledge|sign|overrule|settle|run)$/;
 
-export function addShare(cli: Cli): void {
+export function addTeam(cli: Cli): void {
   cli
     .command('share', "Share claims, packages and handoffs with other machines, through the team's git remote.", [
       'share origin',
@@ -29,10 +29,10 @@ export function addShare(cli: Cli): void {
       }
       const { snapshot } = await cli.open();
       if (off) {
-        stopSharing(snapshot);
+        leaveTeam(snapshot);
         cli.report({ json: { sharing: null }, text: leavingText(snapshot.ledger) });
       } else if (remote === undefined) cli.report(sharingReport(snapshot));
-      else cli.report(sharedReport(await shareLedger(snapshot, remote, { restore })));
+      else cli.report(sharedReport(await joinTeam(snapshot, remote, { restore })));
     });
 
   cli
@@ -60,14 +60,14 @@ export function addShare(cli: Cli): void {
 }
 
 function sharingReport(snapshot: Snapshot): Report & { json: object } {
-  const sharing = sharingOf(snapshot) ?? null;
+  const sharing = teamStatusOf(snapshot) ?? null;
   const text = sharing
-    ? lines(...sharingLines(sharing, Date.now()))
+    ? lines(...teamStatusLines(sharing, Date.now()))
     : 'This clone shares its ledger with nobody. "remit share REMOTE" starts to.';
   return { json: { sharing }, text };
 }
 
-function sharedReport({ snapshot, outcome, invitation }: Shared): Report {
+function sharedReport({ snapshot, outcome, invitation }: Joined): Report {
   const { json, text } = sharingReport(snapshot);
   return {
     json: { outcome, invitation: invitation ?? null, ...json },
@@ -86,14 +86,14 @@ async function offerToJoin(cli: Cli, snapshot: Snapshot): Promise<void> {
   }
   const terminal = readline.createInterface({ input: process.stdin, output: process.stderr });
   const answer = await terminal.question(`${fact}. Join? [y/n] `).finally(() => terminal.close());
-  if (/^\s*y/i.test(answer)) cli.note(sharedReport(await shareLedger(snapshot, remote)).text);
-  else if (/^\s*n/i.test(answer)) stopSharing(snapshot);
+  if (/^\s*y/i.test(answer)) cli.note(sharedReport(await joinTeam(snapshot, remote)).text);
+  else if (/^\s*n/i.test(answer)) leaveTeam(snapshot);
 }
 
 function tellNews(cli: Cli, before: Snapshot, after: Snapshot): void {
-  const sharing = sharingOf(after);
+  const sharing = teamStatusOf(after);
   if (!sharing) return;
-  const known = sharingLines(sharingOf(before) ?? sharing, Date.now());
+  const known = teamStatusLines(teamStatusOf(before) ?? sharing, Date.now());
   const news = [...sharing.clashes, ...sharing.withheld].map(({ message }) => oneLine(message));
   if (sharing.failure) {
     cli.note(lines(sharing.failure.message, sharing.unsent > 0 && unsentText(sharing.unsent)));

@@ -6,11 +6,11 @@ import { runGit } from '../../base/git/run';
 import { commitsAfter, hasCommit } from '../../base/git/sideStore';
 import { some } from '../../base/text/text';
 import type { Claim } from '../../core/ledger/rules/claim';
-import { advance, NO_STANDING } from '../../core/ledger/rules/standing';
+import { advance, NO_TOTALS } from '../../core/ledger/rules/totals';
 import { readHistory, readLedger } from '../../core/ledger/store/read';
 import { note } from '../../core/remote/exchange';
 import { busy, withoutPassword } from '../../core/remote/rules/failures';
-import type { ShareOutcome } from '../../core/remote/rules/text';
+import type { JoinOutcome } from '../../core/remote/rules/text';
 import { readBatches, unpackBatches, writeBatch } from '../../core/remote/store/batches';
 import { noteContact } from '../../core/remote/store/contact';
 import { fetchLedger, pushLedger, remoteTip } from '../../core/remote/store/remote';
@@ -22,9 +22,9 @@ import { listRemotes, noteAnswered, readInvitation, TEAM_FILE, writeInvitation }
 
 export { listRemotes };
 
-export interface Shared {
+export interface Joined {
   snapshot: Snapshot;
-  outcome: ShareOutcome;
+  outcome: JoinOutcome;
   /** The file that was written, and is to be committed, so that other clones are asked to join. */
   invitation?: string;
 }
@@ -35,7 +35,7 @@ const TRIES = 30;
  * Shares the ledger through a remote, with this clone's claims. Running it again mends a ledger that was deleted or
  * rewritten. With `restore`, this clone's copy replaces whatever the remote holds.
  */
-export async function shareLedger(snapshot: Snapshot, given: string, { restore = false } = {}): Promise<Shared> {
+export async function joinTeam(snapshot: Snapshot, given: string, { restore = false } = {}): Promise<Joined> {
   const { location } = snapshot;
   const { remote, isNamed } = await resolveRemote(location, given);
   const restored = await putBack(location, remote, restore);
@@ -57,7 +57,7 @@ export async function shareLedger(snapshot: Snapshot, given: string, { restore =
 }
 
 /** Stops sharing, or declines to start. This clone keeps its own claims, and the remote is not told. */
-export function stopSharing(snapshot: Snapshot): void {
+export function leaveTeam(snapshot: Snapshot): void {
   if (snapshot.location.kind === 'plain') return;
   noteAnswered(snapshot.location);
   note(snapshot, ({ team }) => team && { type: 'left' });
@@ -100,7 +100,7 @@ async function tryToJoin(snapshot: Snapshot, remote: string): Promise<'created' 
   }
 
   const events = batches.flatMap((batch) => batch.events);
-  await unpackBatches(location, batches, events.reduce(advance, NO_STANDING));
+  await unpackBatches(location, batches, events.reduce(advance, NO_TOTALS));
   let outcome: 'created' | 'joined' | undefined;
   note(snapshot, ({ seq }) => {
     outcome = seq !== local.seq ? undefined : found === undefined ? 'created' : 'joined';

@@ -2,29 +2,35 @@ import path from 'node:path';
 import * as vscode from 'vscode';
 import { count, some } from '../../base/text/text';
 import { claimViewer } from '../../core/ledger/claimView';
-import { pickClaim, pickTarget, registerCommands, type Target, type TargetArgument } from '../../hosts/editor/commands';
+import {
+  type CommandSubject,
+  pickClaim,
+  pickSubject,
+  registerCommands,
+  type SubjectArgument,
+} from '../../hosts/editor/commands';
 import { type Buttons, inform, noIcons, warn } from '../../hosts/editor/messages';
 import type { Repository } from '../../hosts/editor/repository';
 import type { Workspace } from '../../hosts/editor/workspace';
 import { unclaimedItems } from '../claims/editor/pickTask';
 import { pickKept } from '../claims/editor/prompts';
-import { complete, showRefusal } from '../claims/editor/start';
+import { completeAndStart, showRefusal } from '../claims/editor/start';
 import { withChecks } from '../delivery/editor/progress';
 import { type Cleaned, cleanUpWorktrees } from './cleanup';
 import { claimInWorktree, dirtyFilesOf, type Started } from './start';
 
 export function registerWorktrees(workspace: Workspace): vscode.Disposable {
   return registerCommands({
-    'remit.startInWorktree': async (argument: TargetArgument) => {
-      const target = await pickTarget(workspace, argument);
+    'remit.startInWorktree': async (argument: SubjectArgument) => {
+      const target = await pickSubject(workspace, argument);
       if (target) await start(workspace, target);
     },
-    'remit.openWorktree': async (argument: TargetArgument) => {
+    'remit.openWorktree': async (argument: SubjectArgument) => {
       const target = await pickClaim(workspace, argument, "Open which task's worktree?");
       if (target) await openWorktreeOf(target);
     },
-    'remit.cleanUpWorktrees': async (argument: TargetArgument) => {
-      const target = await pickTarget(workspace, argument);
+    'remit.cleanUpWorktrees': async (argument: SubjectArgument) => {
+      const target = await pickSubject(workspace, argument);
       if (target) await cleanUp(target.repository);
     },
   });
@@ -42,9 +48,9 @@ export function offerWorktree(repository: Repository, { claim, worktree, message
   else warn(`${text} Its setup did not pass: run "${worktree.setup.command ?? ''}" there again.`, buttons);
 }
 
-async function start(workspace: Workspace, { repository, task: given }: Target): Promise<void> {
+async function start(workspace: Workspace, { repository, task: given }: CommandSubject): Promise<void> {
   const task = given ?? (await pickOpenTask(repository));
-  if (task === undefined || !(await complete(repository, task))) return;
+  if (task === undefined || !(await completeAndStart(repository, task))) return;
   const dirtyFiles = await dirtyFilesOf(await repository.refresh(), task);
   const dirty = dirtyFiles.length > 0 ? await pickKept(task, dirtyFiles) : 'avoid';
   if (!dirty) return;
@@ -66,7 +72,7 @@ async function pickOpenTask(repository: Repository): Promise<string | undefined>
   return (await vscode.window.showQuickPick(unclaimedItems(snapshot), options))?.task;
 }
 
-async function openWorktreeOf({ repository, task }: Required<Target>): Promise<void> {
+async function openWorktreeOf({ repository, task }: Required<CommandSubject>): Promise<void> {
   const snapshot = await repository.refresh();
   const claim = snapshot.claims.find((candidate) => candidate.task === task);
   const folder = claim && claimViewer(snapshot)(claim).worktree;

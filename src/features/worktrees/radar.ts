@@ -1,6 +1,6 @@
 import { isRemitError } from '../../base/errors';
 import { runGit } from '../../base/git/run';
-import { changesSince, readStatus, type Status } from '../../base/git/status';
+import { changesSince, readStatus, type WorktreeStatus } from '../../base/git/status';
 import { trialMerge } from '../../base/git/trialMerge';
 import { type Worktree, worktreesOf } from '../../base/git/worktrees';
 import type { Change } from '../../base/paths/change';
@@ -52,7 +52,7 @@ export async function scanRadar(snapshot: Snapshot, signal?: AbortSignal): Promi
 
 interface Work {
   location: Location;
-  status: Status;
+  status: WorktreeStatus;
   /** What it changed itself, as against what it took in from the target. Absent for the target, whose own it all is. */
   own?: Set<string>;
 }

@@ -50,7 +50,7 @@ export async function claimInWorktree(
   task: string,
   options: ClaimOptions & WorktreeOptions = {},
 ): Promise<Started> {
-  return setUp(context.snapshot, await claimWithoutSetup(context, task, options), options);
+  return withSetup(context.snapshot, await claimWithoutSetup(context, task, options), options);
 }
 
 /** The setup runs after the caller's turn, so that a slow one keeps nobody else from their next task. */
@@ -58,7 +58,7 @@ export async function claimNextInWorktree(
   context: Context,
   options: ClaimOptions & WorktreeOptions,
 ): Promise<Started & { task: string }> {
-  return setUp(context.snapshot, await claimNext(context, options, claimWithoutSetup), options);
+  return withSetup(context.snapshot, await claimNext(context, options, claimWithoutSetup), options);
 }
 
 async function claimWithoutSetup(
@@ -111,7 +111,7 @@ async function claimWithoutSetup(
   });
 }
 
-async function setUp<Outcome extends Started>(
+async function withSetup<Outcome extends Started>(
   snapshot: Snapshot,
   outcome: Outcome,
   progress: Progress,

@@ -4,7 +4,7 @@ import { Command, InvalidArgumentError, Option } from '@commander-js/extra-typin
 import { RemitError } from '../../base/errors';
 import { printable } from '../../base/text/text';
 import { agentCaller } from '../../core/callers/agentCaller';
-import { hintsFromEnvironment, type SessionHints } from '../../core/callers/rules/caller';
+import { type CallerHints, hintsFromEnvironment } from '../../core/callers/rules/caller';
 import { type Context, openContext } from '../../core/context';
 import { locate } from '../../core/snapshot';
 
@@ -48,14 +48,14 @@ export class Cli {
       : literal;
   }
 
-  hints(task?: string): SessionHints {
+  hints(task?: string): CallerHints {
     const hints = hintsFromEnvironment(process.env);
     const { agent, binding = hints.binding } = agentCaller(locate(this.directory), process.env);
     return { ...hints, task, agent, binding, integrator: this.program.opts().asIntegrator ?? hints.integrator };
   }
 
   /** Each session that this may be: subagents that run commands at the same time cannot be told apart. */
-  possibleHints(task?: string): SessionHints[] {
+  possibleHints(task?: string): CallerHints[] {
     const hints = this.hints(task);
     const { candidates } = agentCaller(locate(this.directory), process.env);
     return candidates.length > 1 ? candidates.map((binding) => ({ ...hints, binding })) : [hints];
@@ -101,4 +101,4 @@ export function wholeNumber(value: string): number {
   return Number(value);
 }
 
-export const sessionOption = () => new Option('--task <task>', "the task that you work on (default: the session's)");
+export const ownTaskOption = () => new Option('--task <task>', "the task that you work on (default: the session's)");

@@ -20,7 +20,7 @@ import { addClaim } from '../../features/start/cli/claim';
 import { addRun } from '../../features/start/cli/run';
 import { addLog, addStatus } from '../../features/status/cli/status';
 import { addWho } from '../../features/status/cli/who';
-import { addShare } from '../../features/team/cli';
+import { addTeam } from '../../features/team/cli';
 import { addCleanup } from '../../features/worktrees/cli';
 import { Cli } from './cli';
 import { addServers, type Servers } from './servers';
@@ -66,7 +66,7 @@ export async function main(args: readonly string[], servers: Servers): Promise<v
     ],
     ['Work side by side:', [addPlan, addRun, addExclusive, addWait, addNext, addExplain]],
     ['Integrate:', [addGate]],
-    ['Set up:', [addInstall, addShare, addDoctor, () => addServers(cli, servers)]],
+    ['Set up:', [addInstall, addTeam, addDoctor, () => addServers(cli, servers)]],
   ];
   for (const [heading, adders] of groups) {
     program.commandsGroup(heading);

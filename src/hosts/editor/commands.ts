@@ -8,12 +8,12 @@ import type { Repository } from './repository';
 import type { Workspace } from './workspace';
 
 /** What a command acts on. A row of a tree is one; a program may pass a task's id instead. */
-export interface Target {
+export interface CommandSubject {
   repository: Repository;
   task?: string;
 }
 
-export type TargetArgument = Partial<Target> | string | undefined;
+export type SubjectArgument = Partial<CommandSubject> | string | undefined;
 
 /** Registers commands by id. A failure is shown to the person, and gives undefined. */
 export function registerCommands(commands: Record<string, (...args: never[]) => unknown>): vscode.Disposable {
@@ -28,7 +28,10 @@ export const execute = ({ command, arguments: args = [] }: vscode.Command): Then
   vscode.commands.executeCommand(command, ...(args as unknown[]));
 
 /** The repository that a command is about: its argument's, the active file's, or the one that the person picks. */
-export async function pickTarget(workspace: Workspace, argument?: TargetArgument): Promise<Target | undefined> {
+export async function pickSubject(
+  workspace: Workspace,
+  argument?: SubjectArgument,
+): Promise<CommandSubject | undefined> {
   const { repository: given, task } =
     typeof argument === 'string' ? { task: argument, repository: undefined } : (argument ?? {});
   if (given) return { repository: given, task };
@@ -55,15 +58,15 @@ export async function pickTarget(workspace: Workspace, argument?: TargetArgument
 /** The claim that a command is about: its argument's, the session's, or the one that the person picks. */
 export async function pickClaim(
   workspace: Workspace,
-  argument: TargetArgument,
+  argument: SubjectArgument,
   title: string,
-): Promise<Required<Target> | undefined> {
-  const target = await pickTarget(workspace, argument);
-  if (!target) return undefined;
-  const { repository } = target;
+): Promise<Required<CommandSubject> | undefined> {
+  const subject = await pickSubject(workspace, argument);
+  if (!subject) return undefined;
+  const { repository } = subject;
   const task =
-    target.task ??
-    repository.session.claim?.task ??
+    subject.task ??
+    repository.caller.claim?.task ??
     (await pickAmong(repository, repository.snapshot.claims, title))?.task;
   return task === undefined ? undefined : { repository, task };
 }
@@ -89,9 +92,9 @@ export async function pickAmong(
 /** A command that acts on one claim, and shows the result. */
 export const onClaim =
   (workspace: Workspace, title: string, run: (context: Context, repository: Repository) => Promise<unknown>) =>
-  async (argument: TargetArgument) => {
-    const target = await pickClaim(workspace, argument, title);
-    if (!target) return;
-    await run(await target.repository.context(target.task), target.repository);
-    await target.repository.refresh();
+  async (argument: SubjectArgument) => {
+    const subject = await pickClaim(workspace, argument, title);
+    if (!subject) return;
+    await run(await subject.repository.context(subject.task), subject.repository);
+    await subject.repository.refresh();
   };

@@ -2,7 +2,7 @@ import path from 'node:path';
 import { setImmediate } from 'node:timers/promises';
 import * as vscode from 'vscode';
 import { toRemitError } from '../../base/errors';
-import { hintsFromEnvironment, resolveSession, type Session, type SessionHints } from '../../core/callers/rules/caller';
+import { type Caller, type CallerHints, hintsFromEnvironment, resolveCaller } from '../../core/callers/rules/caller';
 import { type Context, contextOf } from '../../core/context';
 import type { Claim } from '../../core/ledger/rules/claim';
 import { judge, type Judgement } from '../../core/ownership/rules/verdict';
@@ -11,7 +11,7 @@ import { SnapshotWatcher } from '../../core/watch';
 import { Debouncer } from './debounce';
 
 /** What this window has chosen to be in a repository. It outlives a reload. */
-type Choice = Pick<SessionHints, 'binding' | 'integrator'>;
+type WindowChoice = Pick<CallerHints, 'binding' | 'integrator'>;
 
 /** One worktree: its latest snapshot, kept fresh, and this window's session in it. */
 export class Repository implements vscode.Disposable {
@@ -42,7 +42,7 @@ export class Repository implements vscode.Disposable {
     public snapshot: Snapshot,
     private readonly memento: vscode.Memento,
     private readonly log: vscode.LogOutputChannel,
-    readonly sessionKey = `session:${snapshot.location.root}`,
+    readonly choiceKey = `session:${snapshot.location.root}`,
   ) {
     this.watcher.follow(snapshot);
     this.stateEvents.request();
@@ -56,8 +56,8 @@ export class Repository implements vscode.Disposable {
     return path.basename(this.root);
   }
 
-  get session(): Session {
-    return resolveSession(this.hints(), this.snapshot);
+  get caller(): Caller {
+    return resolveCaller(this.hints(), this.snapshot);
   }
 
   /** `file` is from the root. */
@@ -66,7 +66,7 @@ export class Repository implements vscode.Disposable {
   }
 
   judge(file: string): Judgement {
-    return judge(file, this.session, this.snapshot);
+    return judge(file, this.caller, this.snapshot);
   }
 
   /** A fresh context for an action on the session's task, or on `task`. */
@@ -76,8 +76,8 @@ export class Repository implements vscode.Disposable {
   }
 
   /** Changes what this window is: pass `binding: undefined` to leave a session. */
-  async choose(change: Choice): Promise<void> {
-    await this.memento.update(this.sessionKey, { ...this.memento.get<Choice>(this.sessionKey), ...change });
+  async choose(change: WindowChoice): Promise<void> {
+    await this.memento.update(this.choiceKey, { ...this.memento.get<WindowChoice>(this.choiceKey), ...change });
     await this.refresh();
   }
 
@@ -118,8 +118,8 @@ export class Repository implements vscode.Disposable {
     vscode.Disposable.from(watcher, stateEvents, fileEvents, barrierCheck, changed, filesChanged).dispose();
   }
 
-  private hints(): SessionHints {
-    return { ...hintsFromEnvironment(process.env), ...this.memento.get<Choice>(this.sessionKey) };
+  private hints(): CallerHints {
+    return { ...hintsFromEnvironment(process.env), ...this.memento.get<WindowChoice>(this.choiceKey) };
   }
 
   private async read(): Promise<Snapshot> {

@@ -1,6 +1,6 @@
 import path from 'node:path';
 import * as vscode from 'vscode';
-import { fileAt } from '../../base/git/status';
+import { fileAt } from '../../core/paths';
 import { locate } from '../../core/snapshot';
 
 export const REVISION_SCHEME = 'remit-revision';

@@ -83,7 +83,7 @@ export class Workspace implements vscode.Disposable {
     if (location.kind === 'plain') return this.inOpenFolder(uri);
     // Agents make worktrees inside the open folder. Their files are judged there, under this window's session.
     const host = this.repositories.find(({ snapshot }) => snapshot.location.commonDir === location.commonDir);
-    if (host?.snapshot.inUse) this.open(location, host.sessionKey).catch(() => undefined);
+    if (host?.snapshot.inUse) this.open(location, host.choiceKey).catch(() => undefined);
     return undefined;
   }
 
@@ -118,11 +118,11 @@ export class Workspace implements vscode.Disposable {
     vscode.Disposable.from(...this.all, this.subscriptions).dispose();
   }
 
-  private open(location: Location, sessionKey?: string): Promise<Repository> {
+  private open(location: Location, choiceKey?: string): Promise<Repository> {
     const opening =
       this.opening.get(location.root) ??
       readApart(location).then((snapshot) => {
-        const repository = new Repository(snapshot, this.context.workspaceState, this.log, sessionKey);
+        const repository = new Repository(snapshot, this.context.workspaceState, this.log, choiceKey);
         repository.onDidChange(() => this.announce());
         repository.onDidChangeFiles(({ git }) => this.filesChanged.fire({ repository, git }));
         this.byRoot.set(location.root, repository);

@@ -14,7 +14,7 @@ export async function runHook(agent: string): Promise<void> {
     print(2, oneLine(`Remit has no hook for "${agent}", so nothing was checked. Choose from: ${names}.`));
     return;
   }
-  const payload = await readInput().then(parsePayload, () => undefined);
+  const payload = await readStdin().then(parsePayload, () => undefined);
   const dialect = dialectFor(agent, payload) as Dialect;
   const { answer, event } = await answerTo(dialect, payload);
   const reply = dialect.reply(answer, payload && eventName(payload), event);
@@ -38,7 +38,7 @@ async function answerTo(
 }
 
 /** Setting up Node's streams costs more than a whole verdict, so they serve only an input that would not wait. */
-async function readInput(): Promise<Buffer> {
+async function readStdin(): Promise<Buffer> {
   const chunks: Buffer[] = [];
   try {
     for (;;) {

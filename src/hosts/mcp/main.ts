@@ -18,7 +18,7 @@ import { planTool } from '../../features/plan/mcp';
 import { proposeTool } from '../../features/proposals/mcp';
 import { statusTool, whoTool } from '../../features/status/mcp';
 import { radarTool } from '../../features/worktrees/mcp';
-import { Workspace } from './tool';
+import { ServerState } from './tool';
 
 const TOOLS = [
   statusTool,
@@ -48,7 +48,7 @@ const INSTRUCTIONS =
 
 /** Serves the tools on standard input and output, until the client closes them. */
 export async function runMcp(directory: string): Promise<void> {
-  const workspace = new Workspace(directory);
+  const workspace = new ServerState(directory);
   const ended = new AbortController();
   const connection = serveStdio(
     () => {

@@ -5,7 +5,7 @@ import * as z from 'zod';
 import { AGENTS } from '../../agents/commands';
 import { RemitError, toRemitError } from '../../base/errors';
 import { printable } from '../../base/text/text';
-import { hintsFromEnvironment, type SessionHints } from '../../core/callers/rules/caller';
+import { type CallerHints, hintsFromEnvironment } from '../../core/callers/rules/caller';
 import { type Context, openContext } from '../../core/context';
 import { claimViewer } from '../../core/ledger/claimView';
 import type { Claim } from '../../core/ledger/rules/claim';
@@ -26,7 +26,7 @@ export interface ToolDefinition<Shape extends z.ZodRawShape> {
 export interface Call {
   /** The session of `task`, or of no task. */
   open(task?: string): Promise<Context>;
-  hints(task?: string): SessionHints;
+  hints(task?: string): CallerHints;
   /** Where the agent works. */
   directory: string;
   /** Remembers that this server's agent holds the claim, so that it is refused after a takeover. */
@@ -42,7 +42,7 @@ export interface Reply {
   refused?: boolean;
 }
 
-export type Tool = (server: McpServer, workspace: Workspace, ended: AbortSignal) => void;
+export type Tool = (server: McpServer, workspace: ServerState, ended: AbortSignal) => void;
 
 export const taskArgument = z.string().describe("The task's id, as status lists it.");
 
@@ -95,14 +95,14 @@ function toResult({ message, data, refused = false }: Reply): CallToolResult {
 }
 
 /** What one server knows between calls. Subagents share it, so it has a claim for each task and no task of its own. */
-export class Workspace {
+export class ServerState {
   private readonly claimIds = new Map<string, string>();
 
   constructor(private readonly home: string) {}
 
   call(given: string | undefined, agent: string, signal: AbortSignal): Call {
     const directory = this.checked(given);
-    const hints = (task?: string): SessionHints => {
+    const hints = (task?: string): CallerHints => {
       const inherited = hintsFromEnvironment(process.env);
       return { ...inherited, task, agent, binding: this.claimIds.get(task ?? '') ?? inherited.binding };
     };
@@ -114,7 +114,7 @@ export class Workspace {
       open: async (task) => {
         const context = await openContext(directory, hints(task));
         // An agent that moved to its task's worktree still talks to the server that it started with.
-        const { claim } = context.session;
+        const { claim } = context.caller;
         const view =
           given === undefined && claim && this.claimIds.get(claim.task) === claim.id
             ? claimViewer(context.snapshot)(claim)

@@ -1,7 +1,7 @@
 import type { Claim } from '../../ledger/rules/claim';
 
 /** What a writer knows about itself, strongest first. */
-export interface SessionHints {
+export interface CallerHints {
   /** `--task`, or a tool's argument. */
   task?: string;
   /** The id of the claim that this window or agent made or resumed. */
@@ -13,7 +13,7 @@ export interface SessionHints {
   agent?: string;
 }
 
-export interface Session {
+export interface Caller {
   /** The task that it names, claimed or not. */
   task?: string;
   /** The live claim of that task, which may be held from another worktree. */
@@ -24,7 +24,7 @@ export interface Session {
   agent?: string;
 }
 
-interface Surroundings {
+interface KnownClaims {
   claims: readonly Claim[];
   /** The one claim of this worktree, if it is a task worktree. */
   worktreeClaim?: Claim;
@@ -32,7 +32,7 @@ interface Surroundings {
 }
 
 /** A binding to a claim that has ended counts for nothing: that session is an outsider again. */
-export function resolveSession(hints: SessionHints, { claims, worktreeClaim, integration }: Surroundings): Session {
+export function resolveCaller(hints: CallerHints, { claims, worktreeClaim, integration }: KnownClaims): Caller {
   const { binding, agent } = hints;
   const supersededBy =
     binding === undefined ? undefined : claims.find(({ supersedes }) => supersedes.includes(binding));
@@ -44,11 +44,11 @@ export function resolveSession(hints: SessionHints, { claims, worktreeClaim, int
 }
 
 /** The claim under which a session writes in this worktree. */
-export function workingClaim({ claim, supersededBy }: Session, { worktree }: { worktree?: string }): Claim | undefined {
+export function workingClaim({ claim, supersededBy }: Caller, { worktree }: { worktree?: string }): Claim | undefined {
   return !supersededBy && claim?.worktree === worktree ? claim : undefined;
 }
 
-export function hintsFromEnvironment(env: Record<string, string | undefined>): SessionHints {
+export function hintsFromEnvironment(env: Record<string, string | undefined>): CallerHints {
   const given = (name: string) => (env[name] === '' ? undefined : env[name]);
   return { envTask: given('REMIT_TASK'), binding: given('REMIT_CLAIM'), integrator: env.REMIT_INTEGRATOR === '1' };
 }

@@ -12,8 +12,8 @@ const BINDING = '.binding';
 /** An agent's id as part of a file name. The usual kind spares a hook the cost of `slug`'s Unicode tables. */
 export const idName = (id: string): string => (/^[\w-]{5,48}$/.test(id) ? id : slug(id));
 
-const sessionsDir = ({ stateDir }: Location) => path.join(stateDir, 'sessions');
-const folderOf = (location: Location, session: string) => path.join(sessionsDir(location), idName(session));
+const conversationsDir = ({ stateDir }: Location) => path.join(stateDir, 'sessions');
+const folderOf = (location: Location, session: string) => path.join(conversationsDir(location), idName(session));
 const fileOf = (location: Location, { session, subagent }: AgentId, extension: string) =>
   path.join(folderOf(location, session), (subagent === undefined ? 'main' : `sub-${idName(subagent)}`) + extension);
 const claimIn = (file: string) => (readStored(file) as { claim: string } | undefined)?.claim;
@@ -44,9 +44,9 @@ export function writeTold(location: Location, id: AgentId, keys: readonly string
 }
 
 /** No event says that a conversation is over for good, so old ones go once none of their claims `isLive`. */
-export function removeOldSessions(location: Location, isLive: (claim: string) => boolean): void {
-  for (const name of listFolder(sessionsDir(location))) {
-    const folder = path.join(sessionsDir(location), name);
+export function removeOldConversations(location: Location, isLive: (claim: string) => boolean): void {
+  for (const name of listFolder(conversationsDir(location))) {
+    const folder = path.join(conversationsDir(location), name);
     const isOld = Date.now() - (statOf(folder)?.mtimeMs ?? Infinity) > KEPT_MS;
     if (isOld && !readBindings(location, name).some(isLive)) fs.rmSync(folder, { recursive: true, force: true });
   }

@@ -1,40 +1,40 @@
-// What agents are in the middle of in one worktree. Each mark is a file, and its time is the file's.
+// What agents are in the middle of in one worktree. Each turn is a file, and its time is the file's.
 import fs from 'node:fs';
 import path from 'node:path';
 import type { AgentId } from '../../../agents/agentEvents';
 import { ifPresent, listFolder, readStored, replaceFile, statOf, storedText, touch } from '../../../base/files/files';
 import { ensureStateDir, type Location } from '../../../base/git/location';
-import type { SessionHints } from '../rules/caller';
+import type { CallerHints } from '../rules/caller';
 import { idName } from './bindings';
 
-export interface Mark {
+export interface Turn {
   /** `busy`: it has edited in this turn. `shell`: a command of its own is running. */
   kind: 'busy' | 'shell';
   id: AgentId;
-  hints: SessionHints;
+  hints: CallerHints;
   at: number;
 }
 
-/** An interrupted agent reports no end of its turn, so a mark lapses this long after its last renewal. */
+/** An interrupted agent reports no end of its turn, so its file lapses this long after its last renewal. */
 const LAPSES_MS = 5 * 60_000;
 const KEPT_MS = 86_400_000;
 
-const marksDir = ({ localDir }: Location) => path.join(localDir, 'marks');
+const turnsDir = ({ localDir }: Location) => path.join(localDir, 'marks');
 const prefixOf = ({ session, subagent }: AgentId) =>
   `${idName(session)}+${subagent === undefined ? '' : idName(subagent)}+`;
-const busyFile = (location: Location, id: AgentId) => path.join(marksDir(location), `${prefixOf(id)}busy`);
+const busyFile = (location: Location, id: AgentId) => path.join(turnsDir(location), `${prefixOf(id)}busy`);
 const shellFile = (location: Location, id: AgentId, line: string) =>
-  path.join(marksDir(location), `${prefixOf(id)}${line.length}-${line.slice(-40).replace(/\W/g, '')}.shell`);
+  path.join(turnsDir(location), `${prefixOf(id)}${line.length}-${line.slice(-40).replace(/\W/g, '')}.shell`);
 const isLive = (at: number) => Date.now() - at < LAPSES_MS;
 
-/** Marks the agent as busy, and tells whether it was already. */
-export function markBusy(location: Location, id: AgentId, hints: SessionHints): boolean {
+/** Notes that the agent is busy, and tells whether it was already. */
+export function noteBusy(location: Location, id: AgentId, hints: CallerHints): boolean {
   if (renewBusy(location, id)) return true;
-  writeMark(location, busyFile(location, id), { kind: 'busy', id, hints });
+  writeTurn(location, busyFile(location, id), { kind: 'busy', id, hints });
   return false;
 }
 
-/** Keeps a live mark from lapsing, and tells whether there is one. */
+/** Keeps a live turn from lapsing, and tells whether there is one. */
 export function renewBusy(location: Location, id: AgentId): boolean {
   const file = busyFile(location, id);
   if (!isLive(statOf(file)?.mtimeMs ?? 0)) return false;
@@ -46,11 +46,11 @@ export function clearBusy(location: Location, id: AgentId): void {
   remove(busyFile(location, id));
 }
 
-export function markShell(location: Location, id: AgentId, hints: SessionHints, line: string): void {
-  writeMark(location, shellFile(location, id, line), { kind: 'shell', id, hints });
+export function noteShell(location: Location, id: AgentId, hints: CallerHints, line: string): void {
+  writeTurn(location, shellFile(location, id, line), { kind: 'shell', id, hints });
 }
 
-/** Ends a command's mark, and gives its start by the disk's own clock. */
+/** Ends a command, and gives its start by the disk's own clock. */
 export function takeShell(location: Location, id: AgentId, line: string): number | undefined {
   const file = shellFile(location, id, line);
   const at = statOf(file)?.mtimeMs;
@@ -58,21 +58,21 @@ export function takeShell(location: Location, id: AgentId, line: string): number
   return at;
 }
 
-/** Removes all of an agent's marks, and any that others left behind long ago. */
-export function clearMarks(location: Location, id: AgentId): void {
-  for (const name of listFolder(marksDir(location))) {
-    const file = path.join(marksDir(location), name);
+/** Removes all of an agent's turns, and any that others left behind long ago. */
+export function clearTurns(location: Location, id: AgentId): void {
+  for (const name of listFolder(turnsDir(location))) {
+    const file = path.join(turnsDir(location), name);
     if (name.startsWith(prefixOf(id)) || Date.now() - (statOf(file)?.mtimeMs ?? Infinity) > KEPT_MS) remove(file);
   }
 }
 
-/** The marks that have not lapsed. */
-export function readMarks(location: Location): Mark[] {
-  return listFolder(marksDir(location)).flatMap((name) => {
-    const file = path.join(marksDir(location), name);
+/** The turns that have not lapsed. */
+export function readTurns(location: Location): Turn[] {
+  return listFolder(turnsDir(location)).flatMap((name) => {
+    const file = path.join(turnsDir(location), name);
     const at = statOf(file)?.mtimeMs ?? 0;
-    const mark = isLive(at) ? (readStored(file) as Omit<Mark, 'at'> | undefined) : undefined;
-    return mark ? { ...mark, at } : [];
+    const turn = isLive(at) ? (readStored(file) as Omit<Turn, 'at'> | undefined) : undefined;
+    return turn ? { ...turn, at } : [];
   });
 }
 
@@ -86,9 +86,9 @@ export function writeDeleted(location: Location, paths: readonly string[]): void
   replaceFile(deletedFile(location), storedText({ paths }));
 }
 
-function writeMark(location: Location, file: string, mark: Omit<Mark, 'at'>): void {
+function writeTurn(location: Location, file: string, turn: Omit<Turn, 'at'>): void {
   if (!statOf(location.stateDir)) ensureStateDir(location);
-  replaceFile(file, storedText(mark));
+  replaceFile(file, storedText(turn));
 }
 
 function remove(file: string): void {

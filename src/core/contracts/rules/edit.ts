@@ -1,8 +1,8 @@
 import { Document, isScalar, isSeq } from 'yaml';
 import { RemitError } from '../../../base/errors';
 import { acceptanceItem, addItems, setOwner } from './fieldEdits';
-import { isProse } from './items';
-import { type Draft, readContracts } from './readContracts';
+import { isSentence } from './items';
+import { type PlacedContract, readContracts } from './readContracts';
 import { quoted } from './suggest';
 import { encode } from './syntax/encoding';
 import { readSource, type Source, toProblems } from './syntax/source';
@@ -29,7 +29,7 @@ export function newContractText(fields: NewContract): string {
     dependsOn: fields.dependsOn,
     exclusivePaths: fields.exclusivePaths,
     resources: fields.resources,
-    inputSnapshot: fields.inputs?.map((input) => (input.sha256 || isProse(input.path) ? input : input.path)),
+    inputSnapshot: fields.inputs?.map((input) => (input.sha256 || isSentence(input.path) ? input : input.path)),
     requestedSharedWrites: fields.requestedSharedWrites,
     acceptance: fields.acceptance.map(acceptanceItem),
     stopConditions: fields.stopConditions,
@@ -82,7 +82,8 @@ export function editContract(
     current = readContracts(source, root).drafts;
   }
 
-  const others = (all: Draft[]) => JSON.stringify(all.map(({ terms, sound }, at) => [sound, at === index || terms]));
+  const others = (all: PlacedContract[]) =>
+    JSON.stringify(all.map(({ terms, sound }, at) => [sound, at === index || terms]));
   if (others(current) !== others(drafts)) {
     const before = new Set(faults.map(({ message }) => message));
     const added = readContracts(source, root).faults.find(({ message }) => !before.has(message));
@@ -91,7 +92,7 @@ export function editContract(
   return encode({ ...original, text: source.text });
 }
 
-function changeSplices(source: Source, draft: Draft, change: ContractChange): Splice[] {
+function changeSplices(source: Source, draft: PlacedContract, change: ContractChange): Splice[] {
   return [
     ...(change.owner === undefined ? [] : setOwner(source, draft, change.owner)),
     ...addItems(source, draft, 'exclusivePaths', change.addExclusivePaths),

@@ -1,14 +1,14 @@
-import type { Draft } from './readContracts';
+import type { PlacedContract } from './readContracts';
 import { findEntry } from './reader';
 import type { Source } from './syntax/source';
-import { appendEntry, appendItems, type Item, setValue, type Splice } from './syntax/splice';
+import { appendEntry, appendItems, type ListItem, setValue, type Splice } from './syntax/splice';
 import type { Acceptance } from './types';
 
 type ListField =
   'exclusivePaths' | 'acceptance' | 'stopConditions' | 'requestedSharedWrites' | 'sharedArtifacts' | 'dependsOn';
 
 /** Adds the items that a list lacks, whether it is written as a list, as one value, through an alias or not at all. */
-export function addItems(source: Source, draft: Draft, field: ListField, items: Item[] = []): Splice[] {
+export function addItems(source: Source, draft: PlacedContract, field: ListField, items: ListItem[] = []): Splice[] {
   const present = presentItems(draft, field);
   const known = new Set(present.map((item) => JSON.stringify(item)));
   const added = items.filter((item) => known.size < known.add(JSON.stringify(item)).size);
@@ -21,20 +21,20 @@ export function addItems(source: Source, draft: Draft, field: ListField, items: 
   return setValue(source, entry, [...(lonePath ? [value.text] : present), ...added]);
 }
 
-export function setOwner(source: Source, draft: Draft, owner: string): Splice[] {
+export function setOwner(source: Source, draft: PlacedContract, owner: string): Splice[] {
   if (owner === draft.terms.owner) return [];
   const entry = findEntry(draft.node.entries, 'owner');
   return entry ? setValue(source, entry, owner) : appendEntry(source, draft.node, spell(draft, 'owner'), owner);
 }
 
-function presentItems({ terms }: Draft, field: ListField): Item[] {
+function presentItems({ terms }: PlacedContract, field: ListField): ListItem[] {
   if (field === 'acceptance') return terms.acceptance.map(acceptanceItem);
   if (field !== 'sharedArtifacts') return terms[field];
   return terms.sharedArtifacts.map(({ path, regenerate }) => (regenerate ? { path, regenerate } : path));
 }
 
 /** Spells a new key as the contract spells its others. */
-function spell({ node }: Draft, field: string): string {
+function spell({ node }: PlacedContract, field: string): string {
   const keys = node.entries.map(({ key }) => key.text).filter((key) => !/^(x-|[$._])/i.test(key));
   const separator = /[_ -]/.exec(keys.join(''))?.[0];
   const key = separator ? field.replace(/[A-Z]/g, (letter) => separator + letter.toLowerCase()) : field;
@@ -43,7 +43,7 @@ function spell({ node }: Draft, field: string): string {
     : key;
 }
 
-export function acceptanceItem(item: Acceptance): Item {
+export function acceptanceItem(item: Acceptance): ListItem {
   if (item.kind === 'check') return item.name;
   return item.kind === 'run' ? { run: item.command } : { review: item.text };
 }

@@ -1,13 +1,13 @@
 import { normalizePattern, patternProblem } from '../../../base/paths/patterns';
 import type { Role } from './schema';
 import { quoted } from './suggest';
-import { error, type Fault, type TextNode } from './syntax/tree';
+import { error, type PlacedProblem, type TextNode } from './syntax/tree';
 
 /** Folders that start a path on someone's disk. Any other leading slash anchors a pattern at the root. */
 const ABSOLUTE = /^([a-z]:\/|\/\/|~\/|\$\{?HOME\b|%\w+%|\/(home|Users)\/[^/*]+\/[^/*]+\/|\/(mnt|Volumes)\/)/i;
 
 /** Turns a path as it was typed or pasted into a pattern from the root. */
-export function readPattern(node: TextNode, root: string): string | Fault {
+export function readPattern(node: TextNode, root: string): string | PlacedProblem {
   const fail = (code: string, advice: string, mended?: string) =>
     error(node, code, `${quoted(node.text)} ${advice}`, mended);
   const curly = /^[“”„‘’«`](.*)[“”‘’»`]$/.exec(node.text)?.[1];
@@ -33,7 +33,7 @@ export function readPattern(node: TextNode, root: string): string | Fault {
 }
 
 /** Whether an entry of `inputSnapshot` is a sentence or a link. `{path}` and `{note}` say which outright. */
-export function isProse(text: string): boolean {
+export function isSentence(text: string): boolean {
   if (/^(?!file:)[a-z][a-z+.-]+:\/\/|[，。、：；\n]/i.test(text)) return true;
   if (!/\s/.test(text)) return false;
   const endsLikePath = /([/\\*]|\.[a-z]\w{0,7})$/i.test(text);

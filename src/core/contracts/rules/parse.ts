@@ -20,8 +20,8 @@ export function parseContracts(
   return {
     contracts: drafts
       .filter(({ sound }) => sound)
-      .map(({ terms, line, marks }) => {
-        const checkPlaces = marks.flatMap(({ role, value, start, end }) =>
+      .map(({ terms, line, values }) => {
+        const checkPlaces = values.flatMap(({ role, value, start, end }) =>
           role === 'check' ? { name: value, ...locate(start), length: end - start } : [],
         );
         return { terms, file, line, ...(checkPlaces.length > 0 && { checkPlaces }) };

@@ -1,27 +1,27 @@
 import type * as z from 'zod/mini';
 import { expandBraces } from '../../../base/paths/braces';
 import { LIMITS } from './limits';
-import { findEntry, type Mark, Reader } from './reader';
+import { findEntry, type PlacedValue, Reader } from './reader';
 import { contractSchema } from './schema';
 import { closest, foldName, quoted } from './suggest';
 import { locator, type Source } from './syntax/source';
-import { error, type Fault, type MapNode, type Node, warning } from './syntax/tree';
+import { error, type MapNode, type Node, type PlacedProblem, warning } from './syntax/tree';
 import { type Acceptance, type Contract, INTEGRATION_FILE, type SharedArtifact, type Terms } from './types';
 
 /** A contract with the places of its values, for the features that point into its file. */
-export interface Draft extends Contract {
+export interface PlacedContract extends Contract {
   node: MapNode;
-  marks: Mark[];
+  values: PlacedValue[];
   /** False when it has an error. It is then not loaded: what is left of it could claim or check the wrong things. */
   sound: boolean;
 }
 
 const KIND = 'task_contract';
 
-export function readContracts(source: Source, root: string): { drafts: Draft[]; faults: Fault[] } {
+export function readContracts(source: Source, root: string): { drafts: PlacedContract[]; faults: PlacedProblem[] } {
   const nodes = source.documents.flatMap(candidates);
   const locate = locator(source.text);
-  const drafts: Draft[] = [];
+  const drafts: PlacedContract[] = [];
   const faults = source.faults.filter((fault) => fault.severity === 'warning');
   const syntaxErrors = source.faults.filter((fault) => fault.severity === 'error').sort((a, b) => a.start - b.start);
   if (nodes.length === 0) faults.push(...withoutEchoes(syntaxErrors));
@@ -52,23 +52,23 @@ export function readContracts(source: Source, root: string): { drafts: Draft[]; 
     if (wrapped.length > 0) continue;
     const reader = new Reader(source, root);
     const terms = toTerms(reader.read(node, contractSchema), source.file);
-    for (const mark of reader.marks) {
-      if (mark.field !== 'sharedArtifacts' || !mark.value.startsWith('!')) continue;
+    for (const placed of reader.values) {
+      if (placed.field !== 'sharedArtifacts' || !placed.value.startsWith('!')) continue;
       const message = `Only ${INTEGRATION_FILE} can take paths out of the shared artifacts. Move this there.`;
-      reader.faults.push(warning(mark, 'ignored_exclusion', message));
+      reader.faults.push(warning(placed, 'ignored_exclusion', message));
     }
     if (own.length === 0) for (const fault of reader.faults) faults.push(fault);
     const sound = own.length === 0 && reader.faults.every(({ severity }) => severity !== 'error');
-    drafts.push({ terms, file: source.file, line: locate(node.start).line, node, marks: reader.marks, sound });
+    drafts.push({ terms, file: source.file, line: locate(node.start).line, node, values: reader.values, sound });
     if (!sound) broken++;
-    for (const { role, value } of reader.marks)
+    for (const { role, value } of reader.values)
       if (role === 'pattern' || role === 'input') patterns += expandBraces(value)?.length ?? 0;
   }
   return { drafts, faults };
 }
 
 /** After a syntax error a parser stumbles again and again, so only the first is shown, with those of a known cause. */
-export function withoutEchoes(faults: Fault[]): Fault[] {
+export function withoutEchoes(faults: PlacedProblem[]): PlacedProblem[] {
   return faults.filter((fault, index) => index === 0 || fault.code !== 'syntax');
 }
 
@@ -86,7 +86,7 @@ function candidates(node: Node): Node[] {
 }
 
 /** Contracts under keys of the writer's own choice would otherwise load as one task that says nothing. */
-function wrappedContracts({ entries }: MapNode): Fault[] {
+function wrappedContracts({ entries }: MapNode): PlacedProblem[] {
   const hasPaths = (node: Node): boolean =>
     node.kind === 'list'
       ? node.items.some(hasPaths)
@@ -101,7 +101,7 @@ function wrappedContracts({ entries }: MapNode): Fault[] {
     );
 }
 
-function isOtherKind(node: MapNode, faults: Fault[]): boolean {
+function isOtherKind(node: MapNode, faults: PlacedProblem[]): boolean {
   const kind = findEntry([...node.entries, ...node.inherited], 'kind')?.value;
   if (kind?.kind !== 'text' || ['', foldName(KIND)].includes(foldName(kind.text))) return false;
   if (closest(kind.text, [KIND]) !== undefined || /^(task|contract)$/i.test(kind.text)) {

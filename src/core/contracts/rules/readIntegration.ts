@@ -1,17 +1,17 @@
 import { singleSpaced, toSharedArtifacts, withoutEchoes } from './readContracts';
-import { type Mark, Reader } from './reader';
+import { type PlacedValue, Reader } from './reader';
 import { integrationSchema } from './schema';
 import { closest, quoted } from './suggest';
 import type { Source } from './syntax/source';
 import { inlineText } from './syntax/splice';
-import { error, type Fault, type MapNode, warning } from './syntax/tree';
+import { error, type MapNode, type PlacedProblem, warning } from './syntax/tree';
 import { type Integration, NO_INTEGRATION } from './types';
 
 /** Keeps every value that can be read: one slip must not unprotect all the shared artifacts. */
 export function readIntegration(
   source: Source,
   root: string,
-): { integration: Integration; marks: Mark[]; faults: Fault[] } {
+): { integration: Integration; values: PlacedValue[]; faults: PlacedProblem[] } {
   const maps = source.documents.filter((node) => node.kind === 'map');
   const whole: MapNode = {
     kind: 'map',
@@ -41,12 +41,12 @@ export function readIntegration(
       error(node, 'invalid_value', 'This file is a set of keys, each with a colon and a space: "owner: alice".'),
     );
   }
-  for (const mark of reader.marks.slice(0, 1000)) {
-    if (mark.field !== 'globalChecks' || Object.hasOwn(integration.checks, mark.value)) continue;
-    const meant = closest(mark.value, Object.keys(integration.checks));
+  for (const placed of reader.values.slice(0, 1000)) {
+    if (placed.field !== 'globalChecks' || Object.hasOwn(integration.checks, placed.value)) continue;
+    const meant = closest(placed.value, Object.keys(integration.checks));
     const advice = meant === undefined ? 'Add it there, with its command.' : `Did you mean ${quoted(meant)}?`;
-    const message = `${quoted(mark.value)} is not under "checks", so it will not be run. ${advice}`;
-    faults.push(warning(mark, 'unknown_check', message, meant && inlineText(meant)));
+    const message = `${quoted(placed.value)} is not under "checks", so it will not be run. ${advice}`;
+    faults.push(warning(placed, 'unknown_check', message, meant && inlineText(meant)));
   }
-  return { integration, marks: reader.marks, faults };
+  return { integration, values: reader.values, faults };
 }

@@ -1,15 +1,15 @@
 import * as z from 'zod/mini';
 import { patternListProblem } from '../../../base/paths/patterns';
-import { isProse, readPattern, splitItems } from './items';
+import { isSentence, readPattern, splitItems } from './items';
 import { type Role, roleOf, type Schema } from './schema';
 import { closest, foldName, quoted } from './suggest';
 import type { Source } from './syntax/source';
 import {
-  type Entry,
   error,
-  type Fault,
+  type MapEntry,
   type MapNode,
   type Node,
+  type PlacedProblem,
   type Span,
   type TextNode,
   warning,
@@ -17,7 +17,7 @@ import {
 import { backslashInQuotes, needsQuotes } from './syntax/yamlErrors';
 
 /** Where a value that was read is written. `field` is the top-level key above it. */
-export interface Mark extends Span {
+export interface PlacedValue extends Span {
   field: string;
   role: Role;
   value: string;
@@ -46,8 +46,8 @@ const NEAR_NAMES: Record<string, RegExp> = {
 
 /** Reads values as people write them into the shape of a schema. What it leaves out, it reports. */
 export class Reader {
-  readonly faults: Fault[] = [];
-  readonly marks: Mark[] = [];
+  readonly faults: PlacedProblem[] = [];
+  readonly values: PlacedValue[] = [];
   private field = '';
 
   constructor(
@@ -167,10 +167,10 @@ export class Reader {
   }
 
   private item(node: TextNode, role: Role): unknown {
-    if (role === 'input' && isProse(node.text)) return { note: node.text };
+    if (role === 'input' && isSentence(node.text)) return { note: node.text };
     const isPath = role === 'pattern' || role === 'input';
     const raw = this.raw(node);
-    let value: string | Fault = isPath ? readPattern(node, this.root) : node.text;
+    let value: string | PlacedProblem = isPath ? readPattern(node, this.root) : node.text;
     if (isPath && /^".*\\[^\\/"uUx]/.test(raw.replaceAll('\\\\', ''))) value = backslashInQuotes(node);
     else if (
       /^[-•]/.test(raw) ||
@@ -191,13 +191,13 @@ export class Reader {
       this.faults.push(value);
       return undefined;
     }
-    this.marks.push({ start: node.start, end: node.end, field: this.field, role, value });
+    this.values.push({ start: node.start, end: node.end, field: this.field, role, value });
     return value;
   }
 
   /** A map's entries, one for each key. A key written twice is an error: either value may be the one that was meant. */
-  private entries(node: MapNode, fold: (key: string) => string): Entry[] {
-    const entries = new Map<string, Entry>();
+  private entries(node: MapNode, fold: (key: string) => string): MapEntry[] {
+    const entries = new Map<string, MapEntry>();
     for (const entry of node.entries) {
       const { key } = entry;
       if (entries.has(fold(key.text))) {
@@ -210,7 +210,7 @@ export class Reader {
     return [...entries.values()];
   }
 
-  private unknownKey(key: TextNode, names: string[], report: typeof error): Fault {
+  private unknownKey(key: TextNode, names: string[], report: typeof error): PlacedProblem {
     const meant = closest(key.text, names) ?? names.find((name) => NEAR_NAMES[name]?.test(foldName(key.text)));
     const message = `Unknown key ${quoted(key.text)}.`;
     if (meant === undefined) {
@@ -250,7 +250,7 @@ export class Reader {
 }
 
 /** The entry for a field, however its key is spelt. */
-export function findEntry(entries: Entry[], name: string): Entry | undefined {
+export function findEntry(entries: MapEntry[], name: string): MapEntry | undefined {
   return entries.find(({ key }) => foldName(key.text) === foldName(name));
 }
 

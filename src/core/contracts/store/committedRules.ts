@@ -1,5 +1,5 @@
 import type { Location } from '../../../base/git/location';
-import { filesIn, readBlobs } from '../../../base/git/trees';
+import { entriesIn, readBlobs } from '../../../base/git/trees';
 import { covers } from '../../../base/paths/match';
 import { combineContracts } from '../rules/combine';
 import { parseContracts, parseIntegration } from '../rules/parse';
@@ -33,7 +33,7 @@ export async function readCommittedRules(
   tree: string,
   { instead, otherwise }: IntegrationSource = {},
 ): Promise<CommittedRules> {
-  const entries = (await filesIn(location, tree))
+  const entries = (await entriesIn(location, tree))
     .filter(({ mode }) => mode.startsWith('100'))
     .map(({ oid, path }) => ({ oid, path: path.normalize('NFC') }));
   const read = (wanted: typeof entries) =>

@@ -48,7 +48,7 @@ const LONGEST_TASK_MS = 15;
 export async function readRules(location: Location, previous?: Rules): Promise<Rules> {
   let yieldAt = Date.now() + LONGEST_TASK_MS;
   const cachedSummary = readCache(location, 'summary') as Summary | undefined;
-  const head = await readIntegration(location, cachedSummary);
+  const head = await loadIntegration(location, cachedSummary);
   const known = previous?.parsed ?? new Map(readCache(location, 'contracts') as [string, ParsedFile][] | undefined);
   const { files, folders } = findContractFiles(location, head.integration.contracts);
 
@@ -97,14 +97,14 @@ export function readRulesSummary(location: Location): Rules | undefined {
 const isFresh = (summary: Summary | undefined, signature: string): summary is Summary =>
   signature !== UNSETTLED && summary?.signature === signature;
 
-async function readIntegration(
+async function loadIntegration(
   location: Location,
   cached: Summary | undefined,
 ): Promise<Omit<Summary, 'declaredShared'>> {
   const signature = signatureOf(location, INTEGRATION_FILE);
   if (signature === ABSENT) return { signature, integration: NO_INTEGRATION, problems: misnamedIntegration(location) };
   if (isFresh(cached, signature)) return { signature, integration: cached.integration, problems: cached.problems };
-  const content = readSource(location, INTEGRATION_FILE);
+  const content = loadFile(location, INTEGRATION_FILE);
   if (!(content instanceof Uint8Array)) return { signature, integration: NO_INTEGRATION, problems: [content] };
   const { parseIntegration } = await import('../rules/parse');
   return { signature, ...parseIntegration(content, location) };
@@ -123,13 +123,13 @@ function misnamedIntegration({ root }: Location): Problem[] {
 }
 
 async function parseFile(location: Location, file: string): Promise<Omit<ParsedFile, 'signature'>> {
-  const content = readSource(location, file);
+  const content = loadFile(location, file);
   if (!(content instanceof Uint8Array)) return { contracts: [], problems: [content] };
   const { parseContracts } = await import('../rules/parse');
   return parseContracts(file, content, location);
 }
 
-function readSource({ root }: Location, file: string): Uint8Array | Problem {
+function loadFile({ root }: Location, file: string): Uint8Array | Problem {
   let cause: string;
   try {
     const stats = fs.statSync(path.join(root, file));

@@ -34,7 +34,7 @@ export function holdsAhead(own: Hold, holds: readonly Hold[]): Hold[] {
   );
 }
 
-export const treeName = (worktree: string): string => `tree:${worktree}`;
+export const worktreeName = (worktree: string): string => `tree:${worktree}`;
 
 const RESOURCE = 'resource:';
 

@@ -14,7 +14,7 @@ import {
   storedText,
 } from '../../../base/files/files';
 import { ensureStateDir, type Location } from '../../../base/git/location';
-import { anyLives, markOf, pidSpace, type ProcessMark, TOUCH_EVERY_MS } from '../../../base/processes/liveness';
+import { anyLives, pidSpace, type ProcessId, processIdOf, TOUCH_EVERY_MS } from '../../../base/processes/liveness';
 import { duration } from '../../../base/text/text';
 import type { Barrier } from '../../ownership/rules/verdict';
 import { byTurn, describeHold, type Hold, holdsAhead } from '../rules/holds';
@@ -29,7 +29,7 @@ export interface HoldOptions extends Pick<Hold, 'command' | 'task' | 'owner' | '
   onWait?: (obstacles: readonly string[]) => void;
 }
 
-export interface Held {
+export interface OwnHold {
   /** Give this to a command, so that it and its children count as the holder. */
   env: Record<string, string>;
   /** Keeps the hold for as long as this process lives too, should the holder be killed. */
@@ -38,7 +38,7 @@ export interface Held {
 
 interface StoredHold extends Hold {
   space: string;
-  processes: ProcessMark[];
+  processes: ProcessId[];
 }
 
 const HOLDS_VARIABLE = 'REMIT_HOLDS';
@@ -53,15 +53,15 @@ export async function withHold<T>(
   location: Location,
   name: string | readonly string[],
   options: HoldOptions,
-  work: (held: Held) => T | Promise<T>,
+  work: (held: OwnHold) => T | Promise<T>,
 ): Promise<T> {
   const { command, task, owner, privileged, closes } = options;
   const inherited = readHolds(location).filter(isInherited);
   const names = [name].flat().filter((wanted) => !inherited.some((hold) => hold.names.includes(wanted)));
   const id = crypto.randomUUID();
-  const held: Held = {
+  const held: OwnHold = {
     env: { [HOLDS_VARIABLE]: [...inherited.map((hold) => hold.id), id].join(',') },
-    keepFor: (pid) => amendHold(location, id, { processes: [markOf(pid)] }),
+    keepFor: (pid) => amendHold(location, id, { processes: [processIdOf(pid)] }),
   };
   if (names.length === 0) return work(held);
 
@@ -152,7 +152,7 @@ function enqueue(location: Location, own: Hold): void {
   for (const id of holdIds(location)) {
     if (!readLiveHold(location, id)) bestEffort(() => fs.unlinkSync(holdFile(location, id)));
   }
-  const stored: StoredHold = { ...own, space: pidSpace(), processes: [markOf(own.pid)] };
+  const stored: StoredHold = { ...own, space: pidSpace(), processes: [processIdOf(own.pid)] };
   replaceFile(holdFile(location, own.id), storedText(stored));
 }
 

@@ -1,11 +1,11 @@
 // The ledger's format. Readers on the hook's path import only the types, so that they do not load zod.
 import * as z from 'zod';
-import { claimEvent, fileHashes, objectId, packageId, randomId, sha256, termChanges, terms, texts } from './fields';
+import { claimEvent, fileHashes, hash, objectId, packageId, randomId, termChangeList, terms, texts } from './fields';
 import { gateEvents } from './gateEvents';
 import { handoffEvents } from './handoffEvents';
 
 const grant = z.object({
-  /** The id of the task's first claim. It outlives takeovers, and names the journal and the proposals. */
+  /** The id of the task's first claim. It outlives takeovers, and names the sightings and the proposals. */
   work: randomId,
   owner: z.string(),
   agent: z.string().optional(),
@@ -25,8 +25,8 @@ const grant = z.object({
 });
 
 const body = z.discriminatedUnion('type', [
-  claimEvent('claimed', { grant, supersedes: randomId.optional(), changes: termChanges }),
-  claimEvent('amended', { terms, inputs: fileHashes, avoided: texts, changes: termChanges }),
+  claimEvent('claimed', { grant, supersedes: randomId.optional(), changes: termChangeList }),
+  claimEvent('amended', { terms, inputs: fileHashes, avoided: texts, changes: termChangeList }),
   claimEvent('paused', {}),
   claimEvent('resumed', { agent: z.string().optional() }),
   claimEvent('renewed', {}),
@@ -42,7 +42,13 @@ const body = z.discriminatedUnion('type', [
   claimEvent('proposed', { path: z.string() }),
   claimEvent('decided', { choice: z.string(), evidence: texts, rejected: texts }),
   claimEvent('effect_reported', { effect: z.string(), outcome: z.enum(['done', 'undone', 'unknown']) }),
-  claimEvent('delivered', { package: packageId, sha256, tree: objectId, failed: z.boolean(), summary: z.string() }),
+  claimEvent('delivered', {
+    package: packageId,
+    sha256: hash,
+    tree: objectId,
+    failed: z.boolean(),
+    summary: z.string(),
+  }),
   ...gateEvents,
   ...handoffEvents,
   z.object({
@@ -99,7 +105,7 @@ export const ledgerEvent = z.union([teamEvent, z.intersection(envelope, cloneBod
 
 export type Grant = z.infer<typeof grant>;
 
-export type TermChange = z.infer<typeof termChanges>[number];
+export type TermChange = z.infer<typeof termChangeList>[number];
 export type EventBody = z.infer<typeof body>;
 export type CloneEventBody = z.infer<typeof cloneBody>;
 export type Envelope = z.infer<typeof envelope>;

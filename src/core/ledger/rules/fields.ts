@@ -4,7 +4,7 @@ import type { Terms } from '../../contracts/rules/types';
 /** Random ids also name local files, so their form is checked wherever an event comes from. */
 export const randomId = z.uuid();
 export const objectId = z.string().regex(/^([0-9a-f]{40}|[0-9a-f]{64})$/);
-export const sha256 = z.string().regex(/^[0-9a-f]{64}$/);
+export const hash = z.string().regex(/^[0-9a-f]{64}$/);
 export const texts = z.array(z.string());
 
 /** The folder name of a delivery package. */
@@ -33,9 +33,9 @@ export const terms = z.object({
 }) satisfies z.ZodType<Terms>;
 
 /** Files with their hashes; null where the file is absent. */
-export const fileHashes = z.array(z.object({ path: z.string(), sha256: sha256.nullable() }));
+export const fileHashes = z.array(z.object({ path: z.string(), sha256: hash.nullable() }));
 
-export const termChanges = z.array(z.object({ field: z.string(), added: texts, removed: texts }));
+export const termChangeList = z.array(z.object({ field: z.string(), added: texts, removed: texts }));
 
 /** The schema of an event about the live claim with the id `claim`. */
 export const claimEvent = <Type extends string, Shape extends z.ZodRawShape>(type: Type, shape: Shape) =>

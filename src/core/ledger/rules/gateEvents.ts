@@ -1,5 +1,5 @@
 import * as z from 'zod';
-import { claimEvent, objectId, packageId, sha256, texts } from './fields';
+import { claimEvent, hash, objectId, packageId, texts } from './fields';
 
 const outcomes = z.array(z.object({ name: z.string(), outcome: z.enum(['passed', 'failed', 'not_run']) }));
 
@@ -13,17 +13,17 @@ export const gateEvents = [
     globalChecks: outcomes,
   }),
   /** `content` is the hash of what was signed. Without `review`, that is a change of terms. */
-  claimEvent('signed', { package: packageId, name: z.string(), review: z.string().optional(), content: sha256 }),
+  claimEvent('signed', { package: packageId, name: z.string(), review: z.string().optional(), content: hash }),
   /** `content` is the hash of the finding and of what it was found in. */
   claimEvent('overruled', {
     package: packageId,
     code: z.string(),
     message: z.string(),
     reason: z.string(),
-    content: sha256,
+    content: hash,
   }),
   /** `against` is the hash of the target's file and the proposals. `result` is null for a deleted file. */
-  claimEvent('settled', { package: packageId, path: z.string(), against: sha256, result: sha256.nullable() }),
+  claimEvent('settled', { package: packageId, path: z.string(), against: hash, result: hash.nullable() }),
   /** Reserves the integration. Nothing lands before this event is in the ledger. */
   claimEvent('integrating', { package: packageId, tree: objectId, commit: objectId.optional() }),
   claimEvent('integration_undone', { package: packageId }),

@@ -1,8 +1,8 @@
 import * as z from 'zod';
-import { claimEvent, randomId, sha256 } from './fields';
+import { claimEvent, hash, randomId } from './fields';
 
 export const handoffEvents = [
-  claimEvent('handoff_offered', { handoff: randomId, sha256, to: z.string(), goal: z.string() }),
+  claimEvent('handoff_offered', { handoff: randomId, sha256: hash, to: z.string(), goal: z.string() }),
   /** For the log alone: the `claimed` event before it is what moved the claim. */
   claimEvent('handoff_accepted', { handoff: randomId, from: z.string() }),
   claimEvent('handoff_rejected', { handoff: randomId, reason: z.string() }),

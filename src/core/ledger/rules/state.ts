@@ -1,20 +1,20 @@
 import { applyToTeam, type Team } from '../../remote/rules/team';
 import type { LedgerEvent } from './events';
-import { NO_STANDING, type Standing } from './standing';
+import { NO_TOTALS, type Totals } from './totals';
 
-export type { EndedClaim } from './standing';
+export type { EndedClaim } from './totals';
 
 /** What this clone's numbered log adds up to. */
-export interface LedgerState extends Standing {
+export interface LedgerState extends Totals {
   /** The number of the last event. */
   seq: number;
   /** Present while the ledger is shared through a remote. */
   team?: Team;
 }
 
-export const EMPTY_LEDGER: LedgerState = { seq: 0, ...NO_STANDING };
+export const EMPTY_LEDGER: LedgerState = { seq: 0, ...NO_TOTALS };
 
-export function applyEvent({ seq, team, ...standing }: LedgerState, event: LedgerEvent): LedgerState {
-  const after = applyToTeam(standing, team, event);
-  return { seq: seq + 1, ...after.standing, ...(after.team && { team: after.team }) };
+export function applyEvent({ seq, team, ...totals }: LedgerState, event: LedgerEvent): LedgerState {
+  const after = applyToTeam(totals, team, event);
+  return { seq: seq + 1, ...after.totals, ...(after.team && { team: after.team }) };
 }

@@ -25,7 +25,7 @@ export interface OwnershipSources extends PathOptions {
   claims: readonly Claim[];
   /** Contracts that are neither claimed nor done. */
   planned: readonly Contract[];
-  standingOwners?: (path: string) => readonly string[];
+  codeOwners?: (path: string) => readonly string[];
 }
 
 /** Answers from memory who owns a path. */
@@ -49,14 +49,14 @@ export class Ownership {
     const contracts = this.plannedAt(path);
     const [first] = contracts;
     if (first) return { kind: 'planned', owner: first.terms.owner || null, task: first.terms.id, contracts };
-    const owners = this.standingOwnersOf(path);
+    const owners = this.codeOwnersOf(path);
     const [owner] = owners;
     return owner ? { kind: 'codeowners', owner, task: null, owners } : { kind: 'unowned', owner: null, task: null };
   }
 
   /** The code owners, whether or not a task speaks for the path. */
-  standingOwnersOf(path: string): readonly string[] {
-    return this.sources.standingOwners?.(path) ?? [];
+  codeOwnersOf(path: string): readonly string[] {
+    return this.sources.codeOwners?.(path) ?? [];
   }
 
   isShared(path: string): boolean {

@@ -1,4 +1,4 @@
-import type { Session } from '../../callers/rules/caller';
+import type { Caller } from '../../callers/rules/caller';
 import { doneRecordPath } from '../../contracts/rules/done';
 import { type Claim, recordsOf } from '../../ledger/rules/claim';
 import type { Holder, Ownership } from './ownership';
@@ -26,7 +26,7 @@ export interface Judgement {
   staysOnBranch?: boolean;
 }
 
-export interface Tree {
+export interface VerdictFacts {
   ownership: Ownership;
   /** This worktree's id; none until its first claim. */
   worktree?: string;
@@ -36,14 +36,14 @@ export interface Tree {
 }
 
 /** May this session write this path? Every surface asks here. `path` is from the root of `tree`. */
-export function judge(path: string, session: Session, tree: Tree): Judgement {
+export function judge(path: string, caller: Caller, tree: VerdictFacts): Judgement {
   const holder = tree.ownership.holderOf(path);
-  const suspension = suspensionOf(session, tree);
-  const verdict = suspension ? 'suspended' : verdictOnPath(path, holder, session, tree);
+  const suspension = suspensionOf(caller, tree);
+  const verdict = suspension ? 'suspended' : verdictOnPath(path, holder, caller, tree);
   const unnamed = holder.kind === 'unowned' || holder.kind === 'codeowners';
   if (verdict === 'ok' || (unnamed && tree.isIgnored(path))) return { path, verdict: 'ok', holder };
 
-  const { claim } = session;
+  const { claim } = caller;
   if (suspension) return { path, verdict, holder, suspension };
   if (!claim) return { path, verdict, holder };
   return {
@@ -59,22 +59,22 @@ export function judge(path: string, session: Session, tree: Tree): Judgement {
 }
 
 /** The verdict on what a claim has already written: its state and any barrier do not matter. */
-export function judgeWritten(path: string, session: Session, tree: Tree): Judgement {
-  const claim = session.claim && { ...session.claim, state: 'active' as const };
+export function judgeWritten(path: string, caller: Caller, tree: VerdictFacts): Judgement {
+  const claim = caller.claim && { ...caller.claim, state: 'active' as const };
   const { ownership, worktree, worktreeClaim } = tree;
-  return judge(path, { ...session, claim }, { ownership, worktree, worktreeClaim, isIgnored: () => false });
+  return judge(path, { ...caller, claim }, { ownership, worktree, worktreeClaim, isIgnored: () => false });
 }
 
 /** Whether a hook or CI lets the write through. */
 export const passes = ({ verdict, staysOnBranch }: Judgement): boolean => verdict === 'ok' || staysOnBranch === true;
 
-function suspensionOf({ claim, supersededBy, task }: Session, { barrier }: Tree): Judgement['suspension'] {
+function suspensionOf({ claim, supersededBy, task }: Caller, { barrier }: VerdictFacts): Judgement['suspension'] {
   if (barrier && (task === undefined || barrier.task !== task)) return { barrier };
   if (supersededBy) return { supersededBy };
   return claim && claim.state !== 'active' ? { resting: claim } : undefined;
 }
 
-function verdictOnPath(path: string, holder: Holder, { claim, integrator }: Session, tree: Tree): Verdict {
+function verdictOnPath(path: string, holder: Holder, { claim, integrator }: Caller, tree: VerdictFacts): Verdict {
   if (holder.kind === 'shared') return integrator ? 'ok' : 'shared';
   if (holder.kind === 'claimed')
     return holder.claim.id === claim?.id && claim.worktree === tree.worktree ? 'ok' : 'foreign';

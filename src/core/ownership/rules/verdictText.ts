@@ -1,5 +1,5 @@
 import { oneLine, shellWord, some } from '../../../base/text/text';
-import type { Session } from '../../callers/rules/caller';
+import type { Caller } from '../../callers/rules/caller';
 import type { Holder } from './ownership';
 import type { Judgement } from './verdict';
 
@@ -24,7 +24,7 @@ export function describeHolder(holder: Holder): string {
 /** What is wrong with a write, in one sentence. */
 export function describeJudgement(
   { path, verdict, holder, suspension, staysOnBranch }: Judgement,
-  session: Session,
+  caller: Caller,
 ): string {
   if (suspension) return oneLine(describeSuspension(path, suspension));
   if (verdict === 'ok') return oneLine(`${path} may be written.`);
@@ -34,7 +34,7 @@ export function describeJudgement(
   }
   if (holder.kind === 'claimed') {
     return oneLine(
-      holder.task === session.task
+      holder.task === caller.task
         ? `${path} belongs to ${holder.task}, which is claimed from another worktree.`
         : `${path} belongs to ${holder.owner}, who has claimed it for ${holder.task}.`,
     );
@@ -42,7 +42,7 @@ export function describeJudgement(
   if (holder.kind === 'planned') {
     return oneLine(`${path} belongs to another task: ${holder.task}, planned for ${holder.owner ?? 'no owner yet'}.`);
   }
-  return oneLine(`${path} is outside the exclusive paths of ${session.task ?? 'this session'}.`);
+  return oneLine(`${path} is outside the exclusive paths of ${caller.task ?? 'this session'}.`);
 }
 
 function describeSuspension(path: string, suspension: NonNullable<Judgement['suspension']>): string {
@@ -58,8 +58,8 @@ function describeSuspension(path: string, suspension: NonNullable<Judgement['sus
 }
 
 /** What to do instead, for someone who has the `remit` command. */
-export function nextStep({ path, verdict, holder, suspension, staysOnBranch }: Judgement, session: Session): string {
-  const task = session.claim ? ` --task ${shellWord(session.claim.task)}` : '';
+export function nextStep({ path, verdict, holder, suspension, staysOnBranch }: Judgement, caller: Caller): string {
+  const task = caller.claim ? ` --task ${shellWord(caller.claim.task)}` : '';
   if (suspension) {
     if ('barrier' in suspension) return `Wait until it has finished ("remit wait${task}" does that), then try again.`;
     if ('supersededBy' in suspension) return 'Stop working on this task, and say what you have left unfinished.';
@@ -68,15 +68,15 @@ export function nextStep({ path, verdict, holder, suspension, staysOnBranch }: J
   if (verdict === 'ok' || staysOnBranch) return '';
   if (verdict === 'shared') {
     const propose = `"remit propose ${shellWord(path)}${task}" with --from FILE or --note TEXT`;
-    return session.claim ? `Hand the change over instead: ${propose}.` : `Claim a task, then run ${propose}.`;
+    return caller.claim ? `Hand the change over instead: ${propose}.` : `Claim a task, then run ${propose}.`;
   }
-  if (holder.kind === 'claimed' && holder.task === session.task) return 'Edit it in that worktree.';
-  if (holder.kind === 'claimed' && !session.claim) {
+  if (holder.kind === 'claimed' && holder.task === caller.task) return 'Edit it in that worktree.';
+  if (holder.kind === 'claimed' && !caller.claim) {
     return `If that task is yours, run "remit resume --task ${shellWord(holder.task)}". Otherwise leave the file to its owner.`;
   }
   if (verdict === 'foreign') {
     return `Leave it to its owner. If you cannot go on without it, run "remit stop${task} --reason ownership-conflict".`;
   }
-  const file = oneLine(session.claim?.contractFile ?? 'the contract');
+  const file = oneLine(caller.claim?.contractFile ?? 'the contract');
   return `If the task needs it, add it to exclusivePaths in ${file} and run "remit amend${task}".`;
 }

@@ -2,11 +2,11 @@
 import * as z from 'zod';
 import {
   fileHashes,
+  hash,
   objectId,
   packageId,
   randomId,
-  sha256,
-  termChanges,
+  termChangeList,
   terms,
   texts,
 } from '../../ledger/rules/fields';
@@ -24,7 +24,7 @@ const artifact = z.object({
   /** The old name of a renamed file. */
   from: treePath.optional(),
   /** Of the file as it was on disk; null when it is deleted or a submodule. */
-  sha256: sha256.nullable(),
+  sha256: hash.nullable(),
   verdict: z.enum(['ok', 'suspended', 'shared', 'foreign', 'outside']),
   /** A person allowed this write for the session. */
   allowed: z.boolean(),
@@ -78,7 +78,7 @@ export const deliveryPackage = z.object({
   tree: objectId,
   /** The worktree's HEAD at delivery, on top of which the artifacts were written. */
   head: objectId,
-  patchSha256: sha256,
+  patchSha256: hash,
   /** The checks ran on `tree` alone. */
   isolated: z.boolean(),
   artifacts: z.array(artifact),
@@ -94,13 +94,13 @@ export const deliveryPackage = z.object({
       uncertain: z.boolean(),
     }),
   ),
-  drift: z.array(z.object({ path: z.string(), before: sha256.nullable(), after: sha256.nullable() })),
+  drift: z.array(z.object({ path: z.string(), before: hash.nullable(), after: hash.nullable() })),
   /** Inputs that changed since the claim too, and whose change the owner has seen. */
   acknowledged: z.array(z.object({ paths: texts, at: z.string(), by: z.string() })).optional(),
   unattributed: z.array(z.object({ path: z.string(), change: z.enum(['added', 'modified', 'deleted']) })),
   sharedWrites: z.array(proposal),
   decisions: z.array(decision),
-  amendments: z.array(z.object({ id: randomId, at: z.string(), by: z.string(), changes: termChanges })),
+  amendments: z.array(z.object({ id: randomId, at: z.string(), by: z.string(), changes: termChangeList })),
   allowances: z.array(z.object({ path: z.string(), verdict: z.string(), at: z.string(), by: z.string() })),
   /** What the task did outside the repository. */
   effects: z.array(z.object({ effect: z.string(), outcome: z.enum(['done', 'undone', 'unknown']) })),

@@ -1,6 +1,6 @@
 // The format of handoff.json.
 import * as z from 'zod';
-import { objectId, randomId, sha256, terms, texts } from '../../ledger/rules/fields';
+import { hash, objectId, randomId, terms, texts } from '../../ledger/rules/fields';
 import { deliveryPackage, proposal, treePath } from './format';
 
 export const handoffFormat = z.object({
@@ -21,13 +21,13 @@ export const handoffFormat = z.object({
   base: objectId,
   /** `base` plus the artifacts. */
   tree: objectId,
-  patchSha256: sha256,
+  patchSha256: hash,
   artifacts: z.array(
     z.object({
       path: treePath,
       change: z.enum(['added', 'modified', 'deleted']),
       /** Of the file as it was on the sender's disk; null when it is deleted or a submodule. */
-      sha256: sha256.nullable(),
+      sha256: hash.nullable(),
     }),
   ),
   /** The sender's edits that are not passed on. They stay in the sender's worktree. */

@@ -14,7 +14,7 @@ export const canWait = ({ type }: EventBody): boolean => CAN_WAIT.test(type);
 const PROSE = /^(reason|summary|choice|evidence|rejected|effect|goal|note|message)$/;
 
 /** An event as it may leave this machine. `folders` maps local folders to what stands for them. */
-export function forTravel(
+export function redactEvent(
   event: TeamEvent,
   folders: readonly (readonly [folder: string, standIn: string])[],
   env: Record<string, string | undefined>,
@@ -29,7 +29,7 @@ export function forTravel(
 }
 
 /** A folder of the state that travels with an event: a JSON file, whose hash the event holds, and a patch. */
-export interface Parcel {
+export interface Attachment {
   kind: 'deliveries' | 'handoffs';
   /** The schema of the event has checked its form, so it is safe as a folder's name. */
   id: string;
@@ -37,7 +37,7 @@ export interface Parcel {
   task: string;
 }
 
-export function parcelOf(event: TeamEvent): Parcel | undefined {
+export function attachmentOf(event: TeamEvent): Attachment | undefined {
   if (event.type === 'delivered')
     return { kind: 'deliveries', id: event.package, sha256: event.sha256, task: event.task };
   if (event.type === 'handoff_offered')

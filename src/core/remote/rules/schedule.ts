@@ -1,4 +1,4 @@
-import type { Sharing } from './text';
+import type { TeamStatus } from './text';
 
 /** After these a new try may open a sign-in window or lock an account, so it is made seldom. */
 const NEEDS_A_PERSON = ['remote_sign_in_needed', 'remote_timed_out'];
@@ -6,7 +6,7 @@ const SELDOM = 10;
 
 /** Whether a background sync should start. Any window's or command's contact with the remote counts. */
 export function isSyncDue(
-  { syncedAt, failure, unsent }: Pick<Sharing, 'syncedAt' | 'failure' | 'unsent'>,
+  { syncedAt, failure, unsent }: Pick<TeamStatus, 'syncedAt' | 'failure' | 'unsent'>,
   intervalMs: number,
   now: number,
 ): boolean {

@@ -2,7 +2,7 @@
 import type { Claim } from '../../ledger/rules/claim';
 import type { Clash, EventOf, LedgerEvent, TeamEvent } from '../../ledger/rules/events';
 import { pendingOffer } from '../../ledger/rules/offer';
-import { advance, NO_STANDING, type Standing } from '../../ledger/rules/standing';
+import { advance, NO_TOTALS, type Totals } from '../../ledger/rules/totals';
 import { graceMinutes } from './leases';
 
 /**
@@ -17,31 +17,31 @@ export interface Team {
   tip: string;
   unsent: readonly TeamEvent[];
   /** The standing at `tip`. It is kept only while there are unsent events. */
-  agreed?: Standing;
+  agreed?: Totals;
   /** Tasks that other clones integrated, and whose done records this one has yet to pull. */
   awaited: readonly { task: string; at: string }[];
   clashes: readonly Clash[];
 }
 
-interface View {
-  standing: Standing;
+interface TeamTotals {
+  totals: Totals;
   team?: Team;
 }
 
-export function applyToTeam(standing: Standing, team: Team | undefined, event: LedgerEvent): View {
+export function applyToTeam(totals: Totals, team: Team | undefined, event: LedgerEvent): TeamTotals {
   switch (event.type) {
     case 'joined': {
       const { remote, clone, tip, events } = event;
       const clashes = [...(team?.clashes ?? []), ...event.clashes];
-      const agreed = events.reduce(advance, NO_STANDING);
+      const agreed = events.reduce(advance, NO_TOTALS);
       return viewOf(agreed, { remote, clone, tip, unsent: [], awaited: awaitedAfter([], events, clone), clashes });
     }
     case 'synced':
       // After a damaged entry was given up, the later ones no longer fit. The next sync fetches their events again.
-      return team?.tip === event.from ? received(standing, team, event) : { standing, team };
+      return team?.tip === event.from ? received(totals, team, event) : { totals, team };
     case 'noted':
       return {
-        standing,
+        totals,
         team: team && {
           ...team,
           awaited: team.awaited.filter(({ task }) => !event.arrived.includes(task)),
@@ -49,25 +49,25 @@ export function applyToTeam(standing: Standing, team: Team | undefined, event: L
         },
       };
     case 'left':
-      return { standing: { ...standing, claims: standing.claims.filter(({ clone }) => clone === event.clone) } };
+      return { totals: { ...totals, claims: totals.claims.filter(({ clone }) => clone === event.clone) } };
     case 'lost':
-      return { standing, team };
+      return { totals, team };
     default:
       return {
-        standing: advance(standing, event),
-        team: team && { ...team, agreed: team.agreed ?? standing, unsent: [...team.unsent, event] },
+        totals: advance(totals, event),
+        team: team && { ...team, agreed: team.agreed ?? totals, unsent: [...team.unsent, event] },
       };
   }
 }
 
-function received(standing: Standing, team: Team, { tip, events }: EventOf<'synced'>): View {
+function received(totals: Totals, team: Team, { tip, events }: EventOf<'synced'>): TeamTotals {
   const ids = new Set(events.map(({ id }) => id));
   const unsent = team.unsent.filter(({ id }) => !ids.has(id));
-  const own = standing.claims.filter(({ clone }) => clone === team.clone);
+  const own = totals.claims.filter(({ clone }) => clone === team.clone);
   const found = own.flatMap((claim) => clashOver(claim, events, unsent) ?? []);
   const isClaimedAgain = ({ task }: Clash) =>
     events.some((event) => event.type === 'claimed' && event.task === task && event.clone === team.clone);
-  return viewOf(events.reduce(advance, team.agreed ?? standing), {
+  return viewOf(events.reduce(advance, team.agreed ?? totals), {
     ...team,
     tip,
     unsent,
@@ -76,12 +76,12 @@ function received(standing: Standing, team: Team, { tip, events }: EventOf<'sync
   });
 }
 
-function viewOf(atTip: Standing, team: Team): View {
+function viewOf(atTip: Totals, team: Team): TeamTotals {
   const withGrace = (claim: Claim) =>
     claim.clone === team.clone ? claim : { ...claim, graceMinutes: graceMinutes(claim) };
   const agreed = { ...atTip, claims: atTip.claims.map(withGrace) };
   return {
-    standing: team.unsent.reduce(advance, agreed),
+    totals: team.unsent.reduce(advance, agreed),
     team: { ...team, agreed: team.unsent.length > 0 ? agreed : undefined },
   };
 }

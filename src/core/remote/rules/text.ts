@@ -3,7 +3,7 @@ import type { Clash } from '../../ledger/rules/events';
 import type { LedgerState } from '../../ledger/rules/state';
 
 /** How this clone stands with its team, as people and programs see it. */
-export interface Sharing {
+export interface TeamStatus {
   remote: string;
   /** When the remote last answered. */
   syncedAt: string | null;
@@ -16,7 +16,7 @@ export interface Sharing {
   withheld: { task: string; message: string }[];
 }
 
-export function sharingLines(sharing: Sharing, now: number): string[] {
+export function teamStatusLines(sharing: TeamStatus, now: number): string[] {
   const { remote, syncedAt, unsent, failure, clashes, withheld } = sharing;
   return [
     `Shared through ${remote}, ${syncedAt === null ? 'not synced yet' : `synced ${ago(syncedAt, now)}`}.`,
@@ -26,7 +26,7 @@ export function sharingLines(sharing: Sharing, now: number): string[] {
 }
 
 /** A few words, for a status bar. They change at most once a minute. */
-export function sharingHeadline({ syncedAt, unsent, failure, clashes }: Sharing, now: number): string {
+export function sharingHeadline({ syncedAt, unsent, failure, clashes }: TeamStatus, now: number): string {
   const age = now - Date.parse(syncedAt ?? '');
   const when = syncedAt === null ? 'never' : age < 90_000 ? 'just now' : ago(syncedAt, now);
   const parts = [
@@ -38,9 +38,9 @@ export function sharingHeadline({ syncedAt, unsent, failure, clashes }: Sharing,
 }
 
 /** `created`: the remote had no ledger. `restored`: this clone's copy was put back. */
-export type ShareOutcome = 'created' | 'joined' | 'restored';
+export type JoinOutcome = 'created' | 'joined' | 'restored';
 
-export function sharedText(outcome: ShareOutcome, claims: number, invitation: string | undefined): string {
+export function sharedText(outcome: JoinOutcome, claims: number, invitation: string | undefined): string {
   const did = { created: 'Started', joined: 'Joined', restored: 'Restored' }[outcome];
   const next = invitation === undefined ? '' : ` Commit ${invitation}, so that other clones are asked to join.`;
   return `${did} the team's ledger, which holds ${count(claims, 'claim')}.${next}`;

@@ -4,11 +4,11 @@ import type { Location } from '../../../base/git/location';
 import { readFiles, writeCommit } from '../../../base/git/sideStore';
 import { worktreesOf } from '../../../base/git/worktrees';
 import type { TeamEvent } from '../../ledger/rules/events';
-import type { Standing } from '../../ledger/rules/standing';
+import type { Totals } from '../../ledger/rules/totals';
 import { batchText, parseBatch } from '../rules/batch';
-import { forTravel, parcelOf } from '../rules/events';
+import { attachmentOf, redactEvent } from '../rules/events';
 import { invalid, newer } from '../rules/failures';
-import { packParcel, unpackParcel } from './attachments';
+import { packAttachment, unpackAttachment } from './attachments';
 
 /** The events of one push. */
 export interface Batch {
@@ -29,15 +29,17 @@ export async function writeBatch(
     .filter(([folder]) => folder.length > 1)
     .sort(([a], [b]) => b.length - a.length);
   const text = batchText(
-    events.map((event) => forTravel(event, folders, process.env)),
+    events.map((event) => redactEvent(event, folders, process.env)),
     crypto.randomUUID(),
   );
   const parsed = parseBatch(text);
   if ('problem' in parsed) {
     throw new RemitError('input', 'not_shareable', `This cannot be sent to the team: ${parsed.problem}.`);
   }
-  const parcels = events.flatMap((event) => parcelOf(event) ?? []).flatMap((parcel) => packParcel(location, parcel));
-  const files = new Map<string, string | Uint8Array>([[EVENTS_FILE, text], ...parcels]);
+  const attachments = events
+    .flatMap((event) => attachmentOf(event) ?? [])
+    .flatMap((attachment) => packAttachment(location, attachment));
+  const files = new Map<string, string | Uint8Array>([[EVENTS_FILE, text], ...attachments]);
   return { commit: await writeCommit(location, parent, files), events: parsed.events };
 }
 
@@ -55,15 +57,11 @@ export async function readBatches(location: Location, remote: string, commits: r
 }
 
 /** Unpacks the packages and handoffs of the tasks that are claimed. Those of finished work stay in the store. */
-export async function unpackBatches(
-  location: Location,
-  batches: readonly Batch[],
-  { claims }: Standing,
-): Promise<void> {
+export async function unpackBatches(location: Location, batches: readonly Batch[], { claims }: Totals): Promise<void> {
   const live = new Set(claims.map(({ task }) => task));
   for (const { commit, events } of batches) {
-    for (const parcel of events.flatMap((event) => parcelOf(event) ?? [])) {
-      if (live.has(parcel.task)) await unpackParcel(location, parcel, commit);
+    for (const attachment of events.flatMap((event) => attachmentOf(event) ?? [])) {
+      if (live.has(attachment.task)) await unpackAttachment(location, attachment, commit);
     }
   }
 }

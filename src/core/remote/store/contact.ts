@@ -2,14 +2,14 @@
 import path from 'node:path';
 import { bestEffort, readStored, replaceFile, storedText } from '../../../base/files/files';
 import type { Location } from '../../../base/git/location';
-import { shareDir } from '../../../base/git/sideStore';
-import type { Sharing } from '../rules/text';
+import { teamDir } from '../../../base/git/sideStore';
+import type { TeamStatus } from '../rules/text';
 
-export interface Contact extends Pick<Sharing, 'syncedAt' | 'failure'> {
+export interface Contact extends Pick<TeamStatus, 'syncedAt' | 'failure'> {
   /** When a hook last started a sync. */
   startedAt?: string;
 }
-const contactFile = (location: Location) => path.join(shareDir(location), 'contact.json');
+const contactFile = (location: Location) => path.join(teamDir(location), 'contact.json');
 
 export const readContact = (location: Location): Contact => ({
   syncedAt: null,

@@ -1,6 +1,6 @@
 import * as vscode from 'vscode';
 import { oneLine } from '../../../base/text/text';
-import { complete, type Completion } from '../rules/complete';
+import { type Completion, completionsAt } from '../rules/complete';
 import { type AuthoredDocuments, CANDIDATES, rangeOf } from './documents';
 
 const KINDS: Record<Completion['kind'], vscode.CompletionItemKind> = {
@@ -20,7 +20,12 @@ export function registerCompletion(documents: AuthoredDocuments): vscode.Disposa
       const file = documents.find(document);
       if (!file) return undefined;
       const context = documents.contextOf(file.repository);
-      const { items, ...span } = await complete(file.path, document.getText(), document.offsetAt(position), context);
+      const { items, ...span } = await completionsAt(
+        file.path,
+        document.getText(),
+        document.offsetAt(position),
+        context,
+      );
       const range = rangeOf(document, span);
       // Which paths are offered depends on what has been typed.
       const isIncomplete = items.some(({ kind }) => kind === 'file' || kind === 'folder');

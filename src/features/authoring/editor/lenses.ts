@@ -1,6 +1,6 @@
 import * as vscode from 'vscode';
 import { combineContracts } from '../../../core/contracts/rules/combine';
-import { type Draft, readContracts } from '../../../core/contracts/rules/readContracts';
+import { type PlacedContract, readContracts } from '../../../core/contracts/rules/readContracts';
 import { readSource } from '../../../core/contracts/rules/syntax/source';
 import { termChanges } from '../../../core/contracts/rules/terms';
 import { INTEGRATION_FILE } from '../../../core/contracts/rules/types';
@@ -8,7 +8,7 @@ import { type Claim, recordsOf } from '../../../core/ledger/rules/claim';
 import { isMerelyIncomplete } from '../../../core/ownership/rules/preflight';
 import { describeHolder } from '../../../core/ownership/rules/verdictText';
 import { contractOf } from '../../../core/snapshot';
-import { execute, registerCommands, type Target } from '../../../hosts/editor/commands';
+import { type CommandSubject, execute, registerCommands } from '../../../hosts/editor/commands';
 import { noIcons } from '../../../hosts/editor/messages';
 import type { Repository } from '../../../hosts/editor/repository';
 import type { Workspace } from '../../../hosts/editor/workspace';
@@ -62,7 +62,7 @@ export function registerLenses(workspace: Workspace, documents: AuthoredDocument
 function commandOf(
   { icon, text, tooltip, command = '', saves }: Lens,
   document: vscode.TextDocument,
-  target: Target,
+  target: CommandSubject,
 ): vscode.Command {
   // The editor drops a plain space after an icon.
   const title = (icon ? `$(${icon})\u00a0` : '') + noIcons(text);
@@ -70,7 +70,7 @@ function commandOf(
   return saves ? { title, tooltip, command: AFTER_SAVING, arguments: [document, direct] } : direct;
 }
 
-function lensesOf(repository: Repository, draft: Draft, isDirty: boolean): Lens[] {
+function lensesOf(repository: Repository, draft: PlacedContract, isDirty: boolean): Lens[] {
   const { snapshot } = repository;
   const { id } = draft.terms;
   const loadedFrom = contractOf(snapshot, id)?.file ?? draft.file;
@@ -82,8 +82,8 @@ function lensesOf(repository: Repository, draft: Draft, isDirty: boolean): Lens[
   return [{ icon: 'error', text: 'Mend the errors to claim this task' }];
 }
 
-function claimedLenses({ snapshot, session }: Repository, claim: Claim, draft: Draft): Lens[] {
-  const isOwn = session.claim?.id === claim.id;
+function claimedLenses({ snapshot, caller }: Repository, claim: Claim, draft: PlacedContract): Lens[] {
+  const isOwn = caller.claim?.id === claim.id;
   const { owner, task, state } = claim;
   const standing = isOwn ? `Yours (${state})` : describeHolder({ kind: 'claimed', owner, task, claim });
   const lenses: Lens[] = [{ text: standing, command: 'remit.showClaim' }];
@@ -103,7 +103,7 @@ function claimedLenses({ snapshot, session }: Repository, claim: Claim, draft: D
   return lenses;
 }
 
-function claimLens({ snapshot }: Repository, { terms: { id } }: Draft, isDirty: boolean): Lens {
+function claimLens({ snapshot }: Repository, { terms: { id } }: PlacedContract, isDirty: boolean): Lens {
   const command = 'remit.startSession';
   const result = isDirty ? undefined : preflightTask(snapshot, id);
   if (result?.status === 'blocked' && !isMerelyIncomplete(result)) {

@@ -3,15 +3,15 @@ import { toRemitError } from '../../../base/errors';
 import { CODEOWNERS_FILES } from '../../../core/ownership/rules/codeowners';
 import { Debouncer } from '../../../hosts/editor/debounce';
 import type { Workspace, WorkspaceFile } from '../../../hosts/editor/workspace';
-import type { Finding } from '../rules/finding';
 import { lintFile } from '../rules/lint';
 import { lintCodeowners } from '../rules/lintCodeowners';
+import type { Remark } from '../rules/remark';
 import { type AuthoredDocuments, rangeOf } from './documents';
 
 /** What there is to say about one version of an open document. */
-export interface Report extends WorkspaceFile {
+export interface LintResult extends WorkspaceFile {
   version: number;
-  findings: (Finding & { range: vscode.Range })[];
+  findings: (Remark & { range: vscode.Range })[];
 }
 
 /** Long enough that a half-typed word is not underlined. */
@@ -19,7 +19,7 @@ const TYPING_PAUSE_MS = 300;
 
 /** Keeps a report on each open contract, integration.yaml and CODEOWNERS, made from its text as it stands. */
 export class Linter implements vscode.Disposable {
-  readonly reports = new Map<vscode.TextDocument, Report>();
+  readonly reports = new Map<vscode.TextDocument, LintResult>();
   private readonly changed = new vscode.EventEmitter<void>();
   readonly onDidChange = this.changed.event;
 
@@ -49,7 +49,7 @@ export class Linter implements vscode.Disposable {
   }
 
   /** The report on the text as it is now. Undefined for another kind of file, or when the text changes meanwhile. */
-  async current(document: vscode.TextDocument): Promise<Report | undefined> {
+  async current(document: vscode.TextDocument): Promise<LintResult | undefined> {
     const report = this.reports.get(document);
     return report?.version === document.version ? report : this.lint(document);
   }
@@ -87,7 +87,7 @@ export class Linter implements vscode.Disposable {
     if (this.due.size > 0) this.typing.request();
   }
 
-  private async lint(document: vscode.TextDocument, signal?: AbortSignal): Promise<Report | undefined> {
+  private async lint(document: vscode.TextDocument, signal?: AbortSignal): Promise<LintResult | undefined> {
     const file = this.find(document);
     if (!file) return undefined;
     const { version } = document;

@@ -3,9 +3,9 @@ import { oneLine } from '../../../base/text/text';
 import type { Problem } from '../../../core/contracts/rules/types';
 import type { Repository } from '../../../hosts/editor/repository';
 import type { Workspace } from '../../../hosts/editor/workspace';
-import type { Finding } from '../rules/finding';
+import type { Remark } from '../rules/remark';
 import { isJsonChecked } from './json';
-import type { Linter, Report } from './linter';
+import type { Linter, LintResult } from './linter';
 
 /** The editor's own hints stay out of Problems and are hard to see, so ours are information. */
 const SEVERITIES = {
@@ -56,7 +56,7 @@ function diagnosticsByFile(workspace: Workspace, { reports }: Linter): Map<strin
   return byFile;
 }
 
-export function diagnosticOf(repository: Repository, finding: Report['findings'][number]): vscode.Diagnostic {
+export function diagnosticOf(repository: Repository, finding: LintResult['findings'][number]): vscode.Diagnostic {
   const relatedInformation = finding.related.map(({ file, line, message }) => ({
     location: new vscode.Location(repository.uri(file), new vscode.Position(line - 1, 0)),
     message: oneLine(message),
@@ -64,7 +64,7 @@ export function diagnosticOf(repository: Repository, finding: Report['findings']
   return Object.assign(plainDiagnostic(finding.range, finding), { relatedInformation });
 }
 
-function plainDiagnostic(range: vscode.Range, { severity, code, message }: Finding | Problem): vscode.Diagnostic {
+function plainDiagnostic(range: vscode.Range, { severity, code, message }: Remark | Problem): vscode.Diagnostic {
   return Object.assign(new vscode.Diagnostic(range, oneLine(message), SEVERITIES[severity]), { source: 'Remit', code });
 }
 

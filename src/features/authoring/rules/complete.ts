@@ -21,7 +21,7 @@ export interface Completion {
   isList?: boolean;
 }
 
-type Choice = Omit<Completion, 'text'>;
+type Candidate = Omit<Completion, 'text'>;
 
 const STAND_IN = 'cursor_stand_in';
 
@@ -32,7 +32,7 @@ const STOP_DETAILS: Record<string, string> = {
 };
 
 /** What may be written at an offset of a contract file or of integration.yaml. The editor filters by what is typed. */
-export async function complete(
+export async function completionsAt(
   file: string,
   text: string,
   offset: number,
@@ -83,7 +83,7 @@ function wordAt(text: string, offset: number): Span & { quote: string } {
   return { start: offset - head.length, end: offset + (/^[^\s,\]}:]*/.exec(after)?.[0].length ?? 0), quote: '' };
 }
 
-function keyChoices({ schema, taken, key }: Slot): Choice[] {
+function keyChoices({ schema, taken, key }: Slot): Candidate[] {
   const written = new Set(key ? taken.map(foldName) : []);
   return Object.entries(shapeOf(schema))
     .filter(([name]) => !written.has(foldName(name)))
@@ -95,17 +95,17 @@ async function valueChoices(
   typed: string,
   source: Source,
   context: AuthoringContext,
-): Promise<Choice[]> {
+): Promise<Candidate[]> {
   const isIntegration = source.file === INTEGRATION_FILE;
   const integration = isIntegration ? readIntegration(source, context.root).integration : context.integration;
   const drafts = isIntegration ? [] : readContracts(source, context.root).drafts;
   const contracts: Contract[] = [...context.contracts.filter(({ file }) => file !== source.file), ...drafts];
-  const own = drafts.find(({ marks }) => marks.some(({ value }) => value === STAND_IN))?.terms;
+  const own = drafts.find(({ values }) => values.some(({ value }) => value === STAND_IN))?.terms;
   const all = contracts.map(({ terms }) => terms);
-  const values = (labels: string[]): Choice[] => [...new Set(labels)].map((label) => ({ kind: 'value', label }));
+  const values = (labels: string[]): Candidate[] => [...new Set(labels)].map((label) => ({ kind: 'value', label }));
   const role = roleOf(schema);
 
-  function choices(): Choice[] | Promise<Choice[]> {
+  function choices(): Candidate[] | Promise<Candidate[]> {
     if (field === 'requestedSharedWrites') return values(sharedPatterns(integration, contracts));
     if (role === 'pattern' || role === 'input') return pathChoices(typed, context);
     if (role === 'check' || field === 'globalChecks') {
@@ -130,10 +130,10 @@ async function valueChoices(
 }
 
 /** The entries of the folder that has been typed so far. The folder itself comes first, so that Enter keeps it. */
-async function pathChoices(typed: string, { files }: AuthoringContext): Promise<Choice[]> {
+async function pathChoices(typed: string, { files }: AuthoringContext): Promise<Candidate[]> {
   const [, lead = '', folder = '', rest = ''] = /^(!?(?:\.?\/)?)(.*\/)?(.*)/.exec(typed.normalize('NFC')) ?? [];
   if (folder.split(/[\\/]/).includes('..')) return [];
-  const entries = (await files.suggest(folder, rest)).map((name): Choice => {
+  const entries = (await files.suggest(folder, rest)).map((name): Candidate => {
     const kind = name.endsWith('/') ? 'folder' : 'file';
     return { kind, label: lead + literalPattern(folder + name.replace(/\/$/, '')) + (kind === 'folder' ? '/' : '') };
   });

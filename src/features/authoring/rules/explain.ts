@@ -7,7 +7,7 @@ import type { AuthoringContext } from './context';
 import { descriptionOf, shapeOf, slotAt } from './slot';
 
 /** Both strings are plain text. */
-export interface Explanation extends Span {
+export interface FieldHelp extends Span {
   name: string;
   meaning: string;
 }
@@ -18,7 +18,7 @@ export function explainAt(
   text: string,
   offset: number,
   context: AuthoringContext,
-): Explanation | undefined {
+): FieldHelp | undefined {
   const source = readSource(file, text);
   const slot = slotAt(source, offset);
   if (slot?.key) {
@@ -28,10 +28,10 @@ export function explainAt(
     return meaning ? { start, end, name: entry[0], meaning } : undefined;
   }
   if (!slot || !roleOf(slot.schema)) return undefined;
-  const marks = readContracts(source, context.root).drafts.flatMap((draft) => draft.marks);
-  const mark = marks.find(({ start, end }) => start <= offset && offset < end);
-  if (!mark) return undefined;
-  const { start, end, role, value: name } = mark;
+  const values = readContracts(source, context.root).drafts.flatMap((draft) => draft.values);
+  const placed = values.find(({ start, end }) => start <= offset && offset < end);
+  if (!placed) return undefined;
+  const { start, end, role, value: name } = placed;
   const { checks } = context.integration;
   if (role === 'check' && Object.hasOwn(checks, name))
     return { start, end, name, meaning: `Runs ${checks[name] ?? ''}` };

@@ -1,14 +1,14 @@
 import { findOverlap, liesWithin } from '../../../base/paths/overlap';
 import { addItems } from '../../../core/contracts/rules/fieldEdits';
 import { LIMITS } from '../../../core/contracts/rules/limits';
-import type { Draft } from '../../../core/contracts/rules/readContracts';
-import { findEntry, type Mark } from '../../../core/contracts/rules/reader';
+import type { PlacedContract } from '../../../core/contracts/rules/readContracts';
+import { findEntry, type PlacedValue } from '../../../core/contracts/rules/reader';
 import { quoted } from '../../../core/contracts/rules/suggest';
 import type { Source } from '../../../core/contracts/rules/syntax/source';
 import { inline, removeItem } from '../../../core/contracts/rules/syntax/splice';
 import type { AuthoringContext } from './context';
-import { type Finding, finding, type QuickFix, replaceWith } from './finding';
 import type { Neighbours } from './neighbours';
+import { type QuickFix, type Remark, remark, replaceWith } from './remark';
 
 /** More than this on one contract says nothing new, and each costs a search. */
 const MAX_OVERLAPS = 10;
@@ -16,54 +16,54 @@ const MAX_OVERLAPS = 10;
 /** A task often makes the files that it owns, so no match is only a hint, unless it is an input or looks like a slip. */
 export async function lintMatches(
   source: Source,
-  marks: Mark[],
+  values: PlacedValue[],
   { files, pause }: AuthoringContext,
-): Promise<Finding[]> {
-  const paths = marks.filter(
+): Promise<Remark[]> {
+  const paths = values.filter(
     ({ role, field }) => (role === 'pattern' || role === 'input') && field !== 'requestedSharedWrites',
   );
-  const findings: Finding[] = [];
-  for (const mark of paths.slice(0, LIMITS.problemsPerFile)) {
-    const pattern = mark.value.replace(/^!/, '');
+  const findings: Remark[] = [];
+  for (const placed of paths.slice(0, LIMITS.problemsPerFile)) {
+    const pattern = placed.value.replace(/^!/, '');
     if (await files.hasMatch(pattern, pause)) continue;
     const deep = `**/${pattern}`;
     const matchesDeeper = /^\*\.[^/]+$/.test(pattern) && (await files.hasMatch(deep, pause));
-    findings.push(describeNoMatch(source, mark, matchesDeeper ? deep : await files.respell(pattern, pause)));
+    findings.push(describeNoMatch(source, placed, matchesDeeper ? deep : await files.respell(pattern, pause)));
   }
   return findings;
 }
 
-function describeNoMatch(source: Source, mark: Mark, meant: string | undefined): Finding {
-  const sign = mark.value.startsWith('!') ? '!' : '';
-  const message = `${quoted(mark.value.slice(sign.length))} matches no file.`;
+function describeNoMatch(source: Source, placed: PlacedValue, meant: string | undefined): Remark {
+  const sign = placed.value.startsWith('!') ? '!' : '';
+  const message = `${quoted(placed.value.slice(sign.length))} matches no file.`;
   if (meant !== undefined) {
-    const fixes = [replaceWith(mark, inline(source, sign + meant))];
-    return finding(mark, 'warning', 'matches_nothing', `${message} Did you mean ${quoted(meant)}?`, { fixes });
+    const fixes = [replaceWith(placed, inline(source, sign + meant))];
+    return remark(placed, 'warning', 'matches_nothing', `${message} Did you mean ${quoted(meant)}?`, { fixes });
   }
-  return mark.field === 'inputSnapshot'
-    ? finding(mark, 'warning', 'matches_nothing', `${message} Correct the path, or write "note:" before prose.`)
-    : finding(mark, 'hint', 'matches_nothing', `${message} That is fine if it is yet to be made.`);
+  return placed.field === 'inputSnapshot'
+    ? remark(placed, 'warning', 'matches_nothing', `${message} Correct the path, or write "note:" before prose.`)
+    : remark(placed, 'hint', 'matches_nothing', `${message} That is fine if it is yet to be made.`);
 }
 
-export function lintShared(source: Source, draft: Draft, { shared, options }: Neighbours): Finding[] {
-  const isShared = ({ value }: Mark) => liesWithin([value], shared, options);
+export function lintShared(source: Source, draft: PlacedContract, { shared, options }: Neighbours): Remark[] {
+  const isShared = ({ value }: PlacedValue) => liesWithin([value], shared, options);
   const exclusive = included(draft, 'exclusivePaths')
     .filter(isShared)
-    .map((mark) => {
-      const message = `${quoted(mark.value)} is a shared artifact, so it cannot be exclusive. Move it to requestedSharedWrites.`;
-      const fixes = move(source, draft, mark, 'requestedSharedWrites');
-      return finding(mark, 'error', 'shared_artifact_cannot_be_exclusive', message, { fixes });
+    .map((placed) => {
+      const message = `${quoted(placed.value)} is a shared artifact, so it cannot be exclusive. Move it to requestedSharedWrites.`;
+      const fixes = move(source, draft, placed, 'requestedSharedWrites');
+      return remark(placed, 'error', 'shared_artifact_cannot_be_exclusive', message, { fixes });
     });
   const undeclared = included(draft, 'requestedSharedWrites')
-    .filter((mark) => !isShared(mark))
-    .map((mark) => {
-      const message = `${quoted(mark.value)} is not a shared artifact. Declare it as one, or move it to exclusivePaths.`;
+    .filter((placed) => !isShared(placed))
+    .map((placed) => {
+      const message = `${quoted(placed.value)} is not a shared artifact. Declare it as one, or move it to exclusivePaths.`;
       const declare = {
         title: 'Declare it as a shared artifact',
-        edits: addItems(source, draft, 'sharedArtifacts', [mark.value]),
+        edits: addItems(source, draft, 'sharedArtifacts', [placed.value]),
       };
-      const fixes = [declare, ...move(source, draft, mark, 'exclusivePaths')];
-      return finding(mark, 'error', 'shared_artifact_not_declared', message, { fixes });
+      const fixes = [declare, ...move(source, draft, placed, 'exclusivePaths')];
+      return remark(placed, 'error', 'shared_artifact_not_declared', message, { fixes });
     });
   return [...exclusive, ...undeclared];
 }
@@ -71,16 +71,16 @@ export function lintShared(source: Source, draft: Draft, { shared, options }: Ne
 /** Two tasks of which one waits for the other are never claimed together, so they may share paths. */
 export async function lintOverlaps(
   source: Source,
-  draft: Draft,
+  draft: PlacedContract,
   neighbours: Neighbours,
   context: AuthoringContext,
-): Promise<Finding[]> {
+): Promise<Remark[]> {
   const { id, exclusivePaths } = draft.terms;
   const options = { ...neighbours.options, except: neighbours.shared };
   const exclusions = exclusivePaths.filter((pattern) => pattern.startsWith('!'));
-  const findings: Finding[] = [];
-  for (const mark of included(draft, 'exclusivePaths')) {
-    const mine = [mark.value, ...exclusions];
+  const findings: Remark[] = [];
+  for (const placed of included(draft, 'exclusivePaths')) {
+    const mine = [placed.value, ...exclusions];
     for (const other of neighbours.near(mine)) {
       if (findings.length === MAX_OVERLAPS) return findings;
       await context.pause();
@@ -91,7 +91,7 @@ export async function lintOverlaps(
       const where = overlap.undecided
         ? `may overlap ${who}: the patterns are too complex to decide`
         : `overlaps ${who} at ${overlap.witness}`;
-      const message = `${quoted(mark.value)} ${where}. Only one of the two can be claimed at a time.`;
+      const message = `${quoted(placed.value)} ${where}. Only one of the two can be claimed at a time.`;
       const theirs = terms.exclusivePaths.filter(
         (pattern) => !pattern.startsWith('!') && findOverlap(mine, [pattern], options),
       );
@@ -101,24 +101,31 @@ export async function lintOverlaps(
         { title: `Wait for ${terms.id}`, edits: addItems(source, draft, 'dependsOn', [terms.id]) },
       ];
       const related = [{ file, line, message: `The contract of ${terms.id}` }];
-      findings.push(finding(mark, 'warning', 'overlap', message, { related, fixes }));
+      findings.push(remark(placed, 'warning', 'overlap', message, { related, fixes }));
     }
   }
   return findings;
 }
 
-function included({ marks }: Draft, field: string): Mark[] {
-  return marks.filter((mark) => mark.field === field && !mark.value.startsWith('!')).slice(0, LIMITS.problemsPerFile);
+function included({ values }: PlacedContract, field: string): PlacedValue[] {
+  return values
+    .filter((placed) => placed.field === field && !placed.value.startsWith('!'))
+    .slice(0, LIMITS.problemsPerFile);
 }
 
-function move(source: Source, draft: Draft, mark: Mark, to: 'exclusivePaths' | 'requestedSharedWrites'): QuickFix[] {
-  const list = findEntry(draft.node.entries, mark.field)?.value;
-  const item = list?.kind === 'list' ? list.items.find(({ start }) => start === mark.start) : undefined;
+function move(
+  source: Source,
+  draft: PlacedContract,
+  placed: PlacedValue,
+  to: 'exclusivePaths' | 'requestedSharedWrites',
+): QuickFix[] {
+  const list = findEntry(draft.node.entries, placed.field)?.value;
+  const item = list?.kind === 'list' ? list.items.find(({ start }) => start === placed.start) : undefined;
   if (list?.kind !== 'list' || list.alias || !item) return [];
   return [
     {
       title: `Move it to ${to}`,
-      edits: [removeItem(source, list, item), ...addItems(source, draft, to, [mark.value])],
+      edits: [removeItem(source, list, item), ...addItems(source, draft, to, [placed.value])],
     },
   ];
 }

@@ -1,5 +1,5 @@
 import * as vscode from 'vscode';
-import { pickTarget, registerCommands, type TargetArgument } from '../../../hosts/editor/commands';
+import { pickSubject, registerCommands, type SubjectArgument } from '../../../hosts/editor/commands';
 import type { Workspace } from '../../../hosts/editor/workspace';
 import { BoardPanel } from './panel';
 
@@ -21,8 +21,8 @@ export function registerBoard(workspace: Workspace): vscode.Disposable {
     panel.onDidDispose(() => board === adopted && (board = undefined));
   }
 
-  async function showBoard(argument: TargetArgument): Promise<void> {
-    const target = await pickTarget(workspace, argument);
+  async function showBoard(argument: SubjectArgument): Promise<void> {
+    const target = await pickSubject(workspace, argument);
     if (!target) return;
     await workspaceState.update(ROOT_KEY, target.repository.root);
     if (board) board.reveal();

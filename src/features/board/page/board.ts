@@ -6,7 +6,7 @@ import { type Filter, pageViews } from './page';
 import { pointAt } from './pointing';
 
 /** Where the reader is. The editor discards a hidden page, and keeps this for the next. */
-interface Place extends Filter {
+interface ReadingPlace extends Filter {
   item?: string;
   row: number;
   top: number;
@@ -16,20 +16,20 @@ interface Place extends Filter {
 
 declare function acquireVsCodeApi(): {
   postMessage(message: PageMessage): void;
-  getState(): Place | undefined;
-  setState(place: Place): void;
+  getState(): ReadingPlace | undefined;
+  setState(place: ReadingPlace): void;
 };
 
 const editor = acquireVsCodeApi();
 const main = document.querySelector('main') ?? document.body;
-const place: Place = { text: '', attention: false, row: 0, top: 0, back: 0, ...editor.getState() };
+const place: ReadingPlace = { text: '', attention: false, row: 0, top: 0, back: 0, ...editor.getState() };
 let board: Board | undefined;
 let pointed: Element | undefined;
 
 const scroller = () => main.querySelector('.scroller');
 const itemOf = ({ target }: Event) => (target instanceof Element ? target.closest<HTMLElement>('.item') : null);
 
-function remember(change: Partial<Place>): void {
+function remember(change: Partial<ReadingPlace>): void {
   editor.setState(Object.assign(place, change));
 }
 

@@ -28,12 +28,12 @@ export interface TaskFacts {
   events: readonly TaskEvent[];
   claim?: Claim;
   lease?: Lease;
-  watch?: Watch;
+  watch?: Observed;
   preflight?: Preflight;
 }
 
 /** What only a look at a claim's worktree tells. */
-export interface Watch {
+export interface Observed {
   drift: readonly Drift[];
   conflicts: readonly Conflict[];
   evidenceStale: boolean;

@@ -2,7 +2,7 @@ import { describeEvent } from '../../../core/ledger/rules/describe';
 import { applyEvent, EMPTY_LEDGER } from '../../../core/ledger/rules/state';
 import { type BoardFacts, item, type TaskEvent, type TaskFacts } from './facts';
 import { DECISION_TONES, RESULT_TONES } from './results';
-import type { Destination, LaneState, Mark, MarkKind, Span, Tone } from './types';
+import type { Destination, LaneState, Mark, MarkKind, TimeSpan, Tone } from './types';
 
 const MOST_MARKS = 12;
 
@@ -66,13 +66,13 @@ export function spansOf(
   steps: readonly Step[],
   places: readonly number[],
   length: number,
-): Span[] {
+): TimeSpan[] {
   const states = [
     ...steps.slice(0, -1).map(({ state }) => state),
     claim?.state,
     lease?.stale ? ('stale' as const) : undefined,
   ];
-  const spans: Span[] = [];
+  const spans: TimeSpan[] = [];
   for (const [index, state] of states.entries()) {
     const [from = 0, to = length] = places.slice(index, index + 2);
     const last = spans.at(-1);

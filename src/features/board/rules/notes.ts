@@ -3,13 +3,13 @@ import { pendingOffer } from '../../../core/ledger/rules/offer';
 import { describeDrift } from '../../drift/rules/drift';
 import type { Conflict } from '../../edits/rules/edits';
 import { type BoardFacts, item, type TaskFacts } from './facts';
-import type { Destination, Link, LinkKind, Note, Tone } from './types';
+import type { Destination, LaneNote, Link, LinkKind, Tone } from './types';
 
 /** What stands between a task and the others now. Every link has a note, so nothing is said by a line alone. */
-export function relationsOf(facts: TaskFacts, board: BoardFacts): { notes: Note[]; links: Link[] } {
+export function relationsOf(facts: TaskFacts, board: BoardFacts): { notes: LaneNote[]; links: Link[] } {
   const { terms, claim, watch, preflight } = facts;
   const task = terms.id;
-  const notes: Note[] = [];
+  const notes: LaneNote[] = [];
   const links: Link[] = [];
   const link = (kind: LinkKind, sources: readonly (string | null | undefined)[]) => {
     for (const from of new Set(sources)) if (from && from !== task) links.push({ kind, from, to: task });

@@ -23,9 +23,9 @@ export interface Lane {
   needsAttention: boolean;
   contract: Item;
   status: Item;
-  spans: Span[];
+  spans: TimeSpan[];
   marks: Mark[];
-  notes: Note[];
+  notes: LaneNote[];
   /** What the owner's checks showed. */
   local?: Item;
   /** What the gate's checks showed on the merged result. */
@@ -57,7 +57,7 @@ export interface Mark extends Item {
 }
 
 /** A stretch of the time axis in which a claim had one state. */
-export interface Span {
+export interface TimeSpan {
   from: number;
   to: number;
   state: LaneState;
@@ -70,7 +70,7 @@ export interface Tick {
 
 export type LinkKind = 'dependency' | 'overlap' | 'conflict' | 'drift';
 
-export interface Note extends Item {
+export interface LaneNote extends Item {
   kind?: LinkKind;
 }
 

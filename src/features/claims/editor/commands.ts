@@ -4,38 +4,38 @@ import { claimOf, type Context } from '../../../core/context';
 import { INTEGRATION_FILE } from '../../../core/contracts/rules/types';
 import { contractOf } from '../../../core/snapshot';
 import {
+  type CommandSubject,
   onClaim,
   pickAmong,
-  pickTarget,
+  pickSubject,
   registerCommands,
-  type Target,
-  type TargetArgument,
+  type SubjectArgument,
 } from '../../../hosts/editor/commands';
 import { ask, askText, inform } from '../../../hosts/editor/messages';
 import type { Repository } from '../../../hosts/editor/repository';
 import type { Workspace } from '../../../hosts/editor/workspace';
 import { amendClaim } from '../amend';
 import { pauseClaim, recordDecision, releaseClaim, stopClaim } from '../lifecycle';
-import { showSessionMenu } from './menu';
+import { showClaimMenu } from './menu';
 import { claimNewTask } from './newTask';
 import { pickAndStart } from './pickTask';
 import { joinClaim, showRefusal, startTask, takeOver, withDirtyAnswer } from './start';
 
-export function registerSessionCommands(workspace: Workspace): vscode.Disposable {
-  const onTarget = (run: (target: Target) => unknown) => async (argument: TargetArgument) => {
-    const target = await pickTarget(workspace, argument);
-    if (target) await run(target);
+export function registerClaimCommands(workspace: Workspace): vscode.Disposable {
+  const onSubject = (run: (subject: CommandSubject) => unknown) => async (argument: SubjectArgument) => {
+    const subject = await pickSubject(workspace, argument);
+    if (subject) await run(subject);
   };
 
   return registerCommands({
-    'remit.startSession': onTarget(({ repository, task }) =>
+    'remit.startSession': onSubject(({ repository, task }) =>
       task === undefined ? pickAndStart(repository) : startTask(repository, task),
     ),
-    'remit.showSessionMenu': onTarget(({ repository }) => showSessionMenu(repository)),
-    'remit.leaveSession': onTarget(({ repository }) => leave(repository)),
-    'remit.actAsIntegrator': onTarget(({ repository }) => repository.choose({ integrator: true })),
-    'remit.takeOver': onTarget(pickAndTakeOver),
-    'remit.openContract': onTarget(openContract),
+    'remit.showSessionMenu': onSubject(({ repository }) => showClaimMenu(repository)),
+    'remit.leaveSession': onSubject(({ repository }) => leave(repository)),
+    'remit.actAsIntegrator': onSubject(({ repository }) => repository.choose({ integrator: true })),
+    'remit.takeOver': onSubject(pickAndTakeOver),
+    'remit.openContract': onSubject(openContract),
     'remit.pauseSession': onClaim(workspace, 'Pause which claim?', pauseClaim),
     'remit.resumeSession': onClaim(workspace, 'Resume which claim?', (context, repository) =>
       joinClaim(repository, claimOf(context).task),
@@ -46,7 +46,7 @@ export function registerSessionCommands(workspace: Workspace): vscode.Disposable
     'remit.recordDecision': onClaim(workspace, 'Record a decision for which task?', decide),
     'remit.claimForNewTask': async (clicked: unknown, selected: unknown) => {
       const uris = [selected ?? clicked].flat().filter((value) => value instanceof vscode.Uri);
-      const repository = (uris[0] && workspace.find(uris[0])?.repository) ?? (await pickTarget(workspace))?.repository;
+      const repository = (uris[0] && workspace.find(uris[0])?.repository) ?? (await pickSubject(workspace))?.repository;
       if (repository) await claimNewTask(repository, uris.length > 0 ? uris : undefined);
     },
   });
@@ -54,11 +54,11 @@ export function registerSessionCommands(workspace: Workspace): vscode.Disposable
 
 async function leave(repository: Repository): Promise<void> {
   await repository.choose({ binding: undefined, integrator: false });
-  const { claim } = repository.session;
+  const { claim } = repository.caller;
   if (claim) inform(`This worktree belongs to ${claim.task}, so its windows work on that task until the claim ends.`);
 }
 
-async function pickAndTakeOver({ repository, task }: Target): Promise<void> {
+async function pickAndTakeOver({ repository, task }: CommandSubject): Promise<void> {
   const { claims } = await repository.refresh();
   const claim =
     claims.find((candidate) => candidate.task === task) ??
@@ -66,7 +66,7 @@ async function pickAndTakeOver({ repository, task }: Target): Promise<void> {
   if (claim) await takeOver(repository, claim);
 }
 
-async function openContract({ repository, task = repository.session.task }: Target): Promise<void> {
+async function openContract({ repository, task = repository.caller.task }: CommandSubject): Promise<void> {
   const contract = task === undefined ? { file: INTEGRATION_FILE, line: 1 } : contractOf(repository.snapshot, task);
   if (!contract)
     throw new RemitError(

@@ -4,9 +4,9 @@ import { noIcons } from '../../../hosts/editor/messages';
 import type { Repository } from '../../../hosts/editor/repository';
 
 /** What the status bar offers: the commands that fit the session as it is. */
-export async function showSessionMenu(repository: Repository): Promise<void> {
-  const { session, snapshot } = repository;
-  const claim = workingClaim(session, snapshot);
+export async function showClaimMenu(repository: Repository): Promise<void> {
+  const { caller, snapshot } = repository;
+  const claim = workingClaim(caller, snapshot);
   const entries: [fits: unknown, label: string, command: string][] = [
     [claim, '$(package) Create Delivery Package', 'remit.createDeliveryPackage'],
     [claim?.state === 'active', '$(debug-pause) Pause', 'remit.pauseSession'],
@@ -21,6 +21,6 @@ export async function showSessionMenu(repository: Repository): Promise<void> {
     [true, '$(sign-out) Leave Session', 'remit.leaveSession'],
   ];
   const items = entries.filter(([fits]) => fits).map(([, label, command]) => ({ label, command }));
-  const picked = await vscode.window.showQuickPick(items, { title: noIcons(session.task ?? 'Integrator') });
+  const picked = await vscode.window.showQuickPick(items, { title: noIcons(caller.task ?? 'Integrator') });
   if (picked) await vscode.commands.executeCommand(picked.command, { repository });
 }

@@ -9,7 +9,7 @@ import { preflightTerms } from '../preflight';
 import { claimNewTask } from './newTask';
 import { startTask } from './start';
 
-interface Item extends vscode.QuickPickItem {
+interface TaskChoice extends vscode.QuickPickItem {
   start?: () => Promise<Claim | undefined>;
 }
 
@@ -18,12 +18,12 @@ const MOST_PREFLIGHTS = 100;
 
 /** Lets the person pick what this window works on. Gives the claim when a session was started. */
 export async function pickAndStart(repository: Repository, title = 'Start a session'): Promise<Claim | undefined> {
-  const { snapshot, session } = await repository.context();
-  const open = unclaimedItems(snapshot).map((item): Item => ({
+  const { snapshot, caller } = await repository.context();
+  const open = unclaimedItems(snapshot).map((item): TaskChoice => ({
     ...item,
     start: () => startTask(repository, item.task),
   }));
-  const claimed = snapshot.claims.map(({ task, owner, state, worktree }): Item => ({
+  const claimed = snapshot.claims.map(({ task, owner, state, worktree }): TaskChoice => ({
     iconPath: new vscode.ThemeIcon('person'),
     label: noIcons(task),
     description: noIcons(`${owner} · ${state}`),
@@ -33,8 +33,8 @@ export async function pickAndStart(repository: Repository, title = 'Start a sess
         : 'Claimed from another worktree: take it over.',
     start: () => startTask(repository, task),
   }));
-  const other: Item[] = [{ label: '$(add) New task…', start: () => claimNewTask(repository) }];
-  if (!session.integrator && snapshot.inUse) {
+  const other: TaskChoice[] = [{ label: '$(add) New task…', start: () => claimNewTask(repository) }];
+  if (!caller.integrator && snapshot.inUse) {
     const start = () => repository.choose({ integrator: true }).then(() => undefined);
     other.push({
       label: '$(git-merge) Act as integrator',
@@ -46,7 +46,7 @@ export async function pickAndStart(repository: Repository, title = 'Start a sess
   const groups = Object.entries({ Unclaimed: open, Claimed: claimed, '': other }).filter(
     ([, items]) => items.length > 0,
   );
-  const items = groups.flatMap(([label, group]): Item[] => [
+  const items = groups.flatMap(([label, group]): TaskChoice[] => [
     { label, kind: vscode.QuickPickItemKind.Separator },
     ...group,
   ]);

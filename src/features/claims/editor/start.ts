@@ -29,7 +29,7 @@ export async function startTask(
   const held = snapshot.claims.find((claim) => claim.task === task);
   if (held && !options.takeOver)
     return held.worktree === snapshot.worktree ? joinClaim(repository, task) : takeOver(repository, held);
-  if (!(await complete(repository, task))) return undefined;
+  if (!(await completeAndStart(repository, task))) return undefined;
 
   const outcome = await withDirtyAnswer(task, options.keep, async (dirty) =>
     claimTask(await repository.context(), task, { ...options, dirty }),
@@ -92,7 +92,7 @@ export function showRefusal(
 }
 
 /** Fills in what a short contract lacks, in at most one prompt. False when the person cancels. */
-export async function complete(repository: Repository, task: string): Promise<boolean> {
+export async function completeAndStart(repository: Repository, task: string): Promise<boolean> {
   const { snapshot } = repository;
   const contract = contractOf(snapshot, task);
   if (!contract || !isMerelyIncomplete(preflightTask(snapshot, task))) return true;

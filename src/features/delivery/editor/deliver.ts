@@ -7,11 +7,11 @@ import { claimHere } from '../../../core/context';
 import { localResult } from '../../../core/packages/rules/contents';
 import { deliveryMarkdown } from '../../../core/packages/rules/markdown';
 import {
+  type CommandSubject,
   execute,
-  pickTarget,
+  pickSubject,
   registerCommands,
-  type Target,
-  type TargetArgument,
+  type SubjectArgument,
 } from '../../../hosts/editor/commands';
 import { ask, askText, inform, noIcons, warn } from '../../../hosts/editor/messages';
 import type { Repository } from '../../../hosts/editor/repository';
@@ -19,7 +19,7 @@ import type { Workspace } from '../../../hosts/editor/workspace';
 import { pickAndStart } from '../../claims/editor/pickTask';
 import { pickKept } from '../../claims/editor/prompts';
 import { diffCommand } from '../../edits/editor';
-import { readEdits, type SessionEdits } from '../../edits/edits';
+import { type ClaimEdits, readEdits } from '../../edits/edits';
 import { deliver, type Delivered, PACKAGE_FILES, packageDir } from '../deliver';
 import { latestDeliveries } from '../deliveries';
 import { agreedChecks } from '../verify';
@@ -27,21 +27,21 @@ import { withChecks } from './progress';
 
 export function registerDeliver(workspace: Workspace): vscode.Disposable {
   return registerCommands({
-    'remit.createDeliveryPackage': async (argument: TargetArgument) => {
-      const target = await pickTarget(workspace, argument);
+    'remit.createDeliveryPackage': async (argument: SubjectArgument) => {
+      const target = await pickSubject(workspace, argument);
       if (target) await createPackage(workspace, target);
     },
-    'remit.openDelivery': async (argument: TargetArgument) => {
-      const target = await pickTarget(workspace, argument);
+    'remit.openDelivery': async (argument: SubjectArgument) => {
+      const target = await pickSubject(workspace, argument);
       if (target) await openLatest(target);
     },
   });
 }
 
-async function createPackage(workspace: Workspace, { repository, task: named }: Target): Promise<void> {
+async function createPackage(workspace: Workspace, { repository, task: named }: CommandSubject): Promise<void> {
   const task =
     named ??
-    repository.session.claim?.task ??
+    repository.caller.claim?.task ??
     (await pickAndStart(repository, 'Start a session to deliver its edits'))?.task;
   if (task === undefined || !(await offerToSave(workspace, repository))) return;
   const context = await repository.context(task);
@@ -97,16 +97,16 @@ async function offerToSave(workspace: Workspace, repository: Repository): Promis
   return (await Promise.all(unsaved.map(async (document) => document.save()))).every(Boolean);
 }
 
-interface Item extends vscode.QuickPickItem {
+interface DeliverChoice extends vscode.QuickPickItem {
   choose?: () => void;
 }
 
 /** Shows the session's edits, and gives the unattributed files that the person adds to them. */
-function reviewEdits(title: string, edits: SessionEdits): Promise<string[] | undefined> {
+function reviewEdits(title: string, edits: ClaimEdits): Promise<string[] | undefined> {
   const included = new Set<string>();
-  const pick = vscode.window.createQuickPick<Item>();
-  const separator = (label: string): Item => ({ label, kind: vscode.QuickPickItemKind.Separator });
-  const fileItem = (icon: string, { path: file, change }: Change, note: string, choose: () => void): Item => ({
+  const pick = vscode.window.createQuickPick<DeliverChoice>();
+  const separator = (label: string): DeliverChoice => ({ label, kind: vscode.QuickPickItemKind.Separator });
+  const fileItem = (icon: string, { path: file, change }: Change, note: string, choose: () => void): DeliverChoice => ({
     iconPath: new vscode.ThemeIcon(icon),
     label: noIcons(file),
     description: change + note,
@@ -174,7 +174,7 @@ function announce({ checkOutput }: Workspace, { delivery, dir, claim }: Delivere
     );
 }
 
-async function openLatest({ repository: { snapshot }, task }: Target): Promise<void> {
+async function openLatest({ repository: { snapshot }, task }: CommandSubject): Promise<void> {
   const latest = latestDeliveries(snapshot).find(({ event }) => task === undefined || event.task === task);
   if (!latest)
     throw new RemitError(

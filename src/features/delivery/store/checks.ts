@@ -25,7 +25,7 @@ export async function runCheck(location: Location, check: Check, options: RunOpt
     note: ending === 'timed_out' ? `ended at its time limit of ${duration(options.timeoutMs)}` : undefined,
     durationMs,
     tools,
-    output: fitToTravel(location, printable(result.tail)).slice(-OUTPUT_KEPT),
+    output: redact(location, printable(result.tail)).slice(-OUTPUT_KEPT),
   };
 }
 
@@ -61,7 +61,7 @@ export async function versionsOf(location: Location, tools: readonly string[]): 
 }
 
 /** Text for a package or an offer, which may be pushed: without secrets, and without this machine's folders. */
-export function fitToTravel({ root }: Location, text: string): string {
+export function redact({ root }: Location, text: string): string {
   const home = homeFolder();
   const relative = maskSecrets(text, process.env).replaceAll(root, '.');
   return home.length > 1 ? relative.replaceAll(home, '~') : relative;

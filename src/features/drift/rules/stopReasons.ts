@@ -9,7 +9,7 @@ export interface StopReason {
   message: string;
 }
 
-export interface Sightings {
+export interface StopFacts {
   drift: readonly Drift[];
   /** Files written, or tried, across the border of this claim and another task, in either direction. */
   contested: readonly string[];
@@ -17,7 +17,7 @@ export interface Sightings {
   sharedNeeded: readonly string[];
 }
 
-export function stopReasonsOf(claim: Claim, { drift, contested, sharedNeeded }: Sightings): StopReason[] {
+export function stopReasonsOf(claim: Claim, { drift, contested, sharedNeeded }: StopFacts): StopReason[] {
   const [drifted = [], crossed = [], needed = []] = [drift.map(({ path }) => path), contested, sharedNeeded].map(
     (paths) => [...new Set(paths)],
   );

@@ -4,7 +4,7 @@ import { bestEffort, readStored, replaceFile, statOf, storedText } from '../../.
 import type { Location } from '../../../base/git/location';
 import type { Claim } from '../../../core/ledger/rules/claim';
 
-export interface Watch {
+export interface InputWatch {
   /** The files and folders whose change may be drift, from the root. */
   paths: string[];
   /** Undefined when something changed so lately that it could change again and look the same. */
@@ -18,12 +18,12 @@ export const inputsDir = ({ stateDir }: Location, work: string): string => path.
 const watchFile = (location: Location, { work }: Claim) => path.join(inputsDir(location, work), 'watch.json');
 
 /** The last look at the claim's inputs, unless something has moved since. */
-export function readWatch(location: Location, claim: Claim): Watch | undefined {
-  const watch = readStored(watchFile(location, claim)) as Watch | undefined;
+export function readWatch(location: Location, claim: Claim): InputWatch | undefined {
+  const watch = readStored(watchFile(location, claim)) as InputWatch | undefined;
   return watch?.signature && watch.signature === signatureOf(location, claim, watch.paths) ? watch : undefined;
 }
 
-export function writeWatch(location: Location, claim: Claim, watch: Watch): void {
+export function writeWatch(location: Location, claim: Claim, watch: InputWatch): void {
   bestEffort(() => replaceFile(watchFile(location, claim), storedText(watch)));
 }
 

@@ -2,9 +2,10 @@ import type { Change } from '../../../base/paths/change';
 import { DONE_FOLDER } from '../../../core/contracts/rules/done';
 import type { Claim } from '../../../core/ledger/rules/claim';
 import type { Ownership } from '../../../core/ownership/rules/ownership';
+import type { Verdict } from '../../../core/ownership/rules/verdict';
 
 /** A write that the editor or a hook saw. */
-export interface JournalEntry {
+export interface Sighting {
   at: string;
   path: string;
   /** The writer's task and owner; null for a session without a claim. */
@@ -42,7 +43,7 @@ export interface EditFacts {
   changes: readonly Change[];
   ownership: Ownership;
   /** The writes seen by this claim's sessions, and those seen inside its paths. */
-  journal: readonly JournalEntry[];
+  sightings: readonly Sighting[];
   /** Files that were dirty at the claim, not kept, and have not changed since. */
   untouched: ReadonlySet<string>;
   /** Whether another task answers for a path that no claim covers: it was seen to write it, or it is done. */
@@ -54,7 +55,7 @@ export function attributeEdits(facts: EditFacts): Edits {
   const { claim, ownership } = facts;
   // The last claim in a linked worktree does not inherit what its neighbours left behind.
   const inTaskWorktree = facts.inTaskWorktree && !claim.hasNeighbours;
-  const writes = standingWrites(facts.journal);
+  const writes = latestSightings(facts.sightings);
   const edits: Edits = { own: [], conflicts: [], unattributed: [], unclassified: [], others: [] };
 
   for (const change of facts.changes) {
@@ -99,9 +100,9 @@ export function attributeEdits(facts: EditFacts): Edits {
 }
 
 /** By path, one entry for each writer whose change still stands. A certain sighting outweighs a later uncertain one. */
-export function standingWrites(journal: readonly JournalEntry[]): Map<string, JournalEntry[]> {
-  const writes = new Map<string, JournalEntry[]>();
-  for (const entry of journal) {
+export function latestSightings(sightings: readonly Sighting[]): Map<string, Sighting[]> {
+  const writes = new Map<string, Sighting[]>();
+  for (const entry of sightings) {
     const earlier = writes.get(entry.path) ?? [];
     if (entry.uncertain && earlier.some(({ task }) => task === entry.task)) continue;
     writes.set(entry.path, [...earlier.filter(({ task }) => task !== entry.task), ...(entry.undone ? [] : [entry])]);
@@ -112,4 +113,12 @@ export function standingWrites(journal: readonly JournalEntry[]): Map<string, Jo
 /** Contracts, done records and the integrator's commits are nobody's stray edit. */
 function isBookkeeping({ path, dirty }: Change, ownership: Ownership): boolean {
   return ownership.isContractFile(path) || path.startsWith(`${DONE_FOLDER}/`) || (!dirty && ownership.isShared(path));
+}
+
+export interface Refusal extends Sighting {
+  verdict: Verdict;
+  /** The task that holds the path. */
+  holder: string | null;
+  /** Set where a git command was refused, and not an edit. `path` is then the root. */
+  command?: string;
 }

@@ -4,26 +4,17 @@ import path from 'node:path';
 import { parseStored, readText, statOf, storedText } from '../../../base/files/files';
 import { ensureStateDir, type Location } from '../../../base/git/location';
 import { activityDir, heartbeatFile } from '../../../core/ledger/store/heartbeats';
-import type { Verdict } from '../../../core/ownership/rules/verdict';
-import type { JournalEntry } from '../rules/edits';
-
-export interface Refusal extends JournalEntry {
-  verdict: Verdict;
-  /** The task that holds the path. */
-  holder: string | null;
-  /** Set where a git command was refused, and not an edit. `path` is then the root. */
-  command?: string;
-}
+import type { Refusal, Sighting } from '../rules/edits';
 
 const MAX_REFUSAL_BYTES = 64 << 10;
-const journalFile = (location: Location, work: string) => path.join(activityDir(location), `${work}.jsonl`);
+const sightingsFile = (location: Location, work: string) => path.join(activityDir(location), `${work}.jsonl`);
 const refusalsFile = (location: Location) => path.join(activityDir(location), 'refusals.jsonl');
 
-export const readJournal = (location: Location, work: string) =>
-  readLines(journalFile(location, work)) as JournalEntry[];
+export const readSightings = (location: Location, work: string) =>
+  readLines(sightingsFile(location, work)) as Sighting[];
 
-export function appendJournal(location: Location, work: string, entries: readonly JournalEntry[]): void {
-  appendLines(location, journalFile(location, work), entries);
+export function appendSightings(location: Location, work: string, entries: readonly Sighting[]): void {
+  appendLines(location, sightingsFile(location, work), entries);
 }
 
 /** The latest refused edits, oldest first. */
@@ -39,7 +30,7 @@ export function appendRefusals(location: Location, refusals: readonly Refusal[])
 }
 
 export function removeActivity(location: Location, work: string): void {
-  for (const file of [heartbeatFile(location, work), journalFile(location, work)]) fs.rmSync(file, { force: true });
+  for (const file of [heartbeatFile(location, work), sightingsFile(location, work)]) fs.rmSync(file, { force: true });
 }
 
 /** Each write starts a new line, so one that a full disk cut short spoils no later one. */

@@ -1,8 +1,8 @@
 import { InvalidArgumentError, Option } from '@commander-js/extra-typings';
 import type { Context } from '../../../core/context';
-import { type Cli, repeated, sessionOption } from '../../../hosts/cli/cli';
+import { type Cli, ownTaskOption, repeated } from '../../../hosts/cli/cli';
 import { bullets, lines } from '../../../hosts/cli/print';
-import { DEFAULT_WAIT_SECONDS, runExclusive, waitForTree, type WaitOptions } from '../exclusive';
+import { DEFAULT_WAIT_SECONDS, runExclusive, waitForWorktree, type WaitOptions } from '../exclusive';
 
 export function addExclusive(cli: Cli): void {
   cli
@@ -14,7 +14,7 @@ export function addExclusive(cli: Cli): void {
     .option('--resource <name>', 'hold this instead of closing the tree; may be repeated', resourceNames)
     .addOption(waitOption())
     .addOption(shellOption())
-    .addOption(sessionOption())
+    .addOption(ownTaskOption())
     .action(async (words, { resource, wait, shell, task }) => {
       const context = await cli.open(task);
       const options = { ...waiting(cli, context, wait), resources: resource };
@@ -28,17 +28,17 @@ export function addWait(cli: Cli): void {
       'wait --task cart-model',
     ])
     .addOption(waitOption())
-    .addOption(sessionOption())
+    .addOption(ownTaskOption())
     .action(async ({ wait, task }) => {
       const context = await cli.open(task);
-      await waitForTree(context, waiting(cli, context, wait));
+      await waitForWorktree(context, waiting(cli, context, wait));
       cli.report({ json: { waited: true }, text: 'The wait is over. Try your edit again.' });
     });
 }
 
 /** A signal ends a wait as it ends any process, and the place in the queue with it. */
-export function waiting(cli: Cli, { session }: Context, waitSeconds: number): WaitOptions {
-  const hint = session.task === undefined && '  If one of these tasks is yours, name it with --task.';
+export function waiting(cli: Cli, { caller }: Context, waitSeconds: number): WaitOptions {
+  const hint = caller.task === undefined && '  If one of these tasks is yours, name it with --task.';
   return {
     waitSeconds,
     onWait(obstacles) {

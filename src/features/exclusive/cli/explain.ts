@@ -1,6 +1,6 @@
 import { buffer } from 'node:stream/consumers';
 import { RemitError } from '../../../base/errors';
-import { type Cli, sessionOption } from '../../../hosts/cli/cli';
+import { type Cli, ownTaskOption } from '../../../hosts/cli/cli';
 import { table } from '../../../hosts/cli/print';
 import { explainOutput } from '../explain';
 
@@ -12,7 +12,7 @@ export function addExplain(cli: Cli): void {
       ['explain < build.log'],
     )
     .option('--quiet', 'do not copy the input to standard error')
-    .addOption(sessionOption())
+    .addOption(ownTaskOption())
     .action(async ({ quiet, task }) => {
       if (process.stdin.isTTY) {
         throw new RemitError('input', 'usage', 'Pipe some output in, as in "npm run build 2>&1 | remit explain".');

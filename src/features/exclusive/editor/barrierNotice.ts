@@ -9,12 +9,12 @@ export function registerBarrierNotice(workspace: Workspace): vscode.Disposable {
   const told = new WeakSet<Repository>();
   return workspace.onDidChange(() => {
     for (const repository of workspace.inUse) {
-      const { snapshot, session } = repository;
+      const { snapshot, caller } = repository;
       const { barrier } = snapshot;
       if (!barrier) told.delete(repository);
-      if (!barrier || !session.claim || told.has(repository) || !isWaitedFor(snapshot, session.claim)) continue;
+      if (!barrier || !caller.claim || told.has(repository) || !isWaitedFor(snapshot, caller.claim)) continue;
       told.add(repository);
-      const { task } = session.claim;
+      const { task } = caller.claim;
       warn(
         `${barrier.task ?? 'Another session'} waits to run "${barrier.command}". Pause ${task} once your files are whole.`,
         {

@@ -1,6 +1,6 @@
 import * as vscode from 'vscode';
 import { RemitError } from '../../../base/errors';
-import { pickTarget, registerCommands } from '../../../hosts/editor/commands';
+import { pickSubject, registerCommands } from '../../../hosts/editor/commands';
 import { askText, noIcons } from '../../../hosts/editor/messages';
 import type { Repository } from '../../../hosts/editor/repository';
 import type { Workspace } from '../../../hosts/editor/workspace';
@@ -46,7 +46,7 @@ async function askAndRun(workspace: Workspace): Promise<void> {
   if (!vscode.workspace.isTrusted) {
     throw new RemitError('refused', 'workspace_untrusted', 'This runs a command, so it needs a trusted workspace.');
   }
-  const repository = (await pickTarget(workspace))?.repository;
+  const repository = (await pickSubject(workspace))?.repository;
   if (!repository) return;
   const { workspaceState } = workspace.context;
   const command = await askText('Run Exclusive Command', 'It runs once the other sessions in this tree are at rest.', {
@@ -76,7 +76,7 @@ function exclusiveTask(
     ...(wait === undefined ? [] : [`--wait=${wait}`]),
   ];
   // Without the window's claim, the command would wait for the very person who started it.
-  const env = { ELECTRON_RUN_AS_NODE: '1', REMIT_CLAIM: repository?.session.claim?.id ?? '' };
+  const env = { ELECTRON_RUN_AS_NODE: '1', REMIT_CLAIM: repository?.caller.claim?.id ?? '' };
   const execution = new vscode.ProcessExecution(node, [cli, 'exclusive', ...options, '--shell', '--', command], {
     cwd,
     env,

@@ -44,10 +44,10 @@ const isSerious = ({ severity }: vscode.Diagnostic) => severity <= vscode.Diagno
 function quickAnswer(workspace: Workspace, uri: vscode.Uri, diagnostics: vscode.Diagnostic[]): vscode.CodeAction[] {
   const file = diagnostics.length > 0 ? workspace.find(uri) : undefined;
   if (!file) return [];
-  const { snapshot, session } = file.repository;
+  const { snapshot, caller } = file.repository;
   const holder = snapshot.ownership.holderOf(file.path);
-  if (holder.kind !== 'claimed' || holder.task === session.task) return [];
-  const title = noIcons(`Whose error is this? ${explainer({ snapshot, session })(file.path).message}`);
+  if (holder.kind !== 'claimed' || holder.task === caller.task) return [];
+  const title = noIcons(`Whose error is this? ${explainer({ snapshot, caller })(file.path).message}`);
   const action = new vscode.CodeAction(title, vscode.CodeActionKind.QuickFix);
   action.diagnostics = diagnostics;
   action.command = { command: COMMAND, title, arguments: [uri] };

@@ -2,7 +2,7 @@ import * as vscode from 'vscode';
 import { count, oneLine, printable, some } from '../../../base/text/text';
 import { personName } from '../../../core/context';
 import type { Verification } from '../../../core/packages/rules/format';
-import { pickTarget, registerCommands, type TargetArgument } from '../../../hosts/editor/commands';
+import { pickSubject, registerCommands, type SubjectArgument } from '../../../hosts/editor/commands';
 import { ask, askText, inform, noIcons, warn } from '../../../hosts/editor/messages';
 import type { Repository } from '../../../hosts/editor/repository';
 import type { Workspace } from '../../../hosts/editor/workspace';
@@ -15,10 +15,17 @@ import type { GateReport } from '../rules/report';
 import { overruleFindings, returnDelivery, signPackage } from '../rulings';
 import { claimNamed } from '../submission';
 import { sidesOf, STANDINGS } from './rows';
-import { type GateArgument, type GateTarget, integratorContext, isSettleable, isSignable, pickPackage } from './target';
+import {
+  type GateArgument,
+  type GateSubject,
+  integratorContext,
+  isSettleable,
+  isSignable,
+  pickPackage,
+} from './subject';
 
 export function registerGateCommands(workspace: Workspace): vscode.Disposable {
-  const onPackage = (title: string, act: (target: GateTarget) => Promise<void>) => async (argument: GateArgument) => {
+  const onPackage = (title: string, act: (target: GateSubject) => Promise<void>) => async (argument: GateArgument) => {
     const target = await pickPackage(workspace, argument, title);
     if (!target) return;
     try {
@@ -35,7 +42,7 @@ export function registerGateCommands(workspace: Workspace): vscode.Disposable {
     'remit.integrateWithoutCommit': onPackage('Integrate which package?', ({ repository, task }) =>
       integrate(workspace, repository, [task], false),
     ),
-    'remit.integrateSeveral': (argument: TargetArgument) => integrateSeveral(workspace, argument),
+    'remit.integrateSeveral': (argument: SubjectArgument) => integrateSeveral(workspace, argument),
     'remit.returnDelivery': onPackage('Return which package?', sendBack),
     'remit.sign': onPackage('Sign for which package?', sign),
     'remit.overrule': onPackage('Overrule a finding of which package?', overrule),
@@ -48,9 +55,9 @@ export function registerGateCommands(workspace: Workspace): vscode.Disposable {
   });
 }
 
-const run = (command: string, target: GateTarget) => () => vscode.commands.executeCommand(command, target);
+const run = (command: string, target: GateSubject) => () => vscode.commands.executeCommand(command, target);
 
-async function gate(workspace: Workspace, { repository, task }: GateTarget): Promise<void> {
+async function gate(workspace: Workspace, { repository, task }: GateSubject): Promise<void> {
   const context = await integratorContext(repository);
   if (!context) return;
   const report = await withChecks(workspace, `Gating ${task}`, (progress) => gateTask(context, task, progress));
@@ -69,8 +76,8 @@ function refuse(repository: Repository, { task, decision, findings }: GateReport
   });
 }
 
-async function integrateSeveral(workspace: Workspace, argument: TargetArgument): Promise<void> {
-  const { repository } = (await pickTarget(workspace, argument)) ?? {};
+async function integrateSeveral(workspace: Workspace, argument: SubjectArgument): Promise<void> {
+  const { repository } = (await pickSubject(workspace, argument)) ?? {};
   if (!repository) return;
   const items = queueOf(repository.snapshot).map(({ task, owner, state }) => ({
     label: noIcons(task),
@@ -123,12 +130,12 @@ function landedText(landed: readonly Integrated[]): string {
   return `Integrated ${some(landed.map(({ task }) => task))} ${where}.`;
 }
 
-const previewOf = async ({ repository, task }: GateTarget) => {
+const previewOf = async ({ repository, task }: GateSubject) => {
   const snapshot = await repository.refresh();
   return previewGate(snapshot, claimNamed(snapshot, task));
 };
 
-async function sendBack(target: GateTarget): Promise<void> {
+async function sendBack(target: GateSubject): Promise<void> {
   const { repository, task, finding } = target;
   const context = await integratorContext(repository);
   if (!context) return;
@@ -143,7 +150,7 @@ async function sendBack(target: GateTarget): Promise<void> {
 
 /** The row's finding, or the one that the person picks. It comes with the package in which it was seen. */
 async function pickFinding(
-  target: GateTarget,
+  target: GateSubject,
   applies: (finding: Finding) => boolean,
   title: string,
 ): Promise<{ finding: Finding; seen?: string } | undefined> {
@@ -159,7 +166,7 @@ async function pickFinding(
   return picked && { finding: picked.finding, seen: target.package ?? report.package ?? undefined };
 }
 
-async function sign(target: GateTarget): Promise<void> {
+async function sign(target: GateSubject): Promise<void> {
   const { repository, task } = target;
   const { finding, seen } = (await pickFinding(target, isSignable, 'Sign what?')) ?? {};
   if (!finding) return;
@@ -172,7 +179,7 @@ async function sign(target: GateTarget): Promise<void> {
   await signPackage(await repository.context(), task, { ...subject, name, package: seen });
 }
 
-async function overrule(target: GateTarget): Promise<void> {
+async function overrule(target: GateSubject): Promise<void> {
   const { repository, task } = target;
   const { finding, seen } = (await pickFinding(target, canOverrule, 'Overrule which finding?')) ?? {};
   const context = finding && (await integratorContext(repository));
@@ -191,7 +198,7 @@ async function overrule(target: GateTarget): Promise<void> {
   });
 }
 
-async function openChanges(target: GateTarget): Promise<void> {
+async function openChanges(target: GateSubject): Promise<void> {
   const { assessment, report } = await previewOf(target);
   if (!assessment) {
     refuse(target.repository, report);
@@ -205,7 +212,7 @@ async function openChanges(target: GateTarget): Promise<void> {
 }
 
 /** A row is too narrow for a finding, so a click on it tells the whole, and offers what can be done. */
-async function explain(target: GateTarget & { finding: Finding }): Promise<void> {
+async function explain(target: GateSubject & { finding: Finding }): Promise<void> {
   const { finding } = target;
   const actions = new Map([
     ...(isSignable(finding)

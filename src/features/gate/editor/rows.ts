@@ -5,21 +5,21 @@ import type { Claim } from '../../../core/ledger/rules/claim';
 import type { Artifact, Verification } from '../../../core/packages/rules/format';
 import type { Repository } from '../../../hosts/editor/repository';
 import { revisionUri } from '../../../hosts/editor/revisions';
-import { firstRows, type Row, WARNING } from '../../../hosts/editor/tree';
+import { firstRows, type Row, WARNING } from '../../../hosts/editor/rowView';
 import type { Assessment } from '../assess';
-import { interruptedTask, type Preview } from '../queue';
+import { type GatePreview, interruptedTask } from '../queue';
 import { canOverrule, type Finding, type OverruledFinding, titleOf } from '../rules/findings';
-import type { GateReport, Standing } from '../rules/report';
+import type { GateReport, QueueState } from '../rules/report';
 import type { SharedWrite } from '../sharedWrites';
-import { type GateTarget, isSettleable, isSignable } from './target';
+import { type GateSubject, isSettleable, isSignable } from './subject';
 
-type GateRow = Row & Partial<GateTarget>;
+type GateRow = Row & Partial<GateSubject>;
 
 export const packageKey = (task: string): string => `package ${task}`;
 
 const FAILED = { icon: 'error', color: 'list.errorForeground' };
 
-export const STANDINGS: Record<Standing, { words: string; icon: string; color?: string }> = {
+export const STANDINGS: Record<QueueState, { words: string; icon: string; color?: string }> = {
   waiting: { words: 'waits for the gate', icon: 'package', color: 'charts.blue' },
   accept: { words: 'accepted', icon: 'pass-filled', color: 'testing.iconPassed' },
   needs_evidence: { words: 'needs evidence', ...WARNING },
@@ -37,7 +37,11 @@ const RESULTS: Record<GateReport['local' | 'global'], Pick<Row, 'label' | 'icon'
   'not verified': { label: 'Not verified', icon: 'circle-large-outline', color: 'descriptionForeground' },
 };
 
-export function packageRow(repository: Repository, claim: Claim, { report, standing, assessment }: Preview): GateRow {
+export function packageRow(
+  repository: Repository,
+  claim: Claim,
+  { report, state: standing, assessment }: GatePreview,
+): GateRow {
   const target = { repository, task: claim.task, package: report.package ?? undefined };
   const { words, ...look } = STANDINGS[standing];
   const { delivery } = assessment ?? {};
@@ -63,7 +67,7 @@ export function packageRow(repository: Repository, claim: Claim, { report, stand
   };
 }
 
-function findingRow(target: GateTarget, finding: Finding): GateRow {
+function findingRow(target: GateSubject, finding: Finding): GateRow {
   const { code, subject, message, next, decision } = finding;
   const { icon, color } = STANDINGS[decision];
   const about = { ...target, finding, path: isSettleable(finding) ? subject : undefined };
@@ -121,7 +125,7 @@ function checkRow(check: Verification, index: number): Row {
   };
 }
 
-function changesRow(target: GateTarget, assessment: Assessment): GateRow {
+function changesRow(target: GateSubject, assessment: Assessment): GateRow {
   const { artifacts } = assessment.delivery;
   const { sharedWrites } = assessment.merge;
   const counts = [
@@ -169,7 +173,7 @@ const WRITE_WORDS: Record<SharedWrite['state'], string> = {
 };
 
 function sharedWriteRow(
-  target: GateTarget,
+  target: GateSubject,
   assessment: Assessment,
   { path: file, state, notes }: SharedWrite,
 ): GateRow {

@@ -11,7 +11,7 @@ import type { Workspace } from '../../../hosts/editor/workspace';
 import { previewGate } from '../queue';
 import { draftSettlement, settleProposal } from '../settleProposal';
 import { claimNamed } from '../submission';
-import { type GateArgument, integratorContext, pickPackage } from './target';
+import { type GateArgument, integratorContext, pickPackage } from './subject';
 
 interface OpenDraft {
   repository: Repository;
@@ -61,10 +61,10 @@ export function registerSettle(workspace: Workspace): vscode.Disposable {
     if (!draft)
       throw new RemitError('input', 'no_draft', 'Open the proposal with "Settle Proposal" first. Your edits are kept.');
     await (await vscode.workspace.openTextDocument(uri)).save();
-    const { snapshot, session } = await draft.repository.context();
+    const { snapshot, caller } = await draft.repository.context();
     const content = await vscode.workspace.fs.readFile(uri);
     await settleProposal(
-      { snapshot, session: { ...session, integrator: true } },
+      { snapshot, caller: { ...caller, integrator: true } },
       draft.task,
       draft.path,
       content,

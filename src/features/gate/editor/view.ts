@@ -1,20 +1,20 @@
 import * as vscode from 'vscode';
 import type { Claim } from '../../../core/ledger/rules/claim';
-import { pickTarget, registerCommands, type TargetArgument } from '../../../hosts/editor/commands';
+import { pickSubject, registerCommands, type SubjectArgument } from '../../../hosts/editor/commands';
 import type { Repository } from '../../../hosts/editor/repository';
-import { errorRow, type Row } from '../../../hosts/editor/tree';
+import { errorRow, type Row } from '../../../hosts/editor/rowView';
 import type { Workspace } from '../../../hosts/editor/workspace';
-import { WorkspaceTree } from '../../../hosts/editor/workspaceTree';
-import { type Preview, previewGate, queueOf } from '../queue';
+import { WorkspaceView } from '../../../hosts/editor/workspaceView';
+import { type GatePreview, previewGate, queueOf } from '../queue';
 import { integratedRows, interruptedRows, packageKey, packageRow } from './rows';
 
 /** The Integration view: the packages that wait, with what the gate finds in each. Drawing it runs no check. */
 export function registerIntegrationView(workspace: Workspace): vscode.Disposable {
   const previews = new Previews();
-  const tree = new WorkspaceTree('remit.integration', workspace, (repository) => rowsOf(repository, previews));
+  const tree = new WorkspaceView('remit.integration', workspace, (repository) => rowsOf(repository, previews));
 
-  async function showFindings(argument: TargetArgument): Promise<void> {
-    const { repository, task } = (await pickTarget(workspace, argument)) ?? {};
+  async function showFindings(argument: SubjectArgument): Promise<void> {
+    const { repository, task } = (await pickSubject(workspace, argument)) ?? {};
     await tree.show(repository, ...(task === undefined ? [] : [[packageKey(task)]]));
   }
 
@@ -43,12 +43,12 @@ async function rowsOf(repository: Repository, previews: Previews): Promise<Row[]
 
 /** A preview costs some git processes, so it is kept until a file, a branch or the claim's history changes. */
 class Previews {
-  private readonly kept = new WeakMap<Repository, Map<string, { key: string; preview: Promise<Preview> }>>();
+  private readonly kept = new WeakMap<Repository, Map<string, { key: string; preview: Promise<GatePreview> }>>();
   private last: Promise<unknown> = Promise.resolve();
 
-  of(repository: Repository, claim: Claim): Promise<Preview> {
+  of(repository: Repository, claim: Claim): Promise<GatePreview> {
     const { snapshot } = repository;
-    const byTask = this.kept.get(repository) ?? new Map<string, { key: string; preview: Promise<Preview> }>();
+    const byTask = this.kept.get(repository) ?? new Map<string, { key: string; preview: Promise<GatePreview> }>();
     this.kept.set(repository, byTask);
     const key = [
       claim.id,

@@ -70,4 +70,5 @@ const GRAVEST_FIRST = ['stop', 'conflict', 'needs_evidence'] as const;
 export const gravestFirst = (findings: readonly Finding[]): Finding[] =>
   GRAVEST_FIRST.flatMap((decision) => findings.filter((found) => found.decision === decision));
 
-export const decide = (findings: readonly Finding[]): GateDecision => gravestFirst(findings)[0]?.decision ?? 'accept';
+export const decisionOf = (findings: readonly Finding[]): GateDecision =>
+  gravestFirst(findings)[0]?.decision ?? 'accept';

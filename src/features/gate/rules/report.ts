@@ -48,9 +48,9 @@ export function emptyReport(task: string): GateReport {
 }
 
 /** Where a package stands in the queue. With no finding, it is `accept` only once the global checks have had their turn. */
-export type Standing = GateDecision | 'waiting' | 'returned';
+export type QueueState = GateDecision | 'waiting' | 'returned';
 
-export function standingOf({ decision, findings }: GateReport, wasChecked: boolean): Standing {
+export function queueStateOf({ decision, findings }: GateReport, wasChecked: boolean): QueueState {
   if (findings.some(({ code }) => code === 'delivery_returned')) return 'returned';
   return decision === 'accept' && !wasChecked ? 'waiting' : decision;
 }

@@ -6,7 +6,7 @@ import { readCheckout, removeTemporaries, stagePaths, writePaths } from '../../.
 import { locate, type Location } from '../../../base/git/location';
 import { operationIn } from '../../../base/git/operations';
 import { git, gitFailure, gitOrNone, REMIT_IDENTITY, resolveCommit, runGit } from '../../../base/git/run';
-import { changedPaths, filesIn } from '../../../base/git/trees';
+import { changedPaths, entriesIn } from '../../../base/git/trees';
 import { worktreesOf } from '../../../base/git/worktrees';
 import { doneRecordPath } from '../../../core/contracts/rules/done';
 import type { Landing } from '../../../core/ledger/store/landing';
@@ -65,7 +65,7 @@ export async function resolveLanding(location: Location, landing: Landing): Prom
   const record = doneRecordPath(task);
   const tip = move && (await resolveCommit(checkout ?? location, move.ref));
   const landed = move
-    ? tip !== undefined && (await filesIn(location, tip, [record])).length > 0
+    ? tip !== undefined && (await entriesIn(location, tip, [record])).length > 0
     : checkout !== undefined && statOf(path.join(checkout.root, record)) !== undefined;
   if (!checkout || !landing.checkout) return landed;
 

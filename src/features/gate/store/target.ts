@@ -4,7 +4,7 @@ import { readBytes, statOf } from '../../../base/files/files';
 import { locate, type Location } from '../../../base/git/location';
 import { emptyTree, git, resolveCommit } from '../../../base/git/run';
 import { withTemporaryIndex } from '../../../base/git/status';
-import { filesIn, mergeTrees, treeOf, withPathsFrom } from '../../../base/git/trees';
+import { entriesIn, mergeTrees, treeOf, withPathsFrom } from '../../../base/git/trees';
 import { checkoutOf } from '../../../base/git/worktrees';
 import { doneRecordPath } from '../../../core/contracts/rules/done';
 import { INTEGRATION_FILE } from '../../../core/contracts/rules/types';
@@ -60,7 +60,7 @@ async function withUncommitted(checkout: Location, target: Target): Promise<Targ
   const uncommitted: string[] = [];
   for (const { task, before, after } of readUncommitted(checkout)) {
     const record = doneRecordPath(task);
-    if (!statOf(path.join(checkout.root, record)) || (await filesIn(checkout, tree, [record])).length > 0) continue;
+    if (!statOf(path.join(checkout.root, record)) || (await entriesIn(checkout, tree, [record])).length > 0) continue;
     const merged = await mergeTrees(checkout, before, tree, after);
     if (merged.conflicts.length === 0) tree = merged.tree;
     uncommitted.push(task);

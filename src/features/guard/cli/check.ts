@@ -2,7 +2,7 @@ import path from 'node:path';
 import { Option } from '@commander-js/extra-typings';
 import { RemitError, toRemitError } from '../../../base/errors';
 import { count, oneLine } from '../../../base/text/text';
-import type { Session } from '../../../core/callers/rules/caller';
+import type { Caller } from '../../../core/callers/rules/caller';
 import { judgeFiles } from '../../../core/ownership/judge';
 import { type Judgement, passes } from '../../../core/ownership/rules/verdict';
 import { describeJudgement, nextStep } from '../../../core/ownership/rules/verdictText';
@@ -47,10 +47,10 @@ const rowOf = ({ path, verdict, holder }: Judgement, message: string | undefined
   message,
 });
 
-const explain = (judgement: Judgement, session: Session): string | undefined =>
+const explain = (judgement: Judgement, caller: Caller): string | undefined =>
   judgement.verdict === 'ok'
     ? undefined
-    : `${describeJudgement(judgement, session)} ${nextStep(judgement, session)}`.trim();
+    : `${describeJudgement(judgement, caller)} ${nextStep(judgement, caller)}`.trim();
 
 const rowsText = (rows: readonly ReturnType<typeof rowOf>[]): string =>
   table(rows.map(({ verdict, path, message }) => [verdict, message ?? path]));
@@ -58,7 +58,7 @@ const rowsText = (rows: readonly ReturnType<typeof rowOf>[]): string =>
 async function pathsReport(cli: Cli, paths: readonly string[], task: string | undefined): Promise<Report> {
   const files = paths.map((file) => cli.resolve(file));
   const judged = await judgeFiles(files, cli.hints(task));
-  const json = judged.map((judgement) => rowOf(judgement, explain(judgement, judgement.context.session)));
+  const json = judged.map((judgement) => rowOf(judgement, explain(judgement, judgement.context.caller)));
   return { json, text: rowsText(json), ok: judged.every(({ verdict }) => verdict === 'ok') };
 }
 
@@ -68,9 +68,9 @@ function readStaged(cli: Cli, task: string | undefined): Promise<StagedCheck> {
   return checkStaged(location, cli.possibleHints(task), index && path.resolve(index));
 }
 
-function stagedReport({ session, files, refused }: StagedCheck): Report {
+function stagedReport({ caller, files, refused }: StagedCheck): Report {
   const json = files.map((file) =>
-    rowOf(file, file.allowed ? `${describeJudgement(file, session)} A person allowed it.` : explain(file, session)),
+    rowOf(file, file.allowed ? `${describeJudgement(file, caller)} A person allowed it.` : explain(file, caller)),
   );
   return { json, text: rowsText(json) || 'Nothing is staged.', ok: refused.length === 0 };
 }
@@ -86,17 +86,17 @@ async function hookReport(cli: Cli, task: string | undefined, strict: boolean): 
     cli.note(`Remit could not check this commit: ${toRemitError(error).message}`);
     return { json: [], text: '' };
   }
-  const { session, files, refused } = check;
-  const ok = refused.length === 0 || (session.task === undefined && !strict);
+  const { caller, files, refused } = check;
+  const ok = refused.length === 0 || (caller.task === undefined && !strict);
   const shown = refused.length > 0 ? refused : files.filter(({ verdict }) => verdict !== 'ok');
   const [first] = refused;
   const advice =
-    session.task === undefined
+    caller.task === undefined
       ? 'If this is the work of your task, commit with REMIT_TASK=<task> set; as the integrator, with REMIT_INTEGRATOR=1.'
-      : first && `Take a file out of the commit with "git restore --staged PATH". ${nextStep(first, session)}`;
+      : first && `Take a file out of the commit with "git restore --staged PATH". ${nextStep(first, caller)}`;
   const text = lines(
     ok ? `Remit lets this commit through, with ${count(shown.length, 'warning')}:` : 'Remit refused this commit:',
-    bullets(shown.slice(0, MOST_SHOWN).map((file) => describeJudgement(file, session))),
+    bullets(shown.slice(0, MOST_SHOWN).map((file) => describeJudgement(file, caller))),
     shown.length > MOST_SHOWN && `  and ${shown.length - MOST_SHOWN} more; see "remit check --staged".`,
     advice,
   );

@@ -19,7 +19,7 @@ export function deservesWarning(repository: Repository, judgement: Judgement): b
 
 export async function allow(repository: Repository, judgements: readonly Judgement[]): Promise<void> {
   const context = await repository.context();
-  if (workingClaim(context.session, context.snapshot)) {
+  if (workingClaim(context.caller, context.snapshot)) {
     for (const judgement of judgements) await allowWrite(context, judgement);
   } else {
     withoutClaim.set(repository, new Set([...(withoutClaim.get(repository) ?? []), ...judgements.map(keyOf)]));

@@ -3,10 +3,10 @@ import { toRemitError } from '../../../base/errors';
 import { Debouncer } from '../../../hosts/editor/debounce';
 import type { Repository } from '../../../hosts/editor/repository';
 import type { Workspace, WorkspaceFile } from '../../../hosts/editor/workspace';
-import { noteEdits } from '../../edits/activity';
+import { noteEdits } from '../../edits/note';
 import { filesAt } from '../../edits/undo';
 import { deservesWarning } from './allowances';
-import { SessionOffer } from './offer';
+import { StartOffer } from './offer';
 import { showWarning } from './warning';
 import { type Gesture, keyOf, type Write, WriteHistory } from './writes';
 
@@ -19,7 +19,7 @@ export const registerSaveGuard = (workspace: Workspace): vscode.Disposable =>
 /** Notes the person's writes, and warns after those that the session may not make. It never holds a save up. */
 class SaveGuard implements vscode.Disposable {
   private readonly history = new WriteHistory();
-  private readonly offer = new SessionOffer();
+  private readonly offer = new StartOffer();
   private readonly automatic = new Set<string>();
   private readonly warned = new Set<string>();
   /** The files inside what is about to be renamed or deleted, which cannot be listed afterwards. */
@@ -119,10 +119,10 @@ class SaveGuard implements vscode.Disposable {
     for (const file of files) {
       const outcome = this.history.after(file);
       if (outcome === 'unchanged') continue;
-      const { snapshot, session } = file.repository;
+      const { snapshot, caller } = file.repository;
       if (outcome === 'changed') this.batch.push({ ...file, gesture, judgement: file.repository.judge(file.path) });
       this.batchEnd.request();
-      noteEdits({ snapshot, session }, [file.path], outcome === 'restored' ? { undone: true } : {});
+      noteEdits({ snapshot, caller }, [file.path], outcome === 'restored' ? { undone: true } : {});
     }
   }
 
@@ -145,7 +145,7 @@ class SaveGuard implements vscode.Disposable {
     const { repository, judgement, gesture } = write;
     if (!deservesWarning(repository, judgement)) return false;
     if (gesture !== 'autoSave') return true;
-    const key = JSON.stringify([keyOf(write), judgement.verdict, judgement.holder.task, repository.session.claim?.id]);
+    const key = JSON.stringify([keyOf(write), judgement.verdict, judgement.holder.task, repository.caller.claim?.id]);
     const isRepeat = this.warned.has(key);
     this.warned.add(key);
     return !isRepeat;

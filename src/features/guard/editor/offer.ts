@@ -5,11 +5,11 @@ import { startTask } from '../../claims/editor/start';
 import type { Write } from './writes';
 
 /** Offers a session at the first save in an unclaimed task's paths, once for each task. */
-export class SessionOffer {
+export class StartOffer {
   private readonly offered = new Set<string>();
 
   after(repository: Repository, writes: readonly Write[]): void {
-    const { claim, integrator } = repository.session;
+    const { claim, integrator } = repository.caller;
     const write = writes.find(({ judgement }) => judgement.holder.kind === 'planned');
     if (claim || integrator || !isOn('offerSession') || write?.judgement.holder.kind !== 'planned') return;
     const { task, owner } = write.judgement.holder;

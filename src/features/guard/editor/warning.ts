@@ -32,13 +32,13 @@ export function showWarning(
   const judgements = writes.map(({ judgement }) => judgement);
   const [first] = judgements;
   if (!first) return;
-  const { session, snapshot } = repository;
-  const claim = workingClaim(session, snapshot);
+  const { caller, snapshot } = repository;
+  const claim = workingClaim(caller, snapshot);
   const all = (test: (judgement: Judgement) => unknown) => judgements.every(test);
   const { holder, suspension } = first;
   const oneHolder = holder.task !== null && all((other) => other.holder.task === holder.task);
   const canJoin =
-    oneHolder && !session.claim && holder.kind === 'claimed' && holder.claim.worktree === snapshot.worktree;
+    oneHolder && !caller.claim && holder.kind === 'claimed' && holder.claim.worktree === snapshot.worktree;
   const rewrites = undone.flatMap((write) => history.rewriteOf(write) ?? []);
   const run = (command: string, task?: string) => () => vscode.commands.executeCommand(command, { repository, task });
 
@@ -59,11 +59,11 @@ export function showWarning(
   warn(messageOf(repository, writes), buttons);
 }
 
-function messageOf({ session }: Repository, writes: readonly Write[]): string {
+function messageOf({ caller }: Repository, writes: readonly Write[]): string {
   const [first] = writes;
   if (first && (writes.length === 1 || first.judgement.suspension)) {
     const others = writes.length > 1 ? ` The same goes for ${count(writes.length - 1, 'more file')}.` : '';
-    const sentence = describeJudgement(first.judgement, session);
+    const sentence = describeJudgement(first.judgement, caller);
     return `${DONE[first.gesture]}, but ${sentence.replace(/^This /, 'this ')}${others}`;
   }
   const files = writes.map(({ path, judgement: { verdict, holder } }) => {
@@ -78,7 +78,7 @@ async function addToContract(repository: Repository, writes: readonly Write[]): 
   const outcome = await widenClaim(context, patterns);
   await repository.refresh();
   if (outcome.claim) inform(`Added ${some(patterns)} to the contract and the claim of ${outcome.claim.task}.`);
-  else showRefusal(repository, context.session.task ?? '', outcome, `Cannot add ${some(patterns)}.`);
+  else showRefusal(repository, context.caller.task ?? '', outcome, `Cannot add ${some(patterns)}.`);
 }
 
 async function propose(repository: Repository, writes: readonly Write[], history: WriteHistory): Promise<void> {

@@ -10,7 +10,7 @@ export interface Write extends WorkspaceFile {
   judgement: Judgement;
 }
 
-interface Span {
+interface WriteRun {
   /** Before this window's run of writes to the file, and after the last of them. Unknown for a file that is too large. */
   from: Version | undefined;
   to: Version | undefined;
@@ -20,7 +20,7 @@ const MOST_BYTES_KEPT = 64 << 20;
 
 /** Remembers what files held before this window wrote them, so that just its own change can be taken back. */
 export class WriteHistory {
-  private readonly spans = new Map<string, Span>();
+  private readonly spans = new Map<string, WriteRun>();
 
   /** Call it before the write. When somebody else wrote in between, the run starts anew from their version. */
   before(file: WorkspaceFile): void {

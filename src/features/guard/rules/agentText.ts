@@ -1,6 +1,6 @@
 // What a hook says to a model. Agents distrust text that gives orders, so it states facts and names commands.
 import { oneLine, shellWord, some } from '../../../base/text/text';
-import type { Session } from '../../../core/callers/rules/caller';
+import type { Caller } from '../../../core/callers/rules/caller';
 import type { Acceptance, Contract } from '../../../core/contracts/rules/types';
 import type { Claim } from '../../../core/ledger/rules/claim';
 import type { Judgement } from '../../../core/ownership/rules/verdict';
@@ -10,7 +10,7 @@ import type { GitSweep } from './gitCommands';
 const MOST_LISTED = 8;
 const LONGEST_LINE = 800;
 
-export interface Surroundings {
+export interface BriefingFacts {
   claims: readonly Claim[];
   planned: readonly Contract[];
   worktree?: string;
@@ -19,8 +19,8 @@ export interface Surroundings {
 }
 
 /** A session's contract, or else the open tasks, in a few lines. */
-export function briefing(session: Session, tree: Surroundings): string {
-  const { claim, supersededBy } = session;
+export function briefing(caller: Caller, tree: BriefingFacts): string {
+  const { claim, supersededBy } = caller;
   const shared = `Shared artifacts, changed only through "remit propose PATH": ${list(tree.sharedArtifacts.map(({ path }) => path))}.`;
   if (supersededBy) {
     return lines([
@@ -62,12 +62,12 @@ function acceptanceText(item: Acceptance): string {
 
 export interface Offence {
   judgement: Judgement;
-  session: Session;
+  caller: Caller;
 }
 
 export function editRefusal(offences: readonly Offence[]): string {
   const reasons = offences.map(
-    ({ judgement, session }) => `${describeJudgement(judgement, session)} ${nextStep(judgement, session)}`,
+    ({ judgement, caller }) => `${describeJudgement(judgement, caller)} ${nextStep(judgement, caller)}`,
   );
   return lines(['Remit refused this edit, and nothing was written.', ...capped(reasons)]);
 }
@@ -77,7 +77,7 @@ export function shellWritesText(offences: readonly Offence[], uncertain: boolean
     uncertain
       ? 'Remit: these files changed while that command ran. Others were writing too, so it is uncertain who changed them.'
       : 'Remit: That command changed files that this session may not write.',
-    ...capped(offences.map(({ judgement, session }) => describeJudgement(judgement, session))),
+    ...capped(offences.map(({ judgement, caller }) => describeJudgement(judgement, caller))),
     'A change that this session made counts against its delivery until it is taken back. The files may hold work of others too.',
   ]);
 }
@@ -93,13 +93,13 @@ const SWEEPS: Record<GitSweep['effect'], [harm: string, instead: string]> = {
   commit: ['commit the work of', 'Name your own files: "git commit -m MESSAGE -- PATH…".'],
 };
 
-export function sweepRefusal({ name, effect }: GitSweep, others: readonly Claim[], session: Session): string {
+export function sweepRefusal({ name, effect }: GitSweep, others: readonly Claim[], caller: Caller): string {
   const [harm, instead] = SWEEPS[effect];
   const holders = some(others.map(({ task, owner }) => `${owner} (${task})`));
   return lines([
     `Remit refused this command, and none of it ran. This worktree is shared, and ${name} would ${harm} ${holders}.`,
     instead,
-    !session.claim && 'If that task is yours, run "remit resume --task TASK" first.',
+    !caller.claim && 'If that task is yours, run "remit resume --task TASK" first.',
   ]);
 }
 

@@ -122,17 +122,17 @@ function judgeAs(facts: BranchFacts, planned: Contract[], task: Contract | undef
   // A contract that nobody has agreed to takes no path from another, and makes nobody the integrator.
   const integrator =
     facts.integrator || (!isNew && integration.owner !== '' && task?.terms.owner === integration.owner);
-  const session = { task: claim?.task, claim, integrator };
+  const caller = { task: claim?.task, claim, integrator };
   return (path) => {
     const taken = isNew && unclaimed.ownership.plannedAt(path).length > 0;
-    const judgement = judgeWritten(path, session, taken ? unclaimed : claimed);
+    const judgement = judgeWritten(path, caller, taken ? unclaimed : claimed);
     if (judgement.verdict === 'ok') return judgement;
-    const next = passes(judgement) ? '' : ` ${nextStep(judgement, facts.ref)}`;
-    return { ...judgement, message: describeJudgement(judgement, session) + next };
+    const next = passes(judgement) ? '' : ` ${nextStepOnBranch(judgement, facts.ref)}`;
+    return { ...judgement, message: describeJudgement(judgement, caller) + next };
   };
 }
 
-const nextStep = ({ verdict }: Judgement, ref: string): string =>
+const nextStepOnBranch = ({ verdict }: Judgement, ref: string): string =>
   oneLine(
     `Take it out of the branch, or add it to the task's ${verdict === 'shared' ? 'requestedSharedWrites' : 'exclusivePaths'} in ${ref} first.`,
   );

@@ -52,7 +52,7 @@ function numberedFolders(tasks: readonly Terms[], facts: DomainFacts): Domain[] 
   });
 }
 
-const LOCK_FILES = new Map([
+const LOCK_FILE_NAMES = new Map([
   [
     'package.json',
     ['package-lock.json', 'npm-shrinkwrap.json', 'yarn.lock', 'pnpm-lock.yaml', 'bun.lock', 'bun.lockb'],
@@ -75,7 +75,7 @@ const LOCK_FILES = new Map([
 /** A change to a manifest rewrites the nearest lock file above it. A manifest at the root is everybody's to change. */
 function dependencyFiles(tasks: readonly Terms[], facts: DomainFacts): Domain[] {
   const existing = new Set(facts.files);
-  const manifests = facts.files.filter((file) => LOCK_FILES.has(nameOf(file)));
+  const manifests = facts.files.filter((file) => LOCK_FILE_NAMES.has(nameOf(file)));
   const feeding = new Map<string, string[]>();
   for (const manifest of manifests) {
     const lock = nearestLock(manifest, existing);
@@ -98,7 +98,7 @@ function dependencyFiles(tasks: readonly Terms[], facts: DomainFacts): Domain[] 
 }
 
 function nearestLock(manifest: string, existing: ReadonlySet<string>): string | undefined {
-  const names = LOCK_FILES.get(nameOf(manifest)) ?? [];
+  const names = LOCK_FILE_NAMES.get(nameOf(manifest)) ?? [];
   for (let folder = folderOf(manifest); ; folder = folderOf(folder.slice(0, -1))) {
     const name = names.find((candidate) => existing.has(folder + candidate));
     if (name !== undefined) return folder + name;

@@ -1,14 +1,14 @@
-import { AGENTS, type Target } from '../../../agents/commands';
+import { AGENTS, type Installable } from '../../../agents/commands';
 import { toRemitError } from '../../../base/errors';
 import type { Location } from '../../../core/snapshot';
 import { inform, noIcons } from '../../../hosts/editor/messages';
 import type { Repository } from '../../../hosts/editor/repository';
-import { applyPlan, installedTargets, type InstallPlan, planInstall, planUninstall } from '../install';
+import { applyPlan, installedIn, type InstallPlan, planInstall, planUninstall } from '../install';
 import { AGENT_SETUPS } from '../rules/agents';
 import { planSetup } from '../setUp';
-import { type Choice, pickWithPreviews } from './preview';
+import { pickWithPreviews, type PreviewedChoice } from './preview';
 
-export interface HookChoice extends Choice {
+export interface HookChoice extends PreviewedChoice {
   /** Plans again, since an earlier choice may have changed a file that they share. */
   plan?: () => Promise<InstallPlan>;
 }
@@ -35,7 +35,7 @@ export async function installHooks(repository: Repository, launcher: string[]): 
 
 export async function uninstallHooks(repository: Repository): Promise<void> {
   const { location } = await repository.refresh();
-  const installed = await installedTargets(location);
+  const installed = await installedIn(location);
   if (installed.length === 0) {
     inform('Remit has no hooks in this repository.');
     return;
@@ -53,8 +53,8 @@ export async function uninstallHooks(repository: Repository): Promise<void> {
 
 export function installChoices(
   location: Location,
-  targets: readonly Target[],
-  ticked: readonly Target[],
+  targets: readonly Installable[],
+  ticked: readonly Installable[],
   launcher: string[],
 ) {
   return Promise.all(
@@ -85,10 +85,10 @@ export async function applyChoices(
   inform([`${verb} the hooks for ${names}.`, ...notes].join(' '), { OK: notes.size > 0 && (() => undefined) });
 }
 
-const nameOf = (target: Target): string => (target === 'git' ? 'Git' : AGENT_SETUPS[target].name);
+const nameOf = (target: Installable): string => (target === 'git' ? 'Git' : AGENT_SETUPS[target].name);
 
 /** Settings that cannot be read spoil only their own choice. */
-async function choiceOf(target: Target, plan: () => Promise<InstallPlan>, picked: boolean): Promise<HookChoice> {
+async function choiceOf(target: Installable, plan: () => Promise<InstallPlan>, picked: boolean): Promise<HookChoice> {
   const label = target === 'git' ? 'Git commit hook' : nameOf(target);
   try {
     const { changes } = await plan();

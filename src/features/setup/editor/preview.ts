@@ -3,14 +3,14 @@ import * as vscode from 'vscode';
 const SCHEME = 'remit-preview';
 
 /** A file as it would be written. Without `before`, it is new. */
-interface Preview {
+interface FilePreview {
   path: string;
   before?: string;
   after?: string;
 }
 
-export interface Choice extends vscode.QuickPickItem {
-  previews?: readonly Preview[];
+export interface PreviewedChoice extends vscode.QuickPickItem {
+  previews?: readonly FilePreview[];
 }
 
 const texts = new Map<string, string>();
@@ -27,7 +27,7 @@ export function registerPreviews(): vscode.Disposable {
 }
 
 /** Asks which choices to carry out. A button on a choice shows its files, which close with the question. */
-export async function pickWithPreviews<Item extends Choice>({
+export async function pickWithPreviews<Item extends PreviewedChoice>({
   title,
   placeholder,
   items,
@@ -59,7 +59,7 @@ export async function pickWithPreviews<Item extends Choice>({
   return answer;
 }
 
-async function show(preview: Preview): Promise<void> {
+async function show(preview: FilePreview): Promise<void> {
   const options = { preserveFocus: true, preview: false };
   const after = publish(preview, 'after');
   if (preview.before === undefined) await vscode.window.showTextDocument(after, options);
@@ -73,7 +73,7 @@ async function show(preview: Preview): Promise<void> {
     );
 }
 
-function publish(preview: Preview, side: 'before' | 'after'): vscode.Uri {
+function publish(preview: FilePreview, side: 'before' | 'after'): vscode.Uri {
   const uri = vscode.Uri.from({ scheme: SCHEME, path: `/${side}/${preview.path}` });
   texts.set(uri.toString(), preview[side] ?? '');
   changed.fire(uri);

@@ -1,6 +1,6 @@
 import * as vscode from 'vscode';
 import { toRemitError } from '../../../base/errors';
-import { pickTarget, registerCommands, type TargetArgument } from '../../../hosts/editor/commands';
+import { pickSubject, registerCommands, type SubjectArgument } from '../../../hosts/editor/commands';
 import type { Repository } from '../../../hosts/editor/repository';
 import type { Workspace } from '../../../hosts/editor/workspace';
 import { agentsWithHooks } from '../install';
@@ -21,8 +21,8 @@ export function registerSetup(workspace: Workspace): vscode.Disposable {
   }
 
   const withLauncher =
-    (run: (repository: Repository, launcher: string[]) => Promise<void>) => async (argument: TargetArgument) => {
-      const target = await pickTarget(workspace, argument);
+    (run: (repository: Repository, launcher: string[]) => Promise<void>) => async (argument: SubjectArgument) => {
+      const target = await pickSubject(workspace, argument);
       if (target) await run(target.repository, [writeLaunchers(folder)]);
     };
   return vscode.Disposable.from(
@@ -36,7 +36,7 @@ export function registerSetup(workspace: Workspace): vscode.Disposable {
       'remit.setUp': withLauncher(setUp),
       'remit.installHooks': withLauncher(installHooks),
       'remit.uninstallHooks': withLauncher(uninstallHooks),
-      'remit.openTerminal': (argument: TargetArgument) => openTerminal(workspace, argument),
+      'remit.openTerminal': (argument: SubjectArgument) => openTerminal(workspace, argument),
     }),
   );
 }

@@ -1,7 +1,7 @@
 import { type Document, isCollection, isSeq } from 'yaml';
 import { commitCommand, SIGNATURE } from '../../../agents/commands';
 import { type Edit, insertLines, keepingBom } from './edit';
-import { addYaml, parseYaml, removeYaml, type YamlPath } from './yaml';
+import { addYaml, parseSettingsYaml, removeYaml, type YamlPath } from './yaml';
 
 /** Where a hook that Remit cannot add a line to is kept, and goes on running. Node would take a dot for an extension. */
 export const ASIDE_SUFFIX = '-before-remit';
@@ -92,7 +92,7 @@ interface YamlEntry {
 
 function yamlEdit(file: string, commandKey: string, command: string, entry: YamlEntry): Edit {
   const read = (text: string) => {
-    const document = parseYaml(file, text);
+    const document = parseSettingsYaml(file, text);
     const path = entry.find(document);
     return { document, path, current: path && String(document.getIn([...path, commandKey])) };
   };

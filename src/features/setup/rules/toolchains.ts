@@ -7,7 +7,7 @@ export interface Toolchain {
   wrapsOthers?: true;
 }
 
-interface Repository {
+interface ProjectFiles {
   files: readonly string[];
   has: (file: string) => boolean;
   /** Empty for a file that is absent. */
@@ -38,7 +38,7 @@ export const LOCK_FILES = new Map([
 const CHECK_NAMES = ['test', 'lint', 'typecheck', 'type-check', 'types', 'check'];
 
 /** The build tools that the root of a repository shows, with their usual commands. */
-export function findToolchains(repository: Repository): Toolchain[] {
+export function findToolchains(repository: ProjectFiles): Toolchain[] {
   const { files, has, text } = repository;
   const gradle = has('build.gradle') || has('build.gradle.kts');
   const candidates: (Toolchain | false)[] = [
@@ -75,7 +75,7 @@ export function findToolchains(repository: Repository): Toolchain[] {
   return candidates.filter((candidate) => candidate !== false);
 }
 
-function node({ has, text }: Repository): Toolchain {
+function node({ has, text }: ProjectFiles): Toolchain {
   const manifest = (parse(text('package.json')) ?? {}) as Partial<Record<string, Record<string, unknown> | null>>;
   const declared = /"packageManager"\s*:\s*"(npm|pnpm|yarn|bun)@/.exec(text('package.json'))?.[1];
   const locked = [...LOCK_FILES]
@@ -97,7 +97,7 @@ function node({ has, text }: Repository): Toolchain {
   return { name, checks: Object.fromEntries(checks), setup: locked ? frozen : needsPackages ? unlocked : undefined };
 }
 
-function python({ files, has, text }: Repository): Toolchain {
+function python({ files, has, text }: ProjectFiles): Toolchain {
   const managers = [
     { lock: 'uv.lock', run: 'uv run ', setup: 'uv sync' },
     { lock: 'poetry.lock', run: 'poetry run ', setup: 'poetry install' },

@@ -5,7 +5,7 @@ export type YamlPath = readonly (string | number)[];
 
 const STYLE = { lineWidth: 0 };
 
-export function parseYaml(file: string, text: string): Document {
+export function parseSettingsYaml(file: string, text: string): Document {
   const document = parseDocument(text, { prettyErrors: false });
   const [error] = document.errors;
   if (error) throw unreadableSettings(file, text, error.pos[0], `this is not valid YAML (${error.message})`);
@@ -17,7 +17,7 @@ export function parseYaml(file: string, text: string): Document {
  * Only where lines cannot be added, as in `{a: 1}`, is the file printed anew.
  */
 export function addYaml(file: string, text: string, path: YamlPath, value: unknown): string {
-  const document = parseYaml(file, text);
+  const document = parseSettingsYaml(file, text);
   const key = path.at(-1) ?? '';
   const parentPath = path.slice(0, -1);
   const parent: unknown = document.getIn(parentPath, true);
@@ -47,7 +47,7 @@ export function addYaml(file: string, text: string, path: YamlPath, value: unkno
 
 /** Removes the lines of what is at `path`. */
 export function removeYaml(file: string, text: string, path: YamlPath): string {
-  const document = parseYaml(file, text);
+  const document = parseSettingsYaml(file, text);
   const parent: unknown = document.getIn(path.slice(0, -1), true);
   if (!isCollection(parent) || parent.flow) {
     document.deleteIn(path);

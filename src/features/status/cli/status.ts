@@ -2,8 +2,8 @@ import { ago, oneLine, some } from '../../../base/text/text';
 import type { ClaimView } from '../../../core/ledger/claimView';
 import { readLog } from '../../../core/ledger/log';
 import { describeEvent } from '../../../core/ledger/rules/describe';
-import { sharingLines } from '../../../core/remote/rules/text';
-import { sharingOf } from '../../../core/remote/status';
+import { teamStatusLines } from '../../../core/remote/rules/text';
+import { teamStatusOf } from '../../../core/remote/status';
 import type { Snapshot } from '../../../core/snapshot';
 import { type Cli, wholeNumber } from '../../../hosts/cli/cli';
 import { block, bullets, lines, table } from '../../../hosts/cli/print';
@@ -11,7 +11,7 @@ import { describeDrift } from '../../drift/rules/drift';
 import { holdsOf, type HoldView } from '../../exclusive/exclusive';
 import { MERGE_WORDS, type RadarEntry, scanRadar } from '../../worktrees/radar';
 import { type Observation, observeClaims } from '../observe';
-import { type Status, statusOf } from '../status';
+import { type Overview, statusOf } from '../status';
 
 export function addStatus(cli: Cli): void {
   cli
@@ -25,8 +25,8 @@ export function addStatus(cli: Cli): void {
       const status = statusOf(snapshot);
       const [observed, radar] = await Promise.all([observeClaims(snapshot), options.radar ? scanRadar(snapshot) : []]);
       const holds = holdsOf(snapshot);
-      const sharing = sharingOf(snapshot) ?? null;
-      const team = sharing && block('Team', bullets(sharingLines(sharing, Date.now())));
+      const sharing = teamStatusOf(snapshot) ?? null;
+      const team = sharing && block('Team', bullets(teamStatusLines(sharing, Date.now())));
       const claims = status.claims.map((claim) => ({ ...claim, ...observed.get(claim.id) }));
       const blocks = [...taskBlocks(status, attention(snapshot, observed)), holdsBlock(holds), radarBlock(radar), team];
       cli.report({ json: { ...status, claims, holds, radar, sharing }, text: blocks.filter(Boolean).join('\n\n') });
@@ -45,7 +45,7 @@ export function addLog(cli: Cli): void {
     });
 }
 
-function taskBlocks({ claims, tasks, done, sharedArtifacts, problems }: Status, notes: readonly string[]): string[] {
+function taskBlocks({ claims, tasks, done, sharedArtifacts, problems }: Overview, notes: readonly string[]): string[] {
   if (claims.length + tasks.length + done.length + problems.length === 0)
     return ['There are no tasks yet. Write one with "remit new TASK PATH…".'];
   const taskRows = tasks.map(({ task, owner, status, messages }) => [

@@ -3,10 +3,10 @@ import { describeChange, termChanges } from '../../../core/contracts/rules/terms
 import type { Claim } from '../../../core/ledger/rules/claim';
 import { contractOf } from '../../../core/snapshot';
 import type { Repository } from '../../../hosts/editor/repository';
-import { firstRows, type Row, WARNING } from '../../../hosts/editor/tree';
+import { firstRows, type Row, WARNING } from '../../../hosts/editor/rowView';
 import { describeDrift, placeOfDrift } from '../../drift/rules/drift';
-import { recentRefusals } from '../../edits/activity';
-import type { Refusal } from '../../edits/store/sightings';
+import { recentRefusals } from '../../edits/note';
+import type { Refusal } from '../../edits/rules/edits';
 import type { Observation } from '../observe';
 
 /** What a claim's owner must act on. */

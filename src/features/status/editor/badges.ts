@@ -48,14 +48,14 @@ export function registerBadges(workspace: Workspace): vscode.Disposable {
 }
 
 /** All that badges depend on. A heartbeat changes none of it, and so redraws nothing. */
-function ownersKey({ root, snapshot, session }: Repository): string {
+function ownersKey({ root, snapshot, caller }: Repository): string {
   const { inUse, claims, planned, ownership, codeownersVersion } = snapshot;
   return JSON.stringify([
     [
       root,
       inUse,
       codeownersVersion,
-      workingClaim(session, snapshot)?.id,
+      workingClaim(caller, snapshot)?.id,
       snapshot.integration.owner,
       ownership.sharedPatterns,
     ],
@@ -66,7 +66,7 @@ function ownersKey({ root, snapshot, session }: Repository): string {
 
 function decorationOf(file: WorkspaceFile): vscode.FileDecoration | undefined {
   const holder = holderOf(file);
-  const { snapshot, session } = file.repository;
+  const { snapshot, caller } = file.repository;
   const tooltip = oneLine(describeHolder(holder));
   switch (holder.kind) {
     case 'unowned':
@@ -78,7 +78,7 @@ function decorationOf(file: WorkspaceFile): vscode.FileDecoration | undefined {
       return new vscode.FileDecoration(isOn('badges.codeowners') ? badgeOf(snapshot, name) : undefined, tooltip);
     }
     case 'claimed':
-      return holder.claim === workingClaim(session, snapshot)
+      return holder.claim === workingClaim(caller, snapshot)
         ? new vscode.FileDecoration(OWN_MARK, `Yours. ${tooltip}`)
         : new vscode.FileDecoration(badgeOf(snapshot, holder.owner), tooltip);
     case 'planned':

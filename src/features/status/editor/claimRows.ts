@@ -7,9 +7,9 @@ import { type ClaimView, claimViewer } from '../../../core/ledger/claimView';
 import type { Claim } from '../../../core/ledger/rules/claim';
 import { pendingOffer } from '../../../core/ledger/rules/offer';
 import type { Repository } from '../../../hosts/editor/repository';
-import { errorRow, firstRows, type Row, WARNING } from '../../../hosts/editor/tree';
+import { errorRow, firstRows, type Row, WARNING } from '../../../hosts/editor/rowView';
 import { diffCommand, editsOf } from '../../edits/editor';
-import type { SessionEdits } from '../../edits/edits';
+import type { ClaimEdits } from '../../edits/edits';
 import { proposalsOf } from '../../proposals/propose';
 import { alertRows, refusedCount } from './alertRows';
 import { badgeOf } from './badges';
@@ -33,8 +33,8 @@ const STATE_LOOKS: Record<string, Pick<Row, 'icon' | 'color'>> = {
 
 /** A row for each live claim, the session's own first. */
 export async function claimRows(repository: Repository): Promise<Row[]> {
-  const { snapshot, session } = repository;
-  const own = workingClaim(session, snapshot);
+  const { snapshot, caller } = repository;
+  const own = workingClaim(caller, snapshot);
   const viewOf = claimViewer(snapshot);
   const claims = [...snapshot.claims].sort(
     (a, b) => Number(b === own) - Number(a === own) || a.task.localeCompare(b.task),
@@ -168,7 +168,7 @@ async function editRows(repository: Repository, claim: Claim): Promise<Row[]> {
   }
 }
 
-function changeRow(edits: SessionEdits, change: Change): Row {
+function changeRow(edits: ClaimEdits, change: Change): Row {
   const { dir, base } = path.posix.parse(change.path);
   const conflict = edits.conflicts.find((candidate) => candidate.path === change.path);
   const crossing =

@@ -2,7 +2,7 @@ import { ago, count, some } from '../../../base/text/text';
 import { type Contract, INTEGRATION_FILE, type SharedArtifact } from '../../../core/contracts/rules/types';
 import { exists, isFolder } from '../../../core/paths';
 import type { Repository } from '../../../hosts/editor/repository';
-import { firstRows, type Row, WARNING } from '../../../hosts/editor/tree';
+import { firstRows, type Row, WARNING } from '../../../hosts/editor/rowView';
 import { preflightLook } from '../../claims/editor/pickTask';
 import { preflightTerms } from '../../claims/preflight';
 import { packageDir } from '../../delivery/deliver';

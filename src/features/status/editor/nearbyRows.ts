@@ -3,7 +3,7 @@ import path from 'node:path';
 import * as vscode from 'vscode';
 import { count, oneLine, some } from '../../../base/text/text';
 import type { Repository } from '../../../hosts/editor/repository';
-import { errorRow, firstRows, type Row, WARNING } from '../../../hosts/editor/tree';
+import { errorRow, firstRows, type Row, WARNING } from '../../../hosts/editor/rowView';
 import { holdsOf } from '../../exclusive/exclusive';
 import { MERGE_WORDS, type RadarEntry, scanRadar } from '../../worktrees/radar';
 

@@ -22,9 +22,9 @@ interface Look {
 
 /** The session on the left, and the active file's owner on the right. */
 export function registerStatusBar(workspace: Workspace): vscode.Disposable {
-  const session = vscode.window.createStatusBarItem('remit.session', vscode.StatusBarAlignment.Left, 50);
+  const caller = vscode.window.createStatusBarItem('remit.session', vscode.StatusBarAlignment.Left, 50);
   const owner = vscode.window.createStatusBarItem('remit.owner', vscode.StatusBarAlignment.Right, 200);
-  session.name = 'Remit Session';
+  caller.name = 'Remit Session';
   owner.name = 'Remit File Owner';
 
   const drawOwner = () => draw(owner, ownerLook(workspace, vscode.window.activeTextEditor?.document));
@@ -32,8 +32,8 @@ export function registerStatusBar(workspace: Workspace): vscode.Disposable {
   const drawSession = () => {
     const repository = workspace.current;
     draw(
-      session,
-      drifted && drifted.claim === repository?.session.claim?.id ? drifted.look : repository && sessionLook(repository),
+      caller,
+      drifted && drifted.claim === repository?.caller.claim?.id ? drifted.look : repository && sessionLook(repository),
     );
   };
   let latest = 0;
@@ -47,7 +47,7 @@ export function registerStatusBar(workspace: Workspace): vscode.Disposable {
     });
   };
   return vscode.Disposable.from(
-    session,
+    caller,
     owner,
     workspace.onDidChange(drawBoth),
     workspace.onDidChangeFiles(drawBoth),
@@ -72,8 +72,8 @@ function draw(item: vscode.StatusBarItem, look: Look | undefined): void {
   item.show();
 }
 
-function sessionLook({ session, snapshot }: Repository): Look {
-  const { claim, supersededBy, integrator } = session;
+function sessionLook({ caller, snapshot }: Repository): Look {
+  const { claim, supersededBy, integrator } = caller;
   const command = 'remit.showSessionMenu';
   if (snapshot.ledgerError)
     return {
@@ -125,7 +125,7 @@ function sessionLook({ session, snapshot }: Repository): Look {
 
 /** Drift takes a moment to read, and then takes the session's place. A failure to read it shows in the sidebar. */
 async function driftLook(repository: Repository | undefined): Promise<{ claim: string; look: Look } | undefined> {
-  const claim = repository && workingClaim(repository.session, repository.snapshot);
+  const claim = repository && workingClaim(repository.caller, repository.snapshot);
   const drift = repository && claim?.terms.inputs.length && (await driftOf(repository, claim).catch(() => undefined));
   if (!claim || !drift || drift.length === 0) return undefined;
   const tooltip = `${describeDrift(claim, drift)} Click for the diff.`;
@@ -146,7 +146,7 @@ function ownerLook(workspace: Workspace, document: vscode.TextDocument | undefin
   const file = document && workspace.find(document.uri);
   if (!file?.repository.snapshot.inUse) return undefined;
   const { repository, path } = file;
-  const { session, snapshot } = repository;
+  const { caller, snapshot } = repository;
   const judgement = repository.judge(path);
   const { holder, verdict } = judgement;
   const command =
@@ -156,7 +156,7 @@ function ownerLook(workspace: Workspace, document: vscode.TextDocument | undefin
     return {
       icon: 'warning',
       text: WARNINGS[verdict](holder),
-      tooltip: describeJudgement(judgement, session),
+      tooltip: describeJudgement(judgement, caller),
       warning: true,
       command,
     };
@@ -168,7 +168,7 @@ function ownerLook(workspace: Workspace, document: vscode.TextDocument | undefin
     case 'claimed':
       return {
         icon: 'person',
-        text: holder.claim === workingClaim(session, snapshot) ? 'Yours' : holder.owner,
+        text: holder.claim === workingClaim(caller, snapshot) ? 'Yours' : holder.owner,
         tooltip,
         command,
       };

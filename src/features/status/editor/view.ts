@@ -1,10 +1,10 @@
 import * as vscode from 'vscode';
 import { count } from '../../../base/text/text';
-import { pickTarget, registerCommands, type TargetArgument } from '../../../hosts/editor/commands';
+import { pickSubject, registerCommands, type SubjectArgument } from '../../../hosts/editor/commands';
 import type { Repository } from '../../../hosts/editor/repository';
-import { errorRow, type Row } from '../../../hosts/editor/tree';
+import { errorRow, type Row } from '../../../hosts/editor/rowView';
 import type { Workspace } from '../../../hosts/editor/workspace';
-import { WorkspaceTree } from '../../../hosts/editor/workspaceTree';
+import { WorkspaceView } from '../../../hosts/editor/workspaceView';
 import { refusalRows } from './alertRows';
 import { claimKey, claimRows } from './claimRows';
 import { groupRows, UNCLAIMED } from './groupRows';
@@ -16,7 +16,7 @@ const CLOCK_MS = 30_000;
 /** The Active Claims sidebar. */
 export function registerClaimsView(workspace: Workspace): vscode.Disposable {
   const radar: Radar = new Radar(() => tree.redrawSoon());
-  const tree = new WorkspaceTree('remit.claims', workspace, (repository) => rowsOf(repository, radar));
+  const tree = new WorkspaceView('remit.claims', workspace, (repository) => rowsOf(repository, radar));
   const clock = setInterval(() => tree.view.visible && workspace.inUse.length > 0 && tree.redraw(), CLOCK_MS);
 
   function countClaims(): void {
@@ -24,8 +24,8 @@ export function registerClaimsView(workspace: Workspace): vscode.Disposable {
     tree.view.badge = claims > 0 ? { value: claims, tooltip: count(claims, 'claim') } : undefined;
   }
 
-  async function showClaim(argument: TargetArgument): Promise<void> {
-    const { repository, task = repository?.session.task } = (await pickTarget(workspace, argument)) ?? {};
+  async function showClaim(argument: SubjectArgument): Promise<void> {
+    const { repository, task = repository?.caller.task } = (await pickSubject(workspace, argument)) ?? {};
     await tree.show(repository, ...(task === undefined ? [] : [[claimKey(task)], [UNCLAIMED, task]]));
   }
 

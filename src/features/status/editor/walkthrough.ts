@@ -33,9 +33,9 @@ export function registerWalkthrough(workspace: Workspace): vscode.Disposable {
       },
     }),
     workspace.onDidChange(() => {
-      for (const { snapshot, session } of workspace.inUse) {
+      for (const { snapshot, caller } of workspace.inUse) {
         if (snapshot.integration.owner) reach('setUp');
-        if (session.claim) reach('claim');
+        if (caller.claim) reach('claim');
         if (latestDeliveries(snapshot).length > 0) reach('package');
       }
     }),

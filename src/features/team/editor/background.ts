@@ -1,7 +1,7 @@
 import * as vscode from 'vscode';
 import { toRemitError } from '../../../base/errors';
 import { isSyncDue } from '../../../core/remote/rules/schedule';
-import { sharingOf } from '../../../core/remote/status';
+import { teamStatusOf } from '../../../core/remote/status';
 import { sync } from '../../../core/remote/sync';
 import type { Repository } from '../../../hosts/editor/repository';
 import { onDidChangeSettings } from '../../../hosts/editor/settings';
@@ -57,7 +57,7 @@ export class BackgroundSync implements vscode.Disposable {
     this.timer = shared.length > 0 ? setTimeout(() => this.tick(), delay) : undefined;
 
     for (const repository of shared) {
-      const sharing = seconds > 0 && repository.snapshot.location.trusted && sharingOf(repository.snapshot);
+      const sharing = seconds > 0 && repository.snapshot.location.trusted && teamStatusOf(repository.snapshot);
       if (!sharing || this.isSyncing(repository) || !isSyncDue(sharing, seconds * 1000, Date.now())) continue;
       // The status bar shows the failure. Nobody asked for this sync, so it raises no notification.
       this.sync(repository).catch((error: unknown) => this.workspace.log.warn(toRemitError(error).message));

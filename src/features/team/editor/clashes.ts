@@ -1,12 +1,15 @@
 import path from 'node:path';
 import * as vscode from 'vscode';
-import type { Sharing } from '../../../core/remote/rules/text';
+import type { TeamStatus } from '../../../core/remote/rules/text';
 import { dismissClashes } from '../../../core/remote/sync';
 import { warn } from '../../../hosts/editor/messages';
 import type { Repository } from '../../../hosts/editor/repository';
 import { PACKAGE_FILES } from '../../delivery/deliver';
 
-export function showClash(repository: Repository, { id, message, package: folder }: Sharing['clashes'][number]): void {
+export function showClash(
+  repository: Repository,
+  { id, message, package: folder }: TeamStatus['clashes'][number],
+): void {
   warn(message, {
     'Show Package':
       folder !== null &&

@@ -1,17 +1,17 @@
 import * as vscode from 'vscode';
 import { RemitError, toRemitError } from '../../../base/errors';
 import { leavingText, sharedText } from '../../../core/remote/rules/text';
-import { sharingOf } from '../../../core/remote/status';
-import { pickTarget, type TargetArgument } from '../../../hosts/editor/commands';
+import { teamStatusOf } from '../../../core/remote/status';
+import { pickSubject, type SubjectArgument } from '../../../hosts/editor/commands';
 import { ask, inform, noIcons, noLinks, warn } from '../../../hosts/editor/messages';
 import type { Repository } from '../../../hosts/editor/repository';
 import type { Workspace } from '../../../hosts/editor/workspace';
-import { listRemotes, shareLedger, stopSharing } from '../join';
+import { joinTeam, leaveTeam, listRemotes } from '../join';
 import type { BackgroundSync } from './background';
 import { showClash } from './clashes';
 
-export async function share(workspace: Workspace, argument: TargetArgument): Promise<void> {
-  const repository = (await pickTarget(workspace, argument))?.repository;
+export async function askToJoin(workspace: Workspace, argument: SubjectArgument): Promise<void> {
+  const repository = (await pickSubject(workspace, argument))?.repository;
   if (!repository) return;
   const remotes = await listRemotes(repository.snapshot.location);
   if (remotes.length === 0) {
@@ -35,7 +35,7 @@ export async function shareThrough(repository: Repository, remote: string, resto
   const title = noLinks(`Sharing claims through ${remote}`);
   const { outcome, snapshot, invitation } = await vscode.window.withProgress(
     { location: vscode.ProgressLocation.Notification, title },
-    async () => shareLedger((await repository.context()).snapshot, remote, { restore }),
+    async () => joinTeam((await repository.context()).snapshot, remote, { restore }),
   );
   await repository.refresh();
   inform(sharedText(outcome, snapshot.claims.length, invitation));
@@ -44,17 +44,19 @@ export async function shareThrough(repository: Repository, remote: string, resto
 export async function syncNow(
   workspace: Workspace,
   background: BackgroundSync,
-  argument: TargetArgument,
+  argument: SubjectArgument,
 ): Promise<void> {
-  const repository = (await pickTarget(workspace, argument))?.repository;
+  const repository = (await pickSubject(workspace, argument))?.repository;
   if (!repository) return;
   const remote = (await repository.context()).snapshot.ledger.team?.remote;
   if (remote === undefined) {
-    inform('This clone shares its claims with nobody.', { 'Share Claims…': () => share(workspace, { repository }) });
+    inform('This clone shares its claims with nobody.', {
+      'Share Claims…': () => askToJoin(workspace, { repository }),
+    });
     return;
   }
   // A clash whose notification was closed is shown again, so that it can still be dismissed.
-  for (const clash of sharingOf(repository.snapshot)?.clashes ?? []) showClash(repository, clash);
+  for (const clash of teamStatusOf(repository.snapshot)?.clashes ?? []) showClash(repository, clash);
   try {
     await background.sync(repository);
   } catch (error) {
@@ -71,14 +73,14 @@ export async function syncNow(
   }
 }
 
-export async function stop(workspace: Workspace, argument: TargetArgument): Promise<void> {
-  const repository = (await pickTarget(workspace, argument))?.repository;
+export async function askToLeave(workspace: Workspace, argument: SubjectArgument): Promise<void> {
+  const repository = (await pickSubject(workspace, argument))?.repository;
   if (!repository) return;
   const { snapshot } = await repository.context();
-  const sharing = sharingOf(snapshot);
+  const sharing = teamStatusOf(snapshot);
   if (!sharing) inform('This clone shares its claims with nobody.');
   else if (await ask(`Stop sharing claims through ${sharing.remote}?`, leavingText(snapshot.ledger), 'Stop Sharing')) {
-    stopSharing(snapshot);
+    leaveTeam(snapshot);
     await repository.refresh();
   }
 }

@@ -1,6 +1,6 @@
 import * as vscode from 'vscode';
-import { sharingHeadline, sharingLines } from '../../../core/remote/rules/text';
-import { sharingOf } from '../../../core/remote/status';
+import { sharingHeadline, teamStatusLines } from '../../../core/remote/rules/text';
+import { teamStatusOf } from '../../../core/remote/status';
 import { noIcons } from '../../../hosts/editor/messages';
 import type { Workspace } from '../../../hosts/editor/workspace';
 import type { BackgroundSync } from './background';
@@ -12,14 +12,14 @@ export function registerFreshness(workspace: Workspace, background: BackgroundSy
   item.command = 'remit.sync';
   const draw = () => {
     const repository = workspace.current;
-    const sharing = repository && sharingOf(repository.snapshot);
+    const sharing = repository && teamStatusOf(repository.snapshot);
     if (!sharing) {
       item.hide();
       return;
     }
     const needsAttention = sharing.failure !== null || sharing.clashes.length > 0;
     const icon = background.isSyncing(repository) ? 'sync~spin' : needsAttention ? 'warning' : 'organization';
-    const lines = sharingLines(sharing, Date.now()).map(noIcons);
+    const lines = teamStatusLines(sharing, Date.now()).map(noIcons);
     item.text = `$(${icon}) ${sharingHeadline(sharing, Date.now())}`;
     item.tooltip = [...lines, 'Click to sync now.'].join('\n');
     item.accessibilityInformation = { label: lines.join(' ') };

@@ -1,10 +1,10 @@
 import type * as vscode from 'vscode';
 import { toRemitError } from '../../../base/errors';
-import { sharingOf } from '../../../core/remote/status';
+import { teamStatusOf } from '../../../core/remote/status';
 import { inform, warn } from '../../../hosts/editor/messages';
 import type { Repository } from '../../../hosts/editor/repository';
 import type { Workspace } from '../../../hosts/editor/workspace';
-import { invitationOf, stopSharing } from '../join';
+import { invitationOf, leaveTeam } from '../join';
 import { showClash } from './clashes';
 import { shareThrough } from './commands';
 
@@ -14,7 +14,7 @@ export function registerNews(workspace: Workspace): vscode.Disposable {
   const isNews = (key: string) => told.size < told.add(key).size;
   return workspace.onDidChange(() => {
     for (const repository of workspace.inUse) {
-      const sharing = sharingOf(repository.snapshot);
+      const sharing = teamStatusOf(repository.snapshot);
       if (!sharing)
         invite(workspace, repository).catch((error: unknown) => workspace.log.warn(toRemitError(error).message));
       for (const clash of sharing?.clashes ?? []) if (isNews(clash.id)) showClash(repository, clash);
@@ -31,6 +31,6 @@ async function invite({ context: { workspaceState } }: Workspace, repository: Re
   await workspaceState.update(key, true);
   inform(
     `Your team shares its claims through ${remote}. Join with the clone "${repository.name}", so that you see their claims and they see yours?`,
-    { Join: () => shareThrough(repository, remote), "Don't Join": () => stopSharing(repository.snapshot) },
+    { Join: () => shareThrough(repository, remote), "Don't Join": () => leaveTeam(repository.snapshot) },
   );
 }

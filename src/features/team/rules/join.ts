@@ -1,12 +1,12 @@
 import { some } from '../../../base/text/text';
 import type { Claim } from '../../../core/ledger/rules/claim';
 import type { Clash, LedgerEvent, TeamEvent } from '../../../core/ledger/rules/events';
-import { advance, NO_STANDING, type Standing } from '../../../core/ledger/rules/standing';
+import { advance, NO_TOTALS, type Totals } from '../../../core/ledger/rules/totals';
 import { clashOver, lastPackage } from '../../../core/remote/rules/team';
 
 interface Joining {
   clone: string;
-  local: Standing;
+  local: Totals;
   history: readonly LedgerEvent[];
   /** Every event on the remote. */
   remote: readonly TeamEvent[];
@@ -22,7 +22,7 @@ export function planJoin({ clone, local, history, remote, conflictOf }: Joining)
   events: TeamEvent[];
   clashes: Clash[];
 } {
-  const theirs = remote.reduce(advance, NO_STANDING);
+  const theirs = remote.reduce(advance, NO_TOTALS);
   const sent = new Set(remote.map(({ id }) => id));
   const missing = history
     .filter((event) => 'claim' in event || event.type === 'numbered')

@@ -2,7 +2,7 @@ import { LIMITS } from '../limits';
 import type { Problem } from '../types';
 import { decode, type Decoded } from './encoding';
 import { parseJson } from './json';
-import { error, type Fault, lineAt, type Parsed, type Span, warning } from './tree';
+import { error, lineAt, type Parsed, type PlacedProblem, type Span, warning } from './tree';
 import { parseYaml } from './yaml';
 
 export interface Source extends Decoded, Parsed {
@@ -38,7 +38,7 @@ export function readSource(file: string, content: Uint8Array | string): Source {
     return refuse(span, 'not_text', 'This file is binary, or mixes two encodings. Save it again as UTF-8 text.');
   }
 
-  const faults: Fault[] = [];
+  const faults: PlacedProblem[] = [];
   if (text.trim() === '') faults.push(warning(START, 'empty_file', 'This file is empty. Fill it in, or delete it.'));
   if (decoded.encoding === 'windows-1252') {
     const start = Math.max(0, text.search(/\P{ASCII}/u));
@@ -73,7 +73,7 @@ export function locator(text: string): (offset: number) => { line: number; colum
 }
 
 /** Places faults by line and column, in the order of the file. Errors are the last to go when there are too many. */
-export function toProblems({ file, text }: Source, faults: Fault[]): Problem[] {
+export function toProblems({ file, text }: Source, faults: PlacedProblem[]): Problem[] {
   if (faults.length === 0) return [];
   const locate = locator(text);
   const distinct = new Map(faults.map((fault) => [`${fault.start} ${fault.code}`, fault]));
@@ -97,7 +97,7 @@ function frontMatter(text: string): Span | undefined {
 }
 
 /** Prose is passed over in silence, but not a contract that lacks its dashes. A README may well show an example. */
-function strayContract(file: string, text: string): Fault[] {
+function strayContract(file: string, text: string): PlacedProblem[] {
   const key = /(^|\/)readme\.[^/]*$/i.test(file) ? null : /^exclusive.?paths(?= *[:=])/im.exec(text);
   if (!key) return [];
   const message =

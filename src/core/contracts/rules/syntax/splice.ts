@@ -1,8 +1,8 @@
 import { stringify } from 'yaml';
 import type { Source } from './source';
-import { type Entry, lineAt, type ListNode, type MapNode, type Node, type Span } from './tree';
+import { lineAt, type ListNode, type MapEntry, type MapNode, type Node, type Span } from './tree';
 
-export type Item = string | Record<string, string>;
+export type ListItem = string | Record<string, string>;
 
 /** Text that takes the place of a span. Files are changed this way, never printed anew, so all else stays as it is. */
 export interface Splice extends Span {
@@ -23,7 +23,7 @@ export function inlineText(text: string): string {
 }
 
 /** Gives an entry a new value. */
-export function setValue(source: Source, { key, value }: Entry, next: Item | Item[]): Splice[] {
+export function setValue(source: Source, { key, value }: MapEntry, next: ListItem | ListItem[]): Splice[] {
   const { text } = source;
   const end = contentEnd(text, value);
   if (end > value.start) return [{ start: value.start, end, text: inline(source, next) }];
@@ -32,7 +32,7 @@ export function setValue(source: Source, { key, value }: Entry, next: Item | Ite
 }
 
 /** Adds items to a list, in the style of its last one. */
-export function appendItems(source: Source, list: ListNode, items: Item[]): Splice[] {
+export function appendItems(source: Source, list: ListNode, items: ListItem[]): Splice[] {
   if (list.flow)
     return appendInBrackets(
       source,
@@ -48,7 +48,7 @@ export function appendItems(source: Source, list: ListNode, items: Item[]): Spli
 }
 
 /** Adds a key at the end of a map. */
-export function appendEntry(source: Source, map: MapNode, key: string, value: Item | Item[]): Splice[] {
+export function appendEntry(source: Source, map: MapNode, key: string, value: ListItem | ListItem[]): Splice[] {
   const entry = `${inline(source, key)}: ${inline(source, value)}`;
   const last = map.entries.at(-1);
   if (map.flow) return appendInBrackets(source, map, last && { start: last.key.start, end: last.value.end }, [entry]);
@@ -82,7 +82,7 @@ export function removeItem({ text }: Source, list: ListNode, item: Node): Splice
 }
 
 /** A value on one line, in the file's format. */
-export function inline(source: Source, value: Item | Item[]): string {
+export function inline(source: Source, value: ListItem | ListItem[]): string {
   if (typeof value === 'string') return source.format === 'json' ? JSON.stringify(value) : inlineText(value);
   if (Array.isArray(value)) return `[${value.map((item) => inline(source, item)).join(', ')}]`;
   const entries = Object.entries(value).map(([key, text]) => `${inline(source, key)}: ${inline(source, text)}`);

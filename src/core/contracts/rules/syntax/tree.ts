@@ -30,30 +30,30 @@ export interface ListNode extends Located {
 export interface MapNode extends Located {
   kind: 'map';
   flow: boolean;
-  entries: Entry[];
+  entries: MapEntry[];
   /** Entries that a `<<` key brings in. They yield to `entries`. */
-  inherited: Entry[];
+  inherited: MapEntry[];
 }
 
-export interface Entry {
+export interface MapEntry {
   key: TextNode;
   value: Node;
 }
 
 /** A problem that is still placed by offsets. */
-export type Fault = Span & Pick<Problem, 'severity' | 'code' | 'message' | 'replacement'>;
+export type PlacedProblem = Span & Pick<Problem, 'severity' | 'code' | 'message' | 'replacement'>;
 
 /** What could be read, and what could not. A `broken` node always has a fault that explains it. */
 export interface Parsed {
   documents: Node[];
-  faults: Fault[];
+  faults: PlacedProblem[];
 }
 
-export function error({ start, end }: Span, code: string, message: string, replacement?: string): Fault {
+export function error({ start, end }: Span, code: string, message: string, replacement?: string): PlacedProblem {
   return { start, end, severity: 'error', code, message, ...(replacement === undefined ? {} : { replacement }) };
 }
 
-export function warning(span: Span, code: string, message: string, replacement?: string): Fault {
+export function warning(span: Span, code: string, message: string, replacement?: string): PlacedProblem {
   return { ...error(span, code, message, replacement), severity: 'warning' };
 }
 

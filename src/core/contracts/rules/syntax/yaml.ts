@@ -1,6 +1,6 @@
 import { Composer, CST, isAlias, isMap, isScalar, Lexer, type ParsedNode, Parser } from 'yaml';
 import { LIMITS } from '../limits';
-import { type Entry, type Fault, type MapNode, type Node, type Parsed, pastLimit, type Span } from './tree';
+import { type MapEntry, type MapNode, type Node, type Parsed, pastLimit, type PlacedProblem, type Span } from './tree';
 import { explainYamlError, needsQuotes, tabIndent } from './yamlErrors';
 
 /** What a value counts for besides its text, so that empty ones add up too. */
@@ -10,7 +10,7 @@ export function parseYaml(text: string): Parsed {
   const parsed = compose(text);
   if (!parsed.faults.some(({ code }) => code === 'tab_indent')) return parsed;
   // Read again with spaces, so that the tabs are the only complaint and the values around them survive.
-  const tabs: Fault[] = [];
+  const tabs: PlacedProblem[] = [];
   const { documents, faults } = compose(
     text.replace(/^ *\t[ \t]*/gm, (indent, start: number) => {
       tabs.push(tabIndent(start, indent));
@@ -51,7 +51,7 @@ function compose(text: string): Parsed {
 }
 
 class Converter {
-  readonly faults: Fault[] = [];
+  readonly faults: PlacedProblem[] = [];
   /** Offsets of the current document's syntax errors. */
   damage: number[] = [];
   /** The length of all that was converted, with aliases expanded. */
@@ -108,7 +108,7 @@ class Converter {
   }
 }
 
-function mergedEntries(node: Node): Entry[] {
+function mergedEntries(node: Node): MapEntry[] {
   if (node.kind === 'list') return node.items.flatMap(mergedEntries);
   return node.kind === 'map' ? [...node.entries, ...node.inherited] : [];
 }

@@ -1,13 +1,13 @@
 import type { YAMLError } from 'yaml';
 import { quoted } from '../suggest';
-import { error, type Fault, lineAt, type Span } from './tree';
+import { error, lineAt, type PlacedProblem, type Span } from './tree';
 
 /** What stands before a value on its line: the indent, list dashes, and a key. */
 const LEAD = /^\s*(?:- +)*(?:["']?[\p{L}\p{N}_][\p{L}\p{N}_ .-]{0,60}["']?: +)?/u;
 const SPECIAL = /^[*!@`%&|>,[{]|: |:$/;
 
 /** Says in a person's terms what a YAML error is caused by, with the mended text where that is certain. */
-export function explainYamlError(text: string, { code, message, pos }: YAMLError): Fault {
+export function explainYamlError(text: string, { code, message, pos }: YAMLError): PlacedProblem {
   const line = lineAt(text, pos[0]);
   const source = text.slice(line.start, line.end);
   const here = { start: pos[0], end: Math.min(pos[1], line.end) };
@@ -51,7 +51,7 @@ export function explainYamlError(text: string, { code, message, pos }: YAMLError
   return error(here, 'syntax', `This is not valid YAML (${cause}). ${advice}`);
 }
 
-export function needsQuotes(text: string, offset: number, length?: number): Fault {
+export function needsQuotes(text: string, offset: number, length?: number): PlacedProblem {
   const span = length === undefined ? valueAt(text, offset) : { start: offset, end: offset + length };
   const value = text.slice(span.start, span.end);
   if (value.startsWith('* ')) {
@@ -71,12 +71,12 @@ export function needsQuotes(text: string, offset: number, length?: number): Faul
   return error(span, 'needs_quotes', message, JSON.stringify(value));
 }
 
-export function tabIndent(start: number, indent: string): Fault {
+export function tabIndent(start: number, indent: string): PlacedProblem {
   const message = 'YAML does not allow tabs in an indent. Use spaces.';
   return error({ start, end: start + indent.length }, 'tab_indent', message, indent.replaceAll('\t', '  '));
 }
 
-export function backslashInQuotes(span: Span): Fault {
+export function backslashInQuotes(span: Span): PlacedProblem {
   const message = 'Inside double quotes a backslash starts an escape. Write "/" in paths, or double the backslash.';
   return error(span, 'backslash_escape', message);
 }

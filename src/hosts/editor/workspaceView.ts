@@ -1,11 +1,11 @@
 import * as vscode from 'vscode';
 import { Debouncer } from './debounce';
 import type { Repository } from './repository';
-import { type Row, Tree } from './tree';
+import { type Row, RowView } from './rowView';
 import type { Workspace } from './workspace';
 
 /** A view of every repository in use, under its name when there are several. It follows their changes. */
-export class WorkspaceTree extends Tree {
+export class WorkspaceView extends RowView {
   private readonly redrawing = new Debouncer(() => this.redraw(), 50, 250);
   private readonly subscriptions: vscode.Disposable;
 

@@ -1,32 +1,32 @@
-import { resolveSession, workingClaim } from '../../core/callers/rules/caller';
+import { resolveCaller, workingClaim } from '../../core/callers/rules/caller';
 import { readBinding } from '../../core/callers/store/bindings';
-import { readMarks } from '../../core/callers/store/turns';
+import { readTurns } from '../../core/callers/store/turns';
 import type { Context } from '../../core/context';
 import type { Claim } from '../../core/ledger/rules/claim';
 import { renewHeartbeat } from '../../core/ledger/store/heartbeats';
 import type { Judgement } from '../../core/ownership/rules/verdict';
 import type { Snapshot } from '../../core/snapshot';
-import type { JournalEntry } from './rules/edits';
-import { appendJournal, appendRefusals, readRefusals, type Refusal } from './store/sightings';
+import type { Refusal, Sighting } from './rules/edits';
+import { appendRefusals, appendSightings, readRefusals } from './store/sightings';
 
-type Sighting = Pick<JournalEntry, 'uncertain' | 'undone'>;
+type SightingFlags = Pick<Sighting, 'uncertain' | 'undone'>;
 
-/** Notes writes that were seen, in the writer's journal and in that of each claim they fell in, and renews the lease. */
-export function noteEdits(context: Context, paths: readonly string[], sighting: Sighting = {}): void {
+/** Notes writes that were seen, for the writer's claim and for each claim they fell in, and renews the lease. */
+export function noteEdits(context: Context, paths: readonly string[], sighting: SightingFlags = {}): void {
   const { snapshot } = context;
-  const own = workingClaim(context.session, context.snapshot);
-  const journals = new Map<string, JournalEntry[]>();
+  const own = workingClaim(context.caller, context.snapshot);
+  const byWork = new Map<string, Sighting[]>();
   for (const path of paths) {
     const holder = snapshot.ownership.holderOf(path);
     const holding = holder.kind === 'claimed' && holder.claim.worktree === snapshot.worktree ? holder.claim : undefined;
     for (const claim of new Set([own, holding])) {
       if (!claim) continue;
-      const entries = journals.get(claim.work) ?? [];
+      const entries = byWork.get(claim.work) ?? [];
       entries.push({ ...entryFor(context, path), ...sighting });
-      journals.set(claim.work, entries);
+      byWork.set(claim.work, entries);
     }
   }
-  for (const [work, entries] of journals) appendJournal(snapshot.location, work, entries);
+  for (const [work, entries] of byWork) appendSightings(snapshot.location, work, entries);
   renewLease(context);
 }
 
@@ -58,8 +58,8 @@ export function recentRefusals({ location }: Snapshot): Refusal[] {
 }
 
 export function renewLease(context: Context): void {
-  const claim = workingClaim(context.session, context.snapshot);
-  if (claim) renewHeartbeat(context.snapshot.location, claim.work, context.session.agent);
+  const claim = workingClaim(context.caller, context.snapshot);
+  if (claim) renewHeartbeat(context.snapshot.location, claim.work, context.caller.agent);
 }
 
 export interface BusyWriter {
@@ -73,21 +73,21 @@ export interface BusyWriter {
 /** The agents that have edited in this worktree and not yet ended their turn. A claim that is not active is at rest. */
 export function busyWriters(snapshot: Snapshot): BusyWriter[] {
   const { location } = snapshot;
-  return readMarks(location).flatMap(({ kind, id, hints, at }) => {
+  return readTurns(location).flatMap(({ kind, id, hints, at }) => {
     const binding = readBinding(location, id) ?? hints.binding;
-    const { claim, supersededBy, agent } = resolveSession({ ...hints, binding }, snapshot);
+    const { claim, supersededBy, agent } = resolveCaller({ ...hints, binding }, snapshot);
     const isAtRest = kind !== 'busy' || supersededBy !== undefined || (claim !== undefined && claim.state !== 'active');
     return isAtRest ? [] : [{ agent, claim, at: new Date(at).toISOString() }];
   });
 }
 
-function entryFor(context: Context, path: string): JournalEntry {
-  const claim = workingClaim(context.session, context.snapshot);
+function entryFor(context: Context, path: string): Sighting {
+  const claim = workingClaim(context.caller, context.snapshot);
   return {
     at: new Date().toISOString(),
     path,
     task: claim?.task ?? null,
     owner: claim?.owner ?? null,
-    agent: context.session.agent,
+    agent: context.caller.agent,
   };
 }

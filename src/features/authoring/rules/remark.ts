@@ -2,7 +2,7 @@ import type { Splice } from '../../../core/contracts/rules/syntax/splice';
 import type { Span } from '../../../core/contracts/rules/syntax/tree';
 
 /** A remark on the text that is being edited, placed by offsets into it. All of its strings are plain text. */
-export interface Finding extends Span {
+export interface Remark extends Span {
   /** A hint is no mistake: a path that is yet to be made, or a field that a claim will ask for. */
   severity: 'error' | 'warning' | 'hint';
   code: string;
@@ -17,13 +17,13 @@ export interface QuickFix {
   edits: Splice[];
 }
 
-export function finding(
+export function remark(
   { start, end }: Span,
-  severity: Finding['severity'],
+  severity: Remark['severity'],
   code: string,
   message: string,
-  { related = [], fixes = [] }: Partial<Pick<Finding, 'related' | 'fixes'>> = {},
-): Finding {
+  { related = [], fixes = [] }: Partial<Pick<Remark, 'related' | 'fixes'>> = {},
+): Remark {
   return { start, end, severity, code, message, related, fixes: fixes.filter(({ edits }) => edits.length > 0) };
 }
 

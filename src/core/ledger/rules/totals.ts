@@ -2,7 +2,7 @@ import type { Claim, ClaimRecord } from './claim';
 import type { EventOf, TeamEvent } from './events';
 
 /** What a run of events adds up to. Its size follows the live claims, not the history. */
-export interface Standing {
+export interface Totals {
   claims: readonly Claim[];
   /** The latest claims that ended, newest first. */
   ended: readonly EndedClaim[];
@@ -16,12 +16,12 @@ export interface EndedClaim {
   delivery?: EventOf<'delivered'>;
 }
 
-export const NO_STANDING: Standing = { claims: [], ended: [], counters: [] };
+export const NO_TOTALS: Totals = { claims: [], ended: [], counters: [] };
 
 const ENDED_KEPT = 20;
 
 /** Never refuses: the rules are checked before an event is written. One about a claim that has ended changes nothing. */
-export function advance(state: Standing, event: TeamEvent): Standing {
+export function advance(state: Totals, event: TeamEvent): Totals {
   if (event.type === 'lost') return state;
   if (event.type === 'numbered') {
     const last = Math.max(event.n, state.counters.find(({ name }) => name === event.counter)?.last ?? 0);

@@ -1,5 +1,5 @@
 import type { Context } from '../../../core/context';
-import { pickAmong, pickTarget, type Target } from '../../../hosts/editor/commands';
+import { type CommandSubject, pickAmong, pickSubject } from '../../../hosts/editor/commands';
 import { ask } from '../../../hosts/editor/messages';
 import type { Repository } from '../../../hosts/editor/repository';
 import type { Workspace } from '../../../hosts/editor/workspace';
@@ -7,7 +7,7 @@ import { queueOf } from '../queue';
 import type { Finding } from '../rules/findings';
 
 /** What a command of the gate acts on. A row of the Integration view is one. */
-export interface GateTarget extends Required<Target> {
+export interface GateSubject extends Required<CommandSubject> {
   /** The package that the row showed. */
   package?: string;
   finding?: Finding;
@@ -15,7 +15,7 @@ export interface GateTarget extends Required<Target> {
   path?: string;
 }
 
-export type GateArgument = Partial<GateTarget> | string | undefined;
+export type GateArgument = Partial<GateSubject> | string | undefined;
 
 export const isSignable = ({ code }: Finding): boolean => code === 'review_unsigned' || code === 'amendment_unsigned';
 export const isSettleable = ({ code }: Finding): boolean =>
@@ -26,8 +26,8 @@ export async function pickPackage(
   workspace: Workspace,
   argument: GateArgument,
   title: string,
-): Promise<GateTarget | undefined> {
-  const target = await pickTarget(workspace, argument);
+): Promise<GateSubject | undefined> {
+  const target = await pickSubject(workspace, argument);
   if (!target) return undefined;
   const { repository } = target;
   const task = target.task ?? (await pickAmong(repository, queueOf(repository.snapshot), title))?.task;
@@ -37,11 +37,11 @@ export async function pickPackage(
 /** A window that works on a task is asked first. Its answer holds for this action only. */
 export async function integratorContext(repository: Repository): Promise<Context | undefined> {
   const context = await repository.context();
-  const { claim, integrator } = context.session;
+  const { claim, integrator } = context.caller;
   if (claim && !integrator) {
     const whose = context.snapshot.integration.owner || 'the integrator';
     const detail = `This window works on ${claim.task}, and the gate is for ${whose}. What you decide is recorded under your name.`;
     if (!(await ask('Do this as the integrator?', detail, 'Act as Integrator'))) return undefined;
   }
-  return { ...context, session: { ...context.session, integrator: true } };
+  return { ...context, caller: { ...context.caller, integrator: true } };
 }

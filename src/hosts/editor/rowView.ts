@@ -1,11 +1,11 @@
 import * as vscode from 'vscode';
 import { toRemitError } from '../../base/errors';
 import { oneLine } from '../../base/text/text';
-import type { Target } from './commands';
+import type { CommandSubject } from './commands';
 import { noIcons } from './messages';
 
 /** A row of a tree, as plain data. With `repository` and `task` it is also the target of its inline commands. */
-export interface Row extends Partial<Target> {
+export interface Row extends Partial<CommandSubject> {
   /** Unique among its siblings. */
   key: string;
   label: string;
@@ -24,16 +24,16 @@ export interface Row extends Partial<Target> {
   expanded?: boolean;
 }
 
-interface Node extends Row {
+interface PlacedRow extends Row {
   id: string;
-  parent?: Node;
+  parent?: PlacedRow;
 }
 
 /** A tree view that draws rows, asking for them only while it is visible. Other people's text stays text in it. */
-export class Tree implements vscode.TreeDataProvider<Node>, vscode.Disposable {
+export class RowView implements vscode.TreeDataProvider<PlacedRow>, vscode.Disposable {
   private readonly changed = new vscode.EventEmitter<undefined>();
   readonly onDidChangeTreeData = this.changed.event;
-  readonly view: vscode.TreeView<Node>;
+  readonly view: vscode.TreeView<PlacedRow>;
 
   constructor(
     id: string,
@@ -48,7 +48,7 @@ export class Tree implements vscode.TreeDataProvider<Node>, vscode.Disposable {
 
   /** Selects the row that these keys lead to. False when there is none. */
   async reveal(keys: readonly string[]): Promise<boolean> {
-    let node: Node | undefined;
+    let node: PlacedRow | undefined;
     for (const key of keys) {
       node = (await this.getChildren(node)).find((child) => child.key === key);
       if (!node) return false;
@@ -57,7 +57,7 @@ export class Tree implements vscode.TreeDataProvider<Node>, vscode.Disposable {
     return true;
   }
 
-  async getChildren(parent?: Node): Promise<Node[]> {
+  async getChildren(parent?: PlacedRow): Promise<PlacedRow[]> {
     let rows: readonly Row[];
     try {
       rows = (await (parent ? parent.children?.() : this.roots())) ?? [];
@@ -67,7 +67,7 @@ export class Tree implements vscode.TreeDataProvider<Node>, vscode.Disposable {
     return rows.map((row) => ({ ...row, parent, id: `${parent?.id ?? ''}/${encodeURIComponent(row.key)}` }));
   }
 
-  getParent = (node: Node): Node | undefined => node.parent;
+  getParent = (node: PlacedRow): PlacedRow | undefined => node.parent;
 
   getTreeItem({
     id,
@@ -81,7 +81,7 @@ export class Tree implements vscode.TreeDataProvider<Node>, vscode.Disposable {
     command,
     children,
     expanded,
-  }: Node): vscode.TreeItem {
+  }: PlacedRow): vscode.TreeItem {
     const { None, Collapsed, Expanded } = vscode.TreeItemCollapsibleState;
     const lines = (tooltip ?? [label, description]).filter((line) => typeof line === 'string');
     const item = new vscode.TreeItem(oneLine(label), !children ? None : expanded ? Expanded : Collapsed);
