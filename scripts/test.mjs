@@ -1,5 +1,6 @@
 import fs from 'node:fs';
 import path from 'node:path';
+import { currentGit } from './lib/currentGit.mjs';
 import { testEditor } from './lib/editors.mjs';
 import { build, installDependencies, ROOT } from './lib/project.mjs';
 import { runLanes } from './lib/steps.mjs';
@@ -15,13 +16,15 @@ const STEPS = [
   { name: 'host', args: ['--require', 'tsx/cjs', 'test/support/editor/runHostTests.ts'], suite: true, editor: true },
   { name: 'ui', args: MOCHA, suite: true, editor: true },
 ];
+const ON_TWO_GITS = path.join(ROOT, 'test/commands/repositories.test.ts');
 
 const results = [];
-let skipped = '';
+const skipped = [];
 try {
   const steps = chosenSteps(process.argv.slice(2));
   installDependencies();
   build();
+  if (steps.some((step) => step.files.includes(ON_TWO_GITS))) prepareGit();
   const editorSteps = steps.filter((step) => step.editor);
   // Whatever writes to dist/ is over before the lanes start, so that they can share it.
   const editorLane = editorSteps.length > 0 && (await prepareEditor(editorSteps)) ? editorSteps : [];
@@ -32,7 +35,7 @@ try {
 
 console.log('');
 for (const { name, failed, note } of results) console.log(`${failed ? 'FAIL' : 'ok  '}  ${name.padEnd(9)} ${note}`);
-if (skipped) console.log(`\n${'!'.repeat(80)}\n${skipped}\n${'!'.repeat(80)}`);
+if (skipped.length > 0) console.log(`\n${'!'.repeat(80)}\n${skipped.join('\n\n')}\n${'!'.repeat(80)}`);
 const total = (key) => results.reduce((sum, result) => sum + result[key], 0);
 console.log(`\n${total('passed')} passed, ${total('failed')} failed`);
 process.exitCode = total('failed') > 0 ? 1 : 0;
@@ -65,13 +68,26 @@ async function prepareEditor(steps) {
     process.env.REMIT_TEST_EDITOR = (await testEditor()).kind;
   } catch (error) {
     const names = steps.map((step) => step.name).join(' and ');
-    skipped = `SKIPPED the ${names} tests, because no editor could be had.\n${error.message}`;
+    skipped.push(`SKIPPED the ${names} tests, because no editor could be had.\n${error.message}`);
     if (process.env.REMIT_TEST_REQUIRE_EDITOR === '1') {
       results.push(...steps.map(({ name }) => ({ name, passed: 0, failed: 1, note: 'an editor is required' })));
     }
     return false;
   }
   return packageVsix().catch(failSetUp);
+}
+
+/** Names a current git to the tests. If there is none, the reason is kept for the summary. */
+function prepareGit() {
+  try {
+    process.env.REMIT_TEST_GIT = currentGit();
+  } catch (error) {
+    process.env.REMIT_TEST_GIT = 'none';
+    skipped.push(`SKIPPED the repository tests on a current git, because none could be had.\n${error.message}`);
+    if (process.env.REMIT_TEST_REQUIRE_GIT === '1') {
+      results.push({ name: 'git', passed: 0, failed: 1, note: 'a current git is required' });
+    }
+  }
 }
 
 function failSetUp(error) {

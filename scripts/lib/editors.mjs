@@ -1,10 +1,9 @@
 import fs from 'node:fs';
-import os from 'node:os';
 import path from 'node:path';
+import { CACHE, condaManager, installFromCondaForge } from './conda.mjs';
 import { findProgram, run } from './project.mjs';
 
 const KINDS = ['desktop', 'code-server', 'none'];
-const CACHE = path.resolve(process.env.REMIT_TEST_CACHE || path.join(os.homedir(), '.cache', 'remit'));
 const CODE_SERVER = path.join(CACHE, 'code-server');
 
 /**
@@ -70,16 +69,10 @@ function cachedCodeServer() {
 }
 
 function installCodeServer() {
-  const manager = findProgram(['micromamba', 'mamba', 'conda']);
+  const manager = condaManager();
   if (!manager) throw new Error('Put code-server on PATH, or micromamba, mamba or conda to have it installed.');
   console.log(`Installing code-server (about 430 MB) from conda-forge into ${CODE_SERVER} with ${manager}.`);
-  fs.rmSync(CODE_SERVER, { recursive: true, force: true });
-  try {
-    run(manager, ['create', '-y', '-q', '-p', CODE_SERVER, '--override-channels', '-c', 'conda-forge', 'code-server']);
-  } catch (error) {
-    fs.rmSync(CODE_SERVER, { recursive: true, force: true });
-    throw error;
-  }
+  installFromCondaForge(manager, 'code-server', CODE_SERVER);
   const command = cachedCodeServer();
   if (!command) throw new Error(`The package in ${CODE_SERVER} has an unknown layout. Put code-server on PATH.`);
   return command;

@@ -1,0 +1,73 @@
+// One task goes from claim to cleanup in every kind and state of repository, on two gits, under one oracle.
+import assert from 'node:assert/strict';
+import { commitSomethingElse, faultsOf, tipOf } from '../support/repositories/driver';
+import { currentGit, systemGit } from '../support/repositories/gits';
+import { KINDS } from '../support/repositories/kinds';
+import { oracle } from '../support/repositories/oracle';
+import { Scene } from '../support/repositories/scene';
+import { SETTINGS } from '../support/repositories/settings';
+import { STATES } from '../support/repositories/states';
+
+const GITS = [systemGit, currentGit].filter(Boolean);
+
+const canRun = (row, git) => git.atLeast(row.needs ?? '0') && !(row.posix && process.platform === 'win32');
+
+describe('no work is lost', () => {
+  if (!currentGit) it.skip('on a current git, which REMIT_TEST_GIT would name');
+
+  for (const row of [...KINDS, ...SETTINGS, ...STATES]) {
+    describe(`${row.name}: ${row.ends}`, () => {
+      // The gits run side by side, which halves the time on two cores.
+      let outcomes;
+      const runAll = () => Promise.allSettled(GITS.map((git) => canRun(row, git) && faultsOf(row, git)));
+
+      for (const [index, git] of GITS.entries()) {
+        (canRun(row, git) ? it : it.skip)(`git ${git.version}`, async () => {
+          const outcome = (await (outcomes ??= runAll()))[index];
+          if (outcome.status === 'rejected') throw outcome.reason;
+          if (outcome.value.length > 0) assert.fail(outcome.value.join('\n'));
+        });
+      }
+    });
+  }
+});
+
+describe('the oracle of lost work', () => {
+  async function faultsAfter(harm) {
+    const scene = new Scene(systemGit);
+    scene.main = scene.tree = scene.copy();
+    const before = tipOf(scene);
+    await harm(scene);
+    commitSomethingElse(scene);
+    return oracle(scene, before);
+  }
+
+  it('misses a commit that only a reflog holds', async () => {
+    const faults = await faultsAfter(({ main }) => {
+      main.write({ 'a/new.txt': '<dropped>\n' }).commit();
+      main.git('reset', '-q', '--hard', 'HEAD~1');
+    });
+    assert.deepEqual(faults, ['<dropped> is unreachable']);
+  });
+
+  it('counts a copy inside the git directory only if its path was printed', async () => {
+    const faults = await faultsAfter((scene) => {
+      scene.main.write({ '.git/one': '<told>\n', '.git/other': '<untold>\n' });
+      scene.calls.push({ code: 0, cwd: scene.main.root, text: 'A copy is in .git/one.' });
+    });
+    assert.deepEqual(faults, ['<untold> is unreachable']);
+  });
+
+  it('sees what the next commit takes from the target, and lets the task remove its own lines', async () => {
+    const faults = await faultsAfter((scene) => {
+      scene.replace('a/f.txt', '<a2>', '<work>');
+      scene.main.write({ 'b/f.txt': '<b1>\r\n' }).git('add', '-A');
+    });
+    assert.deepEqual(faults, ['the target lost "b/f.txt:<b1>"']);
+  });
+
+  it('sees a command break down', async () => {
+    const faults = await faultsAfter((scene) => scene.calls.push({ command: 'gate', code: 3, cwd: '.', text: 'No.' }));
+    assert.deepEqual(faults, ['gate broke down with 3: No.']);
+  });
+});
