@@ -242,6 +242,27 @@ describe('integrate', () => {
     assert.deepEqual([outcomes, result.integrated], [['passed', 'failed'], false]);
   });
 
+  it('lands only the package that the gate showed', async () => {
+    const repo = project();
+    const tree = await delivered(repo.worktree('a'), 'a');
+    const landing = () => /"remit (integrate .*)"/.exec(repo.remit('gate a').stdout)[1];
+    const first = landing();
+    await deliverTask(tree.write({ 'a/file.txt': 'unseen\n' }), 'a');
+    const { code, json } = repo.remit(`${first} --json`);
+    assert.deepEqual([code, json.error.code, repo.read('a/file.txt')], [1, 'package_replaced', 'a\n']);
+    assert.equal(repo.remit(`${first} b`).code, 2);
+    assert.deepEqual([repo.remit(landing()).code, repo.read('a/file.txt')], [0, 'unseen\n']);
+  });
+
+  it('refuses a package that comes while the one that was seen is checked', async () => {
+    const repo = project({ rules: globalCheck('exit 0') });
+    const tree = await delivered(repo.worktree('a'), 'a');
+    const packages = new Map([['a', (await gate(repo, 'a')).package]]);
+    const onResult = () => tree.write({ 'a/file.txt': 'unseen\n' }).remit('deliver');
+    await assert.rejects(integrate(repo, 'a', { packages, onResult }), { code: 'package_replaced' });
+    assert.equal(repo.read('a/file.txt'), 'a\n');
+  });
+
   it('runs one at a time', async () => {
     const repo = project();
     for (const task of ['a', 'b']) await delivered(repo, task, undefined, TICKED[task]);

@@ -34,6 +34,12 @@ function fenceFor(text: string, least: number): string {
 export const shellWord = (text: string): string =>
   /^[\w@%+=:,./-]+$/.test(text) ? text : `'${oneLine(text).replaceAll("'", `'\\''`)}'`;
 
+/** The arguments of a command that we suggest. An operand that begins with a dash goes last, behind `--`. */
+export function operands(values: readonly string[], options = ''): string {
+  const words = values.map(shellWord).join(' ');
+  return (values.some((value) => value.startsWith('-')) ? `${options} -- ${words}` : `${words} ${options}`).trim();
+}
+
 export const count = (n: number, noun: string, plural = `${noun}s`): string => `${n} ${n === 1 ? noun : plural}`;
 
 /** "a", "a, b", or "a, b, c and 4 more". */

@@ -1,7 +1,7 @@
 import fs from 'node:fs';
 import { Option } from '@commander-js/extra-typings';
 import { RemitError } from '../../base/errors';
-import { oneLine, shellWord, some } from '../../base/text/text';
+import { oneLine, operands, shellWord, some } from '../../base/text/text';
 import { claimOf } from '../../core/context';
 import { claimViewer } from '../../core/ledger/claimView';
 import { requirePathIn } from '../../core/paths';
@@ -14,6 +14,8 @@ import type { GateReport } from './rules/report';
 import { overruleFindings, returnDelivery, signPackage } from './rulings';
 import { draftSettlement, type SettlementDraft, settleProposal } from './settleProposal';
 
+const packageOption = () => new Option('--package <id>', 'refuse if this is no longer the latest package');
+
 export function addGate(cli: Cli): void {
   cli
     .command('gate', "Check a task's package, and run the global checks on the merged result.", ['gate cart-model'])
@@ -21,7 +23,7 @@ export function addGate(cli: Cli): void {
     .action(async (task) => {
       const report = await gateTask(await cli.open(), task, checkProgress(cli));
       const ok = report.decision === 'accept';
-      const next = ok && oneLine(`Land it with "remit integrate ${shellWord(task)}".`);
+      const next = ok && `Land it with "remit integrate ${operands([task], `--package ${report.package ?? ''}`)}".`;
       cli.report({ json: report, text: lines(reportText(report, report.decision), next), ok });
     });
 
@@ -32,9 +34,18 @@ export function addGate(cli: Cli): void {
     ])
     .argument('<tasks...>')
     .option('--no-commit', "leave the result in the target's working tree")
-    .action(async (tasks, { commit }) => {
+    .addOption(packageOption())
+    .action(async (tasks, { commit, package: seen }) => {
+      if (seen !== undefined && tasks.length > 1)
+        throw new RemitError('input', 'usage', '--package is for one task. Integrate them one by one.');
+      const packages = new Map(tasks.map((task) => [task, seen]));
       const onStep = (step: string) => (cli.json ? undefined : cli.note(oneLine(step)));
-      const outcome = await integrateTasks(await cli.open(), tasks, { commit, onStep, ...checkProgress(cli) });
+      const outcome = await integrateTasks(await cli.open(), tasks, {
+        commit,
+        packages,
+        onStep,
+        ...checkProgress(cli),
+      });
       const { results, ready, drifted } = outcome;
       const findings = results.flatMap((result) => result.findings.map((found) => ({ task: result.task, ...found })));
       cli.report({
@@ -49,8 +60,6 @@ export function addGate(cli: Cli): void {
 }
 
 function addRulings(cli: Cli): void {
-  const packageOption = () => new Option('--package <id>', 'refuse if this is no longer the latest package');
-
   cli
     .command('return', 'Send a delivery back to its owner, with a reason.', [
       'return search --reason "It ignores accents"',

@@ -13,11 +13,13 @@ import { runGate } from './gate';
 import { finishInterrupted, INTEGRATION_HOLD, inTheWay, landResult } from './land';
 import { dependencyOrder } from './rules/order';
 import { emptyReport, type GateReport } from './rules/report';
-import { claimNamed, requireIntegrator } from './submission';
+import { claimNamed, requireIntegrator, requireSeen } from './submission';
 
 export interface IntegrateOptions extends Progress {
   /** False leaves the result in the target's checkout. */
   commit: boolean;
+  /** The package that was seen, by task. Another one does not land. */
+  packages?: ReadonlyMap<string, string | undefined>;
   /** Told what happens between the checks, in a sentence. */
   onStep?: (step: string) => void;
 }
@@ -69,6 +71,7 @@ export function integrateTasks(
       if (!earlierResult(snapshot, task) && (termsOf(task).length === 0 || snapshot.isDone(task)))
         claimNamed(snapshot, task);
     }
+    for (const claim of snapshot.claims) requireSeen(claim, options.packages?.get(claim.task));
     const results: Integrated[] = [];
     for (const task of dependencyOrder(tasks, (other) => termsOf(other).flatMap(({ dependsOn }) => dependsOn)))
       results.push(await integrateTask(fresh, task, options));
@@ -82,13 +85,14 @@ async function integrateTask(
   options: IntegrateOptions,
 ): Promise<Integrated> {
   const refused = (report: GateReport) => ({ ...report, integrated: false, commit: null });
+  const claimIn = ({ snapshot }: Context) => requireSeen(claimNamed(snapshot, task), options.packages?.get(task));
   for (let round = 1; round <= MOST_ROUNDS; round++) {
     const context = await fresh();
     const earlier = earlierResult(context.snapshot, task);
     if (earlier) return earlier;
     let assessment: Assessment;
     try {
-      assessment = await assess(context.snapshot, claimNamed(context.snapshot, task));
+      assessment = await assess(context.snapshot, claimIn(context));
     } catch (error) {
       return refused(reportOfFailure(task, error));
     }
@@ -103,7 +107,7 @@ async function integrateTask(
 
     // The checks took time. What they showed counts only if the package and the merged result are still the same.
     const later = await fresh();
-    const again = await assess(later.snapshot, claimNamed(later.snapshot, task));
+    const again = await assess(later.snapshot, claimIn(later));
     const run = currentRun(again);
     if (run?.tree && again.target.tree === assessment.target.tree) {
       const final = reportOf(again, run);

@@ -8,7 +8,7 @@ import { readLanding } from '../../core/ledger/store/landing';
 import { catchUpIfOnline } from '../../core/remote/sync';
 import { assess, type Assessment, currentRun, overrulable, reportOf } from './assess';
 import { canOverrule, type Finding } from './rules/findings';
-import { claimNamed, requireIntegrator, stillLanding } from './submission';
+import { claimNamed, requireIntegrator, requireSeen, stillLanding } from './submission';
 
 /** Sends a delivery back. The claim is active again, and its owner is told why. */
 export async function returnDelivery(asked: Context, task: string, reason: string): Promise<Claim> {
@@ -124,14 +124,7 @@ export async function overruleFindings(context: Context, task: string, options: 
 
 async function assessSeen(context: Context, task: string, seen: string | undefined): Promise<Assessment> {
   const { snapshot } = await catchUpIfOnline(context);
-  const assessment = await assess(snapshot, claimNamed(snapshot, task));
-  const { id } = assessment.delivery;
-  if (seen === undefined || seen === id) return assessment;
-  throw new RemitError(
-    'refused',
-    'package_replaced',
-    `The latest package of ${task} is ${id}, not ${seen}. Read that one first.`,
-  );
+  return assess(snapshot, requireSeen(claimNamed(snapshot, task), seen));
 }
 
 function requireReason(reason: string): void {

@@ -1,7 +1,7 @@
 import { RemitError } from '../../base/errors';
 import { sha256 } from '../../base/files/hashes';
 import { diffTrees, type TreeChange } from '../../base/git/status';
-import { shellWord } from '../../base/text/text';
+import { operands, shellWord } from '../../base/text/text';
 import type { Context } from '../../core/context';
 import { doneRecordPath } from '../../core/contracts/rules/done';
 import { INTEGRATION_FILE, type SharedArtifact, type Terms } from '../../core/contracts/rules/types';
@@ -100,6 +100,19 @@ export function claimNamed(snapshot: Snapshot, task: string): Claim {
   if (contractOf(snapshot, task))
     throw new RemitError('refused', 'not_delivered', `Nobody holds a claim on ${task}, so it has no package.`);
   throw new RemitError('input', 'no_such_task', `There is no task ${task}. "remit status" lists them.`);
+}
+
+export const latestPackage = (claim: Claim): string | undefined => recordsOf(claim, 'delivered').at(-1)?.package;
+
+/** A decision holds only for the package that was seen. */
+export function requireSeen(claim: Claim, seen: string | undefined): Claim {
+  const latest = latestPackage(claim);
+  if (seen === undefined || latest === undefined || seen === latest) return claim;
+  throw new RemitError(
+    'refused',
+    'package_replaced',
+    `The latest package of ${claim.task} is ${latest}, not ${seen}. Read that one first, and run "remit gate ${operands([claim.task])}".`,
+  );
 }
 
 export const stillLanding = (task: string): RemitError =>

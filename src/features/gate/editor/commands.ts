@@ -13,7 +13,7 @@ import { previewGate, queueOf } from '../queue';
 import { canOverrule, type Finding, titleOf } from '../rules/findings';
 import type { GateReport } from '../rules/report';
 import { overruleFindings, returnDelivery, signPackage } from '../rulings';
-import { claimNamed } from '../submission';
+import { claimNamed, latestPackage } from '../submission';
 import { sidesOf, STANDINGS } from './rows';
 import {
   type GateArgument,
@@ -36,11 +36,11 @@ export function registerGateCommands(workspace: Workspace): vscode.Disposable {
   };
   return registerCommands({
     'remit.gate': onPackage('Gate which package?', (target) => gate(workspace, target)),
-    'remit.integrate': onPackage('Integrate which package?', ({ repository, task }) =>
-      integrate(workspace, repository, [task], true),
+    'remit.integrate': onPackage('Integrate which package?', (target) =>
+      integrate(workspace, target.repository, [target], true),
     ),
-    'remit.integrateWithoutCommit': onPackage('Integrate which package?', ({ repository, task }) =>
-      integrate(workspace, repository, [task], false),
+    'remit.integrateWithoutCommit': onPackage('Integrate which package?', (target) =>
+      integrate(workspace, target.repository, [target], false),
     ),
     'remit.integrateSeveral': (argument: SubjectArgument) => integrateSeveral(workspace, argument),
     'remit.returnDelivery': onPackage('Return which package?', sendBack),
@@ -61,9 +61,9 @@ async function gate(workspace: Workspace, { repository, task }: GateSubject): Pr
   const context = await integratorContext(repository);
   if (!context) return;
   const report = await withChecks(workspace, `Gating ${task}`, (progress) => gateTask(context, task, progress));
+  const gated = { repository, task, package: report.package ?? undefined };
   if (report.decision !== 'accept') refuse(repository, report);
-  else
-    inform(`The gate accepts ${task}: ${report.global}.`, { Integrate: run('remit.integrate', { repository, task }) });
+  else inform(`The gate accepts ${task}: ${report.global}.`, { Integrate: run('remit.integrate', gated) });
 }
 
 function refuse(repository: Repository, { task, decision, findings }: GateReport): void {
@@ -79,11 +79,12 @@ function refuse(repository: Repository, { task, decision, findings }: GateReport
 async function integrateSeveral(workspace: Workspace, argument: SubjectArgument): Promise<void> {
   const { repository } = (await pickSubject(workspace, argument)) ?? {};
   if (!repository) return;
-  const items = queueOf(repository.snapshot).map(({ task, owner, state }) => ({
-    label: noIcons(task),
-    description: noIcons(`${owner} · ${state}`),
-    picked: state === 'delivered',
-    task,
+  const items = queueOf(repository.snapshot).map((claim) => ({
+    label: noIcons(claim.task),
+    description: noIcons(`${claim.owner} · ${claim.state}`),
+    picked: claim.state === 'delivered',
+    task: claim.task,
+    package: latestPackage(claim),
   }));
   if (items.length === 0) inform('No package waits for the gate.');
   const options = {
@@ -92,21 +93,22 @@ async function integrateSeveral(workspace: Workspace, argument: SubjectArgument)
   };
   const picked =
     items.length > 0 ? await vscode.window.showQuickPick(items, { ...options, canPickMany: true }) : undefined;
-  const tasks = picked?.map(({ task }) => task) ?? [];
-  if (tasks.length > 0) await integrate(workspace, repository, tasks, true);
+  if (picked?.length) await integrate(workspace, repository, picked, true);
 }
 
 async function integrate(
   workspace: Workspace,
   repository: Repository,
-  tasks: string[],
+  shown: readonly Pick<GateSubject, 'task' | 'package'>[],
   commit: boolean,
 ): Promise<void> {
   const context = await integratorContext(repository);
   if (!context) return;
+  const packages = new Map(shown.map((subject) => [subject.task, subject.package]));
+  const tasks = [...packages.keys()];
   const onStep = (step: string) => workspace.checkOutput.appendLine(oneLine(step));
   const { results, ready, drifted } = await withChecks(workspace, `Integrating ${some(tasks)}`, (progress) =>
-    integrateTasks(context, tasks, { ...progress, commit, onStep }),
+    integrateTasks(context, tasks, { ...progress, commit, packages, onStep }),
   );
   await repository.refresh();
   const landed = results.filter(({ integrated }) => integrated);

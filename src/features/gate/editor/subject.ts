@@ -5,10 +5,11 @@ import type { Repository } from '../../../hosts/editor/repository';
 import type { Workspace } from '../../../hosts/editor/workspace';
 import { queueOf } from '../queue';
 import type { Finding } from '../rules/findings';
+import { latestPackage } from '../submission';
 
 /** What a command of the gate acts on. A row of the Integration view is one. */
 export interface GateSubject extends Required<CommandSubject> {
-  /** The package that the row showed. */
+  /** The package that was shown. */
   package?: string;
   finding?: Finding;
   /** A shared artifact. */
@@ -30,8 +31,10 @@ export async function pickPackage(
   const target = await pickSubject(workspace, argument);
   if (!target) return undefined;
   const { repository } = target;
-  const task = target.task ?? (await pickAmong(repository, queueOf(repository.snapshot), title))?.task;
-  return task === undefined ? undefined : { ...(typeof argument === 'object' && argument), repository, task };
+  if (target.task !== undefined)
+    return { ...(typeof argument === 'object' && argument), repository, task: target.task };
+  const claim = await pickAmong(repository, queueOf(repository.snapshot), title);
+  return claim && { repository, task: claim.task, package: latestPackage(claim) };
 }
 
 /** A window that works on a task is asked first. Its answer holds for this action only. */
