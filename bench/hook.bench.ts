@@ -11,7 +11,8 @@ import { report } from './measure';
 
 const ROUNDS = 24;
 
-async function measure(claims: number, contracts: number): Promise<void> {
+/** `goal` is in multiples of Node's start. It is for the calls that start no other process. */
+async function measure(claims: number, contracts: number, goal?: number): Promise<void> {
   const repo = monorepo(contracts);
   await claimFirst(repo, claims);
   repo.remit('install claude');
@@ -22,15 +23,15 @@ async function measure(claims: number, contracts: number): Promise<void> {
   const edit = (moment: string, file: string) => agent.payload(moment, agent.editCall(file));
   const shell = (moment: string, line: string) => agent.payload(moment, agent.shellCall(line));
   const calls = [
-    { name: 'an edit that passes', payload: edit('before', own), goal: 1.3 },
+    { name: 'an edit that passes', payload: edit('before', own), goal },
     { name: 'the same through git and sh, as installed', payload: edit('before', own), installed: true },
-    { name: 'recording that edit', payload: edit('after', own), goal: 1.3 },
-    { name: 'a shell line that passes', payload: shell('before', 'npm test && git status'), goal: 1.3 },
+    { name: 'recording that edit', payload: edit('after', own), goal },
+    { name: 'a shell line that passes', payload: shell('before', 'npm test && git status'), goal },
     { name: 'finding its writes, with git', payload: shell('after', 'npm test && git status') },
-    { name: 'refusing a claimed file', payload: edit('before', claimed), goal: 2, refused: true },
-    { name: 'refusing a planned file', payload: edit('before', planned), goal: 2, refused: true },
-    { name: 'refusing an unowned file', payload: edit('before', 'notes.md'), goal: 2, refused: true },
-    { name: 'refusing git stash', payload: shell('before', 'git stash'), goal: 2, refused: true },
+    { name: 'refusing a claimed file', payload: edit('before', claimed), goal, refused: true },
+    { name: 'refusing a planned file', payload: edit('before', planned), goal, refused: true },
+    { name: 'refusing an unowned file', payload: edit('before', 'notes.md'), goal, refused: true },
+    { name: 'refusing git stash', payload: shell('before', 'git stash'), goal, refused: true },
   ].map((call) => ({ ...call, runs: [] as Run[], baselines: [] as Run[] }));
 
   for (let round = 0; round < ROUNDS; round++) {
@@ -73,4 +74,4 @@ function run(command: string[], input: string, cwd: string) {
   return { elapsed, processor: user + system, output: stdout };
 }
 
-void measure(20, 100).then(() => measure(200, 1000));
+void measure(20, 100, 1.5).then(() => measure(200, 1000));

@@ -6,7 +6,7 @@ import { locate, type Location, readWorktreeId } from '../base/git/location';
 import { checkoutOf, worktreesOf } from '../base/git/worktrees';
 import { DONE_FOLDER, doneRecordName } from './contracts/rules/done';
 import type { Contract, Integration, SharedArtifact } from './contracts/rules/types';
-import { readRules, readRulesSummary, type Rules } from './contracts/store/contracts';
+import { readRules, type Rules } from './contracts/store/contracts';
 import { readBarrier } from './holds/store/holds';
 import type { Claim } from './ledger/rules/claim';
 import { EMPTY_LEDGER, type LedgerState } from './ledger/rules/state';
@@ -33,37 +33,18 @@ export interface Snapshot extends VerdictFacts {
   /** Contracts that are neither claimed nor done. */
   readonly planned: readonly Contract[];
   /** Changes whenever the CODEOWNERS file does. */
-  readonly codeownersVersion?: string;
+  readonly codeownersVersion: string;
   isDone(task: string): boolean;
-  /** Whether a contract of this name would be among the `planned`. */
-  isOpen(task: string): boolean;
 }
 
 export async function readSnapshot(location: Location, previous?: Snapshot): Promise<Snapshot> {
-  const { version, ownersOf } = codeownersAt(location);
-  return { ...assemble(location, await readRules(location, previous?.rules), ownersOf), codeownersVersion: version };
-}
-
-/** A snapshot without contracts or code owners, which is enough to let a write pass. Undefined when the cache is cold. */
-export function readQuickSnapshot(location: Location, ledgerOf = readLedger): Snapshot | undefined {
-  const rules = readRulesSummary(location);
-  return rules && assemble(location, rules, undefined, ledgerOf);
-}
-
-export const contractOf = ({ rules }: Snapshot, task: string): Contract | undefined =>
-  rules.contracts.find(({ terms }) => terms.id === task);
-
-function assemble(
-  location: Location,
-  rules: Rules,
-  codeOwners?: (file: string) => readonly string[],
-  ledgerOf = readLedger,
-): Snapshot {
+  const rules = await readRules(location, previous?.rules);
+  const codeowners = codeownersAt(location);
   let ledger = EMPTY_LEDGER;
   let ledgerError: RemitError | undefined;
   let worktree: string | undefined;
   try {
-    ledger = ledgerOf(location.stateDir);
+    ledger = readLedger(location.stateDir);
     worktree = readWorktreeId(location.localDir);
   } catch (error) {
     ledgerError = toRemitError(error);
@@ -82,7 +63,7 @@ function assemble(
   const isOpen = (task: string) => !claimed.has(task) && !awaited.has(task) && !isDone(task);
   const planned = rules.contracts.filter(({ terms }) => isOpen(terms.id));
   const sharedArtifacts = allSharedArtifacts(integration, [
-    ...rules.declaredShared.flatMap(({ task, artifacts }) => (isDone(task) ? [] : artifacts)),
+    ...rules.contracts.flatMap(({ terms }) => (isDone(terms.id) ? [] : terms.sharedArtifacts)),
     ...claims.flatMap(({ terms }) => terms.sharedArtifacts),
   ]);
   const claimsHere = location.kind === 'linked' ? claims.filter((claim) => claim.worktree === worktree) : [];
@@ -98,7 +79,7 @@ function assemble(
     claims,
     planned,
     isDone,
-    isOpen,
+    codeownersVersion: codeowners.version,
     worktree,
     worktreeClaim: claimsHere.length === 1 ? claimsHere[0] : undefined,
     ownership: new Ownership({
@@ -106,13 +87,16 @@ function assemble(
       sharedArtifacts,
       claims,
       planned,
-      codeOwners: codeOwners,
+      codeOwners: codeowners.ownersOf,
       ignoreCase: location.ignoreCase,
     }),
     barrier: readBarrier(location, worktree),
     isIgnored: ignoreRules(location),
   };
 }
+
+export const contractOf = ({ rules }: Snapshot, task: string): Contract | undefined =>
+  rules.contracts.find(({ terms }) => terms.id === task);
 
 /** The done records in the checkout of a branch. */
 function doneRecordsByBranch(location: Location): (branch: string | undefined) => ReadonlySet<string> {

@@ -49,14 +49,15 @@ describe('doctor', () => {
     assert.deepEqual([code, stdout, repo.exists('.git/remit')], [0, 'Nothing is wrong.\n', false]);
   });
 
-  it('does without truncated caches, and removes them', async () => {
+  it('does without a truncated cache and removes it, and lets the caches of earlier releases be', async () => {
     const repo = await runAll(project(), ['claim a', 'status']);
-    const truncate = () =>
-      ['summary', 'contracts'].forEach((name) => fs.truncateSync(repo.path(`.git/remit/${name}.cache`), 20));
+    for (const name of ['summary', 'contracts', 'outline', 'claims'])
+      repo.write({ [`.git/remit/${name}.cache`]: '{"v' });
+    const truncate = () => fs.truncateSync(repo.path('.git/remit/rules.cache'), 20);
     truncate();
     assert.equal((await remit(repo, 'who b/x'))[0].task, 'b');
     truncate();
-    assert.deepEqual(await doctor(repo), ['mended cache_damaged', 'mended cache_damaged']);
+    assert.deepEqual(await doctor(repo), ['mended cache_damaged']);
     assert.deepEqual(await doctor(repo), []);
   });
 

@@ -5,7 +5,7 @@ import path from 'node:path';
 import { agentCaller } from '../../src/core/callers/agentCaller';
 import { openContext } from '../../src/core/context';
 import { recordOn } from '../../src/core/ledger/record';
-import { locate, readQuickSnapshot } from '../../src/core/snapshot';
+import { locate, readSnapshot } from '../../src/core/snapshot';
 import { busyWriters, recentRefusals } from '../../src/features/edits/note';
 import { agentIn } from '../support/agents';
 import { bookshop, bookshopFolder, CLI, folderAt, tempDir } from '../support/repos';
@@ -15,7 +15,7 @@ const CHECKOUT = 'src/checkout/checkout.js';
 const SEARCH = 'src/search/search.js';
 const FILES = { 'cart-model': CART, 'checkout-api': CHECKOUT, search: SEARCH };
 
-const snapshotOf = (repo) => readQuickSnapshot(locate(repo.root));
+const snapshotOf = (repo) => readSnapshot(locate(repo.root));
 const writable = (agent) => Object.values(FILES).filter((file) => !agent.ask(file));
 
 /** Two agents that share a tree, with a claim each. */
@@ -43,7 +43,7 @@ describe("an agent's identity", () => {
     });
   }
 
-  it("is inherited by a subagent until it claims, and found again by the agent's commands", () => {
+  it("is inherited by a subagent until it claims, and found again by the agent's commands", async () => {
     const repo = bookshop();
     const [parent, child] = [agentIn(repo), agentIn(repo, 'claude', { subagent: 'a' })];
     parent.claimByMcp('cart-model');
@@ -51,7 +51,7 @@ describe("an agent's identity", () => {
     child.claimByMcp('search');
     assert.deepEqual([writable(parent), writable(child)], [[CART], [SEARCH]]);
 
-    const [cart, search] = snapshotOf(repo).claims.map(({ id }) => id);
+    const [cart, search] = (await snapshotOf(repo)).claims.map(({ id }) => id);
     const binding = () => agentCaller(locate(repo.root), { CLAUDE_CODE_SESSION_ID: 'claude-1' }).binding;
     assert.equal(binding(), cart);
     child.askShell('remit deliver');
@@ -166,7 +166,7 @@ describe("an agent's shell commands", () => {
 });
 
 describe('what a hook records', () => {
-  it('renews the lease, and keeps refusals for the sidebar', () => {
+  it('renews the lease, and keeps refusals for the sidebar', async () => {
     const { repo, cart } = twoAgents();
     const before = new Date().toISOString();
     cart.edit(CART);
@@ -176,7 +176,7 @@ describe('what a hook records', () => {
     for (const file of [SEARCH, SEARCH]) cart.ask(file);
     cart.askShell('git stash');
     assert.deepEqual(
-      recentRefusals(snapshotOf(repo)).map(({ task, path, command, holder }) => [task, command ?? path, holder]),
+      recentRefusals(await snapshotOf(repo)).map(({ task, path, command, holder }) => [task, command ?? path, holder]),
       [
         ['cart-model', 'git stash', 'search'],
         ['cart-model', SEARCH, 'search'],
@@ -184,19 +184,19 @@ describe('what a hook records', () => {
     );
   });
 
-  it('counts an agent as busy from an edit that passed until its turn ends or it asks for the barrier', () => {
+  it('counts an agent as busy from an edit that passed until its turn ends or it asks for the barrier', async () => {
     const { repo, cart, search } = twoAgents();
-    const busy = () => busyWriters(snapshotOf(repo)).map(({ claim }) => claim.task);
+    const busy = async () => busyWriters(await snapshotOf(repo)).map(({ claim }) => claim.task);
     cart.ask(SEARCH);
-    assert.deepEqual(busy(), []);
+    assert.deepEqual(await busy(), []);
     cart.ask(CART);
     search.ask(SEARCH);
     cart.ask(SEARCH);
-    assert.deepEqual(busy(), ['cart-model', 'search']);
+    assert.deepEqual(await busy(), ['cart-model', 'search']);
     cart.event('rest');
-    assert.deepEqual(busy(), ['search']);
+    assert.deepEqual(await busy(), ['search']);
     search.askShell('remit exclusive -- npm run build');
-    assert.deepEqual(busy(), []);
+    assert.deepEqual(await busy(), []);
   });
 
   it('tells once of an input that drifted', () => {

@@ -95,11 +95,11 @@ async function mendLedger(location: Location, survey: LedgerSurvey, envelope: ()
   return sentences.filter(Boolean).join(' ');
 }
 
-function conflictIn(location: Location, { integration, declaredShared }: Rules, claims: readonly Claim[]) {
-  const except = allSharedArtifacts(integration, [
-    ...declaredShared.flatMap(({ artifacts }) => artifacts),
-    ...claims.flatMap(({ terms }) => terms.sharedArtifacts),
-  ]).map(({ path }) => path);
+function conflictIn(location: Location, { integration, contracts }: Rules, claims: readonly Claim[]) {
+  const except = allSharedArtifacts(
+    integration,
+    [...contracts, ...claims].flatMap(({ terms }) => terms.sharedArtifacts),
+  ).map(({ path }) => path);
   const options = { ignoreCase: location.ignoreCase, disk: diskFacts(location), except };
   return ({ terms: a }: Claim, { terms: b }: Claim) =>
     a.resources.some((resource) => b.resources.includes(resource)) ||

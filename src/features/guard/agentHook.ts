@@ -7,11 +7,10 @@ import { worktreesOf } from '../../base/git/worktrees';
 import { oneLine, shellWord } from '../../base/text/text';
 import { readTold, removeOldConversations, writeTold } from '../../core/callers/store/bindings';
 import { clearBusy, clearTurns, noteBusy, noteShell, renewBusy } from '../../core/callers/store/turns';
-import { judgeIn, placeOf } from '../../core/ownership/judge';
-import { type Judgement, passes } from '../../core/ownership/rules/verdict';
+import { placeOf } from '../../core/ownership/judge';
+import { judge, passes } from '../../core/ownership/rules/verdict';
 import { syncInBackground } from '../../core/remote/background';
 import { locate, type Location } from '../../core/snapshot';
-import { readWatch } from '../drift/store/inputWatch';
 import { noteEdits, noteRefusals, renewLease } from '../edits/note';
 import { foldersOf, refuseSweep, reportShellWrites } from './agentShell';
 import { HookCall } from './hookCall';
@@ -89,14 +88,12 @@ async function beforeCall(calls: readonly HookCall[], { call, id }: AgentEvent):
 
 async function judgeEdit(agent: HookCall, wasBusy: boolean): Promise<Offence[]> {
   const context = await agent.context();
-  const judgeFile = judgeIn(agent.location, agent.hints, context, { wasBusy });
-  const refused: Judgement[] = [];
-  for (const file of agent.paths) {
-    const judgement = await judgeFile(file);
-    if (!passes(judgement)) refused.push(judgement);
-  }
+  const { caller, snapshot } = context;
+  // A barrier that waits for a busy agent lets it finish, since its files may be half written.
+  const facts = wasBusy && snapshot.barrier?.waiting ? { ...snapshot, barrier: undefined } : snapshot;
+  const refused = agent.paths.map((file) => judge(file, caller, facts)).filter((judgement) => !passes(judgement));
   if (refused.length > 0) agent.note(() => noteRefusals(context, refused));
-  return refused.map((judgement) => ({ judgement, caller: context.caller }));
+  return refused.map((judgement) => ({ judgement, caller }));
 }
 
 async function afterCall(agent: HookCall): Promise<(string | undefined)[]> {
@@ -109,7 +106,7 @@ async function afterCall(agent: HookCall): Promise<(string | undefined)[]> {
 }
 
 async function start(agent: HookCall, env: NodeJS.ProcessEnv): Promise<string | undefined> {
-  const { snapshot, caller } = await agent.contextWithContracts();
+  const { snapshot, caller } = await agent.context();
   if (!snapshot.inUse) return undefined;
   const live = new Set(snapshot.claims.flatMap(({ id, supersedes }) => [id, ...supersedes]));
   agent.note(() => removeOldConversations(agent.location, (claim) => live.has(claim)));
@@ -134,10 +131,7 @@ function rest({ location, event }: HookCall): void {
 /** Each notice is given once, and again when a conversation starts afresh. */
 async function news(agent: HookCall): Promise<string[]> {
   const { location, event } = agent;
-  const { claim } = (await agent.context()).caller;
-  // A fresh look at the inputs names the claims that changed them.
-  const needsClaims = claim !== undefined && claim.terms.inputs.length > 0 && !readWatch(location, claim);
-  const notices = await noticesFor(await (needsClaims ? agent.contextWithClaims() : agent.context()));
+  const notices = await noticesFor(await agent.context());
   const told = notices.length === 0 || event.moment === 'start' ? [] : readTold(location, event.id);
   const fresh = notices.filter(({ key }) => !told.includes(key));
   if (fresh.length > 0)

@@ -39,7 +39,7 @@ export async function refuseSweep(agent: HookCall): Promise<string | undefined> 
     const sweep = gitSweep(command, (directories, name) => !!statOf(resolve(shell.cwd, [...directories, name])));
     const folder = sweep && resolve(shell.cwd, sweep.directories);
     if (!folder || locate(folder).root !== agent.location.root) continue;
-    const context = await agent.contextWithClaims();
+    const context = await agent.context();
     const others = claimsInReach(context, sweep, folder);
     const [first] = others;
     if (!first) continue;
@@ -73,7 +73,7 @@ export async function reportShellWrites(agent: HookCall): Promise<string | undef
   const recent = await changedSince(location, started);
   if (recent.length === 0) return undefined;
 
-  const context = await agent.contextWithContracts();
+  const context = await agent.context();
   const { snapshot, caller } = context;
   const active = neighbours(context).filter(
     ({ work }) => Date.parse(readHeartbeat(location, work)?.at ?? '') >= started,

@@ -6,8 +6,7 @@ import { oneLine } from '../../base/text/text';
 import { type CallerHints, hintsFromEnvironment } from '../../core/callers/rules/caller';
 import { readBinding, writeBinding } from '../../core/callers/store/bindings';
 import { type Context, contextOf } from '../../core/context';
-import { narrowContext } from '../../core/ownership/judge';
-import { type Location, readQuickSnapshot, readSnapshot } from '../../core/snapshot';
+import { type Location, readSnapshot } from '../../core/snapshot';
 
 /** An agent in one worktree, for the length of one hook call. */
 export class HookCall {
@@ -33,25 +32,15 @@ export class HookCall {
     this.hints = { ...inherited, agent: event.agent, binding: readBinding(location, event.id) ?? inherited.binding };
   }
 
-  /** Knows the agent's own claim and who has claimed its `paths`, and perhaps nothing more. */
+  /** The worktree is read once, when it is first asked for. */
   async context(): Promise<Context> {
-    this.opened ??= narrowContext(this.location, this.hints, this.paths) ?? (await this.contextWithContracts());
-    return this.opened;
-  }
-
-  async contextWithClaims(): Promise<Context> {
-    this.opened = contextOf(readQuickSnapshot(this.location) ?? (await readSnapshot(this.location)), this.hints);
-    return this.opened;
-  }
-
-  async contextWithContracts(): Promise<Context> {
-    this.opened = contextOf(await readSnapshot(this.location), this.hints);
+    this.opened ??= contextOf(await readSnapshot(this.location), this.hints);
     return this.opened;
   }
 
   /** Binds the agent to a live claim of this repository, and tells whether that is news. */
   async bind(claim: string): Promise<boolean> {
-    const { snapshot } = await this.contextWithClaims();
+    const { snapshot } = await this.context();
     if (!snapshot.claims.some(({ id }) => id === claim)) return false;
     const isNews = this.hints.binding !== claim;
     this.note(() => writeBinding(this.location, this.event.id, claim));

@@ -3,6 +3,7 @@ import path from 'node:path';
 import { listFolder, parseStored, readText, statOf, TEMPORARY_SUFFIX } from '../../../base/files/files';
 import type { Location } from '../../../base/git/location';
 import { worktreesOf } from '../../../base/git/worktrees';
+import { CACHE_FILE } from '../../../core/contracts/store/cache';
 
 /** Folders in which every file with one of these endings is a single stored value. */
 const FOLDERS = ['activity', 'baselines', 'installed', 'proposals', 'sessions', 'share'];
@@ -16,9 +17,9 @@ export function surveyLocalFiles(location: Location) {
     ...[...new Set([stateDir, ...own])].flatMap((folder) => filesIn(folder, 0)),
     ...FOLDERS.flatMap((folder) => filesIn(path.join(stateDir, folder), 1)),
   ];
-  const caches = files.filter((file) => file.endsWith('.cache'));
   return {
-    damagedCaches: caches.filter((file) => !(readText(file) ?? '').trimEnd().split('\n').every(isJson)),
+    /** The caches of earlier releases are never read, so they cannot be at fault. */
+    damagedCaches: files.filter((file) => path.basename(file) === CACHE_FILE && !isJson(readText(file) ?? '')),
     damaged: files.filter((file) => {
       const text = STORED.test(file) ? readText(file) : undefined;
       return text !== undefined && !parseStored(text, file);
