@@ -1,8 +1,3 @@
-export const AGENTS = ['claude', 'codex', 'gemini', 'cursor', 'copilot'] as const;
-export const INSTALLABLE = [...AGENTS, 'git'] as const;
-export type Agent = (typeof AGENTS)[number];
-export type Installable = (typeof INSTALLABLE)[number];
-
 /** Where a clone keeps its launcher, from the git common dir. */
 export const LAUNCHER_FILE = 'remit/bin/remit';
 
@@ -22,7 +17,7 @@ const alias = (whenMissing: string): string =>
   `test -x $remit || ${whenMissing}; exec $remit`;
 
 /** Always exits 0, because Gemini CLI and Copilot block the tool otherwise. `{}` is a pass in every dialect. */
-export const hookCommand = (agent: Agent): string => `git -c '${alias('exec echo {}')}' remit hook ${agent}; exit 0`;
+export const hookCommand = (agent: string): string => `git -c '${alias('exec echo {}')}' remit hook ${agent}; exit 0`;
 
 export const commitCommand = (strict: boolean): string =>
   `git -c '${alias('exit 0')}' remit check --staged --hook${strict ? ' --strict' : ''}`;

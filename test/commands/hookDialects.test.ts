@@ -1,6 +1,8 @@
 import assert from 'node:assert/strict';
+import fs from 'node:fs';
+import path from 'node:path';
 import { agentIn, AGENTS } from '../support/agents';
-import { bookshop, repository } from '../support/repos';
+import { bookshop, CLI, repository } from '../support/repos';
 
 const CART = 'src/cart/cart.js';
 const SEARCH = 'src/search/search.js';
@@ -156,4 +158,14 @@ describe('remit hook, given', () => {
     );
     assert.equal(plain.exists('.git/remit'), false);
   });
+});
+
+describe("the hook's bundle", () => {
+  const bundle = (name) => fs.readFileSync(path.join(CLI, '..', name), 'utf8');
+  const marks = { zod: 'ZodError', yaml: 'YAMLParseError', 'jsonc-parser': 'InvalidCommentToken' };
+  for (const [library, mark] of Object.entries(marks)) {
+    it(`holds no ${library}`, () => {
+      assert.deepEqual([bundle('hook.js').includes(mark), bundle('commands.js').includes(mark)], [false, true]);
+    });
+  }
 });

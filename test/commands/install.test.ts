@@ -1,7 +1,8 @@
 import assert from 'node:assert/strict';
 import fs from 'node:fs';
 import path from 'node:path';
-import { AGENTS, hookCommand, INSTALLABLE } from '../../src/agents/commands';
+import { hookCommand } from '../../src/agents/commands';
+import { AGENTS, INSTALLABLE } from '../../src/agents/list';
 import { locate } from '../../src/core/snapshot';
 import { applyPlan, installedIn, planInstall, planUninstall } from '../../src/features/setup/install';
 import { bookshop, CLI, folderAt, repository, tempDir } from '../support/repos';

@@ -4,6 +4,7 @@ import path from 'node:path';
 import { Client } from '@modelcontextprotocol/client';
 import { StdioClientTransport } from '@modelcontextprotocol/client/stdio';
 import { isAlive } from '../../src/base/files/files';
+import { WRITING_TOOLS } from '../../src/hosts/cli/servers';
 import { bookshop, CLI, contract, repository, until } from '../support/repos';
 import { PATH_WITHOUT_REMIT, runWithoutRemit } from '../support/shell';
 
@@ -123,6 +124,12 @@ describe('remit mcp', () => {
     await client.close();
     await delivering;
     await until(() => !isAlive(pid));
+  });
+
+  it('has just the writing tools that the commands name', async () => {
+    const { client } = await connect(bookshop());
+    const writing = (await client.listTools()).tools.filter(({ annotations }) => !annotations.readOnlyHint);
+    assert.deepEqual(writing.map(({ name }) => name).sort(), WRITING_TOOLS.toSorted());
   });
 
   it('is named by write commands where .git is read-only, while read commands work', function () {

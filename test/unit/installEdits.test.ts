@@ -3,12 +3,12 @@ import fc from 'fast-check';
 import { parse } from 'jsonc-parser';
 import YAML from 'yaml';
 import { hookCommand } from '../../src/agents/commands';
-import { AGENT_SETUPS } from '../../src/features/setup/rules/agents';
+import { settingsEdits } from '../../src/features/setup/rules/agents';
 import { HOOK_MANAGERS, scriptEdit } from '../../src/features/setup/rules/commitHook';
 
-const claude = AGENT_SETUPS.claude.files['.claude/settings.json'];
-const mcp = AGENT_SETUPS.claude.files['.mcp.json'];
-const codex = AGENT_SETUPS.codex.files['.codex/config.toml'];
+const claude = settingsEdits('claude')['.claude/settings.json'];
+const mcp = settingsEdits('claude')['.mcp.json'];
+const codex = settingsEdits('codex')['.codex/config.toml'];
 const [lefthook, preCommit] = HOOK_MANAGERS.map((manager) => manager.edit('settings.yaml', false));
 
 const variants = (text) => [text, text.replaceAll('\n', '\r\n'), `\uFEFF${text}`, text.trimEnd()];

@@ -1,16 +1,8 @@
+import { PROFILES } from '../../agents/list';
 import type { Location } from '../snapshot';
 import type { CallerHints } from './rules/caller';
 import { readBinding } from './store/bindings';
 import { readTurns, type Turn } from './store/turns';
-
-/** What the variable in each agent's shell names: its conversation, the very subagent, or only the kind of agent. */
-const SHELLS = [
-  { agent: 'claude', variable: 'CLAUDE_CODE_SESSION_ID', names: 'conversation' },
-  { agent: 'codex', variable: 'CODEX_THREAD_ID', names: 'subagent' },
-  { agent: 'copilot', variable: 'COPILOT_AGENT_SESSION_ID', names: 'conversation' },
-  { agent: 'gemini', variable: 'GEMINI_CLI', names: 'kind' },
-  { agent: 'cursor', variable: 'CURSOR_AGENT', names: 'kind' },
-] as const;
 
 export interface AgentCaller extends Pick<CallerHints, 'agent' | 'binding'> {
   /** The binding of each session that it may be. `binding` is set only where they agree. */
@@ -22,7 +14,11 @@ export interface AgentCaller extends Pick<CallerHints, 'agent' | 'binding'> {
  * who is running a command.
  */
 export function agentCaller(location: Location, env: NodeJS.ProcessEnv): AgentCaller {
-  const shells = SHELLS.map((shell) => ({ ...shell, value: env[shell.variable] ?? '' })).filter(({ value }) => value);
+  const shells = PROFILES.map(({ name, shell }) => ({
+    agent: name,
+    names: shell.names,
+    value: env[shell.variable] ?? '',
+  })).filter(({ value }) => value);
   const mayBeCaller = ({ kind, id, hints }: Turn) =>
     kind === 'shell' &&
     shells.some(({ agent, names, value }) => {
@@ -30,8 +26,12 @@ export function agentCaller(location: Location, env: NodeJS.ProcessEnv): AgentCa
       return value === (id.subagent ?? id.session) || (names === 'conversation' && value === id.session);
     });
   const running = shells.length > 0 ? readTurns(location).filter(mayBeCaller) : [];
-  const named = shells.filter(({ names }) => names !== 'kind').map(({ value }) => ({ session: value }));
-  const ids = running.length > 0 ? running.map(({ id }) => id) : named;
+  const named = shells.filter(({ names }) => names !== 'kind');
+  const ids = running.length > 0 ? running.map(({ id }) => id) : named.map(({ value }) => ({ session: value }));
   const candidates = [...new Set(ids.map((id) => readBinding(location, id)))];
-  return { agent: shells[0]?.agent, binding: candidates.length === 1 ? candidates[0] : undefined, candidates };
+  return {
+    agent: (named[0] ?? shells[0])?.agent,
+    binding: candidates.length === 1 ? candidates[0] : undefined,
+    candidates,
+  };
 }

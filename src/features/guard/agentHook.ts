@@ -2,6 +2,7 @@ import fs from 'node:fs';
 import path from 'node:path';
 import type { AgentAnswer, AgentEvent } from '../../agents/agentEvents';
 import { LAUNCHER_FILE } from '../../agents/commands';
+import { PROFILES } from '../../agents/list';
 import { statOf } from '../../base/files/files';
 import { worktreesOf } from '../../base/git/worktrees';
 import { oneLine, shellWord } from '../../base/text/text';
@@ -111,9 +112,9 @@ async function start(agent: HookCall, env: NodeJS.ProcessEnv): Promise<string | 
   const live = new Set(snapshot.claims.flatMap(({ id, supersedes }) => [id, ...supersedes]));
   agent.note(() => removeOldConversations(agent.location, (claim) => live.has(claim)));
 
-  // Claude Code reads this file before each shell command, which so finds `remit` where only the editor has it.
+  // The agent's shell commands so find `remit` where only the editor has it.
   const launcher = path.join(agent.location.commonDir, LAUNCHER_FILE);
-  const envFile = env.CLAUDE_ENV_FILE;
+  const envFile = PROFILES.map(({ envFileVariable }) => envFileVariable && env[envFileVariable]).find(Boolean);
   if (envFile && process.platform !== 'win32' && statOf(launcher)) {
     agent.note(() => fs.appendFileSync(envFile, `export PATH="$PATH":${shellWord(path.dirname(launcher))}\n`));
   }

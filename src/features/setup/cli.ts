@@ -1,5 +1,5 @@
 import { Argument } from '@commander-js/extra-typings';
-import { INSTALLABLE } from '../../agents/commands';
+import { INSTALLABLE } from '../../agents/list';
 import { RemitError } from '../../base/errors';
 import { oneLine } from '../../base/text/text';
 import { integrationText } from '../../core/contracts/rules/edit';

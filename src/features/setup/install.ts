@@ -1,10 +1,11 @@
 import path from 'node:path';
-import { type Agent, AGENTS, type Installable, LAUNCHER_FILE, SIGNATURE } from '../../agents/commands';
+import { LAUNCHER_FILE, SIGNATURE } from '../../agents/commands';
+import { type Agent, AGENTS, type Installable, profileOf } from '../../agents/list';
 import { type Location, requireTrust } from '../../base/git/location';
 import type { Change } from '../../base/paths/change';
 import { hasCommitHook, planCommitHook, planCommitHookRemoval } from './commitHook';
 import { thisRemit } from './launchers';
-import { AGENT_SETUPS } from './rules/agents';
+import { settingsEdits } from './rules/agents';
 import { launcherScript } from './rules/launchers';
 import { applyChanges, type FileChange, fileInWorktree, planAddition, planRemoval } from './store/changes';
 import { peek, writeSettings } from './store/files';
@@ -43,12 +44,11 @@ export async function planInstall(
 }
 
 function planAgent(location: Location, agent: Agent) {
-  const { files, nextStep } = AGENT_SETUPS[agent];
-  const changes = Object.entries(files).flatMap(([file, edit]) =>
+  const changes = Object.entries(settingsEdits(agent)).flatMap(([file, edit]) =>
     planAddition(location, fileInWorktree(location, file), edit),
   );
   const notes = [
-    nextStep,
+    profileOf(agent).nextStep,
     'Commit the settings for other worktrees and teammates. They do nothing in a clone where "remit" is neither on the PATH nor set up with "remit install".',
   ];
   return { changes, notes: changes.length > 0 ? notes : [] };
@@ -58,11 +58,9 @@ export async function planUninstall(location: Location, target: Installable): Pr
   if (target === 'git') return { target, changes: await planCommitHookRemoval(location), notes: [], location };
 
   const notes: string[] = [];
-  const changes = Object.entries(AGENT_SETUPS[target].files).flatMap(([file, edit]) => {
-    const user = AGENTS.find(
-      (other) => other !== target && file in AGENT_SETUPS[other].files && hasHooks(location, other),
-    );
-    if (user) notes.push(`${file} stays, because ${AGENT_SETUPS[user].name} uses it too.`);
+  const changes = Object.entries(settingsEdits(target)).flatMap(([file, edit]) => {
+    const user = AGENTS.find((other) => other !== target && file in settingsEdits(other) && hasHooks(location, other));
+    if (user) notes.push(`${file} stays, because ${profileOf(user).title} uses it too.`);
     return user ? [] : planRemoval(location, fileInWorktree(location, file), edit);
   });
   return { target, changes, notes: changes.length > 0 ? notes : [], location };
@@ -86,7 +84,7 @@ export async function installedIn(location: Location): Promise<Installable[]> {
 export const agentsWithHooks = (location: Location): Agent[] => AGENTS.filter((agent) => hasHooks(location, agent));
 
 const hasHooks = (location: Location, agent: Agent): boolean =>
-  Object.keys(AGENT_SETUPS[agent].files)
+  Object.keys(settingsEdits(agent))
     .map((file) => peek(path.join(location.root, file)))
     .some((text) => text.includes(SIGNATURE) && text.includes(`remit hook ${agent}`));
 

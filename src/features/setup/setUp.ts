@@ -1,5 +1,5 @@
 import path from 'node:path';
-import type { Installable } from '../../agents/commands';
+import type { Installable } from '../../agents/list';
 import { RemitError } from '../../base/errors';
 import { createOnce, readBytes } from '../../base/files/files';
 import { integrationText } from '../../core/contracts/rules/edit';

@@ -23,26 +23,12 @@ import { addWho } from '../../features/status/cli/who';
 import { addTeam } from '../../features/team/cli';
 import { addCleanup } from '../../features/worktrees/cli';
 import { Cli } from './cli';
-import { addServers, type Servers } from './servers';
+import { addServers, type Servers, toolFor } from './servers';
 
 const EXIT_CODES: Record<ErrorKind, number> = { refused: 1, input: 2, environment: 3 };
 /** These pass on their command's exit code, so their own failures need one that programs rarely use. */
 const WRAPPERS = ['run', 'exclusive'];
 const WRAPPER_FAILED = 125;
-const HAVE_MCP_TOOLS = [
-  'new',
-  'claim',
-  'amend',
-  'resume',
-  'propose',
-  'decide',
-  'deliver',
-  'stop',
-  'release',
-  'next',
-  'exclusive',
-  'acknowledge',
-];
 
 export async function main(args: readonly string[], servers: Servers): Promise<void> {
   const cli = new Cli();
@@ -90,7 +76,7 @@ export async function main(args: readonly string[], servers: Servers): Promise<v
 function fail(cli: Cli, thrown: unknown, args: readonly string[]): void {
   const command = cli.program.args[0] ?? '';
   const error = thrown instanceof CommanderError ? usageError(cli, thrown, command) : toRemitError(thrown);
-  const tool = error.code === 'read_only' && HAVE_MCP_TOOLS.includes(command) && command.replace(/^new$/, 'new_task');
+  const tool = error.code === 'read_only' && toolFor(command);
   const message = tool
     ? `${error.message} In an agent's sandbox, use the "${tool}" tool of the remit MCP server instead.`
     : error.message;

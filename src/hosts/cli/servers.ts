@@ -1,3 +1,4 @@
+import { AGENTS } from '../../agents/list';
 import type { Cli } from './cli';
 
 /** The other surfaces that the command can start. The entry point hands them in, since surfaces do not know each other. */
@@ -6,10 +7,30 @@ export interface Servers {
   serveMcp(directory: string): Promise<void>;
 }
 
+/** The MCP tools that write. The server is a bundle of its own, so a test keeps this list true. */
+export const WRITING_TOOLS = [
+  'new_task',
+  'claim',
+  'amend',
+  'resume',
+  'propose',
+  'decide',
+  'deliver',
+  'stop',
+  'release',
+  'next',
+  'exclusive',
+  'acknowledge',
+];
+
+/** The tool that does what a writing command does. */
+export const toolFor = (command: string): string | undefined =>
+  WRITING_TOOLS.find((tool) => tool.replace(/_task$/, '') === command);
+
 export function addServers(cli: Cli, servers: Servers): void {
   cli
     .command('hook', "Answer one call of an agent's hook, read from standard input.", ['hook claude'])
-    .argument('<agent>', 'claude, codex, gemini, cursor or copilot')
+    .argument('<agent>', AGENTS.join(', ').replace(/, (?=[^,]*$)/, ' or '))
     .action((agent) => {
       process.chdir(cli.directory);
       return servers.serveHook(agent);

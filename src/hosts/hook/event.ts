@@ -1,25 +1,26 @@
 import fs from 'node:fs';
 import path from 'node:path';
 import type { AgentEvent, ToolCall } from '../../agents/agentEvents';
+import { PROFILES } from '../../agents/list';
+import type { AgentProfile } from '../../agents/profile';
 import { shellCommands } from '../../base/text/shell';
-import type { Dialect } from './dialects';
 import { patchedFiles } from './patch';
 import { asObject, parseObject, type Payload, texts } from './payload';
 
 /** Gives nothing for an event that is none of Remit's business. */
-export function readEvent(dialect: Dialect, payload: Payload): AgentEvent | undefined {
-  const moment = MOMENTS.get(eventName(payload)?.toLowerCase());
+export function readEvent(profile: AgentProfile, payload: Payload): AgentEvent | undefined {
+  const moment = momentOf(profile, eventName(payload));
   if (!moment) return undefined;
   const cwd = resolve(process.cwd(), texts(payload, 'cwd', 'workspace_roots')[0] ?? '.');
   const aboutTool = moment === 'before' || moment === 'after';
-  const call = aboutTool ? readCall(dialect, payload, cwd) : { files: [] };
+  const call = aboutTool ? readCall(profile, payload, cwd) : { files: [] };
   if (!call) return undefined;
   const [subagent] = texts(payload, 'agent_id');
   // The Copilot CLI gives a subagent's own id as its session. Conversations without an id count as one.
   const sessions = texts(payload, 'conversation_id', 'session_id', 'sessionId', 'parent_agent_id');
-  const session = sessions.find((id) => id !== subagent) ?? dialect.name;
-  const takesContext = moment === 'before' ? dialect.takesContextBefore : moment !== 'rest';
-  return { agent: dialect.name, id: { session, subagent }, cwd, moment, call, takesContext };
+  const session = sessions.find((id) => id !== subagent) ?? profile.name;
+  const takesContext = moment === 'before' ? profile.takesContextBefore : moment !== 'rest';
+  return { agent: profile.name, id: { session, subagent }, cwd, moment, call, takesContext };
 }
 
 /** The Copilot CLI leaves the name out where the hook was registered in camel case. */
@@ -29,32 +30,23 @@ export function eventName(payload: Payload): string | undefined {
   return 'toolResult' in payload ? 'PostToolUse' : 'PreToolUse';
 }
 
-/** In lower case, since Cursor starts its names with a small letter. */
-const MOMENTS = new Map<string | undefined, AgentEvent['moment']>([
-  ['sessionstart', 'start'],
-  ['subagentstart', 'start'],
-  ['pretooluse', 'before'],
-  ['beforetool', 'before'],
-  ['posttooluse', 'after'],
-  ['posttoolusefailure', 'after'],
-  ['aftertool', 'after'],
-  ['stop', 'rest'],
-  ['subagentstop', 'rest'],
-  ['afteragent', 'rest'],
-  ['sessionend', 'rest'],
-]);
+/** Another agent's name counts too, in any case, since agents run one another's hooks. */
+function momentOf(profile: AgentProfile, name: string | undefined): AgentEvent['moment'] | undefined {
+  const known = [profile, ...PROFILES].flatMap(({ events }) => Object.entries(events));
+  return known.find(([event]) => event.toLowerCase() === name?.toLowerCase())?.[1].moment;
+}
 
 /** Each agent spells the tools of an MCP server in its own way. */
 const CLAIMING_TOOL = /^(?:MCP:|.*remit[-_/]+)(?:claim|resume)(?:_task)?$/i;
 const CLAIMING_COMMANDS = ['claim', 'resume', 'accept'];
 
-function readCall(dialect: Dialect, payload: Payload, cwd: string): ToolCall | undefined {
+function readCall(profile: AgentProfile, payload: Payload, cwd: string): ToolCall | undefined {
   const [tool = ''] = texts(payload, 'tool_name', 'toolName');
   const given = payload.tool_input ?? payload.toolArgs;
   const input = typeof given === 'string' ? (parseObject(given) ?? { input: given }) : asObject(given);
 
-  if (dialect.shellTools.includes(tool)) return readShellCall(payload, input, cwd);
-  if (!dialect.editTools.includes(tool))
+  if (profile.shellTools.includes(tool)) return readShellCall(payload, input, cwd);
+  if (!profile.editTools.includes(tool))
     return CLAIMING_TOOL.test(tool) ? { files: [], claimId: claimIdIn(payload) } : undefined;
   if (input?.command === 'view') return undefined;
 
@@ -62,7 +54,7 @@ function readCall(dialect: Dialect, payload: Payload, cwd: string): ToolCall | u
   const named = parts.flatMap((part) => texts(part, ...PATH_KEYS));
   const files = named.length > 0 ? named : texts(input, 'command', 'input', 'patch').flatMap(patchedFiles);
   const [first] = files;
-  if (tool === dialect.searchingTool && first && !path.isAbsolute(first) && !fs.existsSync(resolve(cwd, first))) {
+  if (tool === profile.searchingTool && first && !path.isAbsolute(first) && !fs.existsSync(resolve(cwd, first))) {
     return { files: [], unclear: `${first} does not exist as given. Repeat the edit with the file's absolute path.` };
   }
   return { files: files.map((file) => resolve(cwd, file)) };

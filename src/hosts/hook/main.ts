@@ -1,36 +1,37 @@
 import fs from 'node:fs';
 import type { AgentAnswer, AgentEvent } from '../../agents/agentEvents';
+import { AGENTS, senderOf } from '../../agents/list';
+import type { AgentProfile } from '../../agents/profile';
 import { errorCode, toRemitError } from '../../base/errors';
 import { oneLine } from '../../base/text/text';
 import { answerAgent } from '../../features/guard/agentHook';
-import { type Dialect, dialectFor, DIALECTS } from './dialects';
 import { eventName, readEvent } from './event';
 import { parsePayload, type Payload } from './payload';
 
 /** Answers one call of an agent's hook. It never fails, since some agents take an exit code for a refusal. */
-export async function runHook(agent: string): Promise<void> {
-  if (!dialectFor(agent)) {
-    const names = DIALECTS.map(({ name }) => name).join(', ');
-    print(2, oneLine(`Remit has no hook for "${agent}", so nothing was checked. Choose from: ${names}.`));
+export async function runHook(name: string): Promise<void> {
+  const agent = AGENTS.find((known) => known === name);
+  if (!agent) {
+    print(2, oneLine(`Remit has no hook for "${name}", so nothing was checked. Choose from: ${AGENTS.join(', ')}.`));
     return;
   }
   const payload = await readStdin().then(parsePayload, () => undefined);
-  const dialect = dialectFor(agent, payload) as Dialect;
-  const { answer, event } = await answerTo(dialect, payload);
-  const reply = dialect.reply(answer, payload && eventName(payload), event);
+  const profile = senderOf(agent, payload);
+  const { answer, event } = await answerTo(profile, payload);
+  const reply = profile.reply(answer, payload && eventName(payload), event);
   if (answer.warning) print(2, answer.warning);
   if (reply) print(1, JSON.stringify(reply));
 }
 
 async function answerTo(
-  dialect: Dialect,
+  profile: AgentProfile,
   payload: Payload | undefined,
 ): Promise<{ answer: AgentAnswer; event?: AgentEvent }> {
   if (!payload)
     return { answer: { warning: 'Remit checked nothing: the hook was not given a JSON object on standard input.' } };
   let event: AgentEvent | undefined;
   try {
-    event = readEvent(dialect, payload);
+    event = readEvent(profile, payload);
     return { event, answer: event ? await answerAgent(event, process.env) : {} };
   } catch (error) {
     return { event, answer: { warning: oneLine(`Remit checked nothing: ${toRemitError(error).message}`) } };

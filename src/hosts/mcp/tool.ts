@@ -2,7 +2,7 @@ import fs from 'node:fs';
 import path from 'node:path';
 import type { CallToolResult, McpServer } from '@modelcontextprotocol/server';
 import * as z from 'zod';
-import { AGENTS } from '../../agents/commands';
+import { AGENTS } from '../../agents/list';
 import { RemitError, toRemitError } from '../../base/errors';
 import { printable } from '../../base/text/text';
 import { type CallerHints, hintsFromEnvironment } from '../../core/callers/rules/caller';

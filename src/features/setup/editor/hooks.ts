@@ -1,10 +1,9 @@
-import { AGENTS, type Installable } from '../../../agents/commands';
+import { AGENTS, type Installable, profileOf } from '../../../agents/list';
 import { toRemitError } from '../../../base/errors';
 import type { Location } from '../../../core/snapshot';
 import { inform, noIcons } from '../../../hosts/editor/messages';
 import type { Repository } from '../../../hosts/editor/repository';
 import { applyPlan, installedIn, type InstallPlan, planInstall, planUninstall } from '../install';
-import { AGENT_SETUPS } from '../rules/agents';
 import { planSetup } from '../setUp';
 import { pickWithPreviews, type PreviewedChoice } from './preview';
 
@@ -85,7 +84,7 @@ export async function applyChoices(
   inform([`${verb} the hooks for ${names}.`, ...notes].join(' '), { OK: notes.size > 0 && (() => undefined) });
 }
 
-const nameOf = (target: Installable): string => (target === 'git' ? 'Git' : AGENT_SETUPS[target].name);
+const nameOf = (target: Installable): string => (target === 'git' ? 'Git' : profileOf(target).title);
 
 /** Settings that cannot be read spoil only their own choice. */
 async function choiceOf(target: Installable, plan: () => Promise<InstallPlan>, picked: boolean): Promise<HookChoice> {

@@ -1,4 +1,4 @@
-import type { Agent } from '../../../agents/commands';
+import { type Agent, PROFILES } from '../../../agents/list';
 import { literalPattern } from '../../../base/paths/patterns';
 import { decode } from '../../../core/contracts/rules/syntax/encoding';
 import type { Counter, Integration, SharedArtifact } from '../../../core/contracts/rules/types';
@@ -18,14 +18,6 @@ const SHARED_PAGE =
 const NOT_THE_PROJECT =
   /(^|\/)(node_modules|vendor|third.?party|examples?|samples?|templates?|[^/]*fixture[^/]*|(__)?tests?(__)?|testdata)\//i;
 const MAX_LOCK_FILES = 20;
-
-const AGENT_SIGNS: [Agent, RegExp][] = [
-  ['claude', /^\.claude\/|(^|\/)CLAUDE(\.local)?\.md$/],
-  ['codex', /^\.codex\/|(^|\/)AGENTS(\.override)?\.md$/],
-  ['gemini', /^\.gemini\/|(^|\/)GEMINI\.md$/],
-  ['cursor', /^\.cursor(\/|rules$|ignore$)/],
-  ['copilot', /^\.github\/(copilot-instructions\.md$|(instructions|prompts|agents|chatmodes|hooks)\/)/],
-];
 
 /**
  * Proposes an integration.yaml from a repository's files. `read` is asked for a few manifests at the root. Commands
@@ -63,7 +55,7 @@ export function proposeSetup(
       counters: decisionCounter(own),
       ...(setup ? { setup } : {}),
     },
-    agents: AGENT_SIGNS.filter(([, sign]) => own.some((file) => sign.test(file))).map(([agent]) => agent),
+    agents: PROFILES.filter(({ signs }) => own.some((file) => signs.test(file))).map(({ name }) => name),
   };
 }
 

@@ -1,6 +1,6 @@
 import fs from 'node:fs';
 import path from 'node:path';
-import { AGENTS } from '../../../agents/commands';
+import { AGENTS } from '../../../agents/list';
 import { statOf } from '../../../base/files/files';
 import type { Location } from '../../../base/git/location';
 import { gitFields } from '../../../base/git/run';

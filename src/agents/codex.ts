@@ -1,0 +1,33 @@
+import { commandHandler, exactly, nestedReply } from './common';
+import { defineAgent } from './profile';
+
+const editTools = ['apply_patch'];
+const shellTools = ['Bash'];
+
+export const codex = defineAgent({
+  name: 'codex',
+  title: 'Codex',
+  signs: /^\.codex\/|(^|\/)AGENTS(\.override)?\.md$/,
+  shell: { variable: 'CODEX_THREAD_ID', names: 'subagent' },
+  editTools,
+  shellTools,
+  events: {
+    PreToolUse: { moment: 'before', matcher: exactly(...editTools, ...shellTools) },
+    PostToolUse: { moment: 'after', matcher: exactly(...editTools, ...shellTools, 'mcp__remit__.*') },
+    SessionStart: { moment: 'start' },
+    SubagentStart: { moment: 'start' },
+    SubagentStop: { moment: 'rest' },
+    Stop: { moment: 'rest' },
+    SessionEnd: { moment: 'rest' },
+  },
+  takesContextBefore: true,
+  // Codex lets a call through when the reply has a key that it does not know.
+  reply: nestedReply,
+  hooks: {
+    file: '.codex/hooks.json',
+    // Codex may use cmd.exe, which has no single quotes. It lets a tool run when the command is missing.
+    handler: (command) => ({ ...commandHandler(command), commandWindows: 'remit hook codex' }),
+  },
+  mcp: { file: '.codex/config.toml' },
+  nextStep: 'Restart Codex, trust the project, and approve the hooks in /hooks. It skips them until you do.',
+});

@@ -1,0 +1,46 @@
+import { claude } from './claude';
+import { commandHandler, MCP_JSON, nestedReply } from './common';
+import { defineAgent } from './profile';
+
+export const copilot = defineAgent({
+  name: 'copilot',
+  title: 'GitHub Copilot',
+  signs: /^\.github\/(copilot-instructions\.md$|(instructions|prompts|agents|chatmodes|hooks)\/)/,
+  shell: { variable: 'COPILOT_AGENT_SESSION_ID', names: 'conversation' },
+  editTools: [
+    'Write',
+    'Edit',
+    'create',
+    'edit',
+    'editFiles',
+    'str_replace_editor',
+    'apply_patch',
+    'create_file',
+    'edit_notebook_file',
+    'insert_edit_into_file',
+    'replace_string_in_file',
+    'multi_replace_string_in_file',
+  ],
+  shellTools: ['Bash', 'bash', 'powershell', 'run_in_terminal'],
+  // With these spellings the payload names its event.
+  events: {
+    PreToolUse: { moment: 'before' },
+    PostToolUse: { moment: 'after' },
+    SessionStart: { moment: 'start' },
+    Stop: { moment: 'rest' },
+    SessionEnd: { moment: 'rest' },
+  },
+  borrowsHooks: { from: claude.name, hasSent: (payload) => 'timestamp' in payload || 'toolName' in payload },
+  takesContextBefore: true,
+  // The command line reads the flat keys and VS Code the nested ones, where the model sees only the context.
+  reply(answer, hookEventName) {
+    const { refusal, context, warning } = answer;
+    if (!refusal)
+      return context || warning ? { ...nestedReply(answer, hookEventName), additionalContext: context } : undefined;
+    const denial = { permissionDecision: 'deny', permissionDecisionReason: refusal };
+    return { ...denial, hookSpecificOutput: { hookEventName, ...denial, additionalContext: refusal } };
+  },
+  hooks: { file: '.github/hooks/remit.json', flat: true, handler: commandHandler },
+  mcp: MCP_JSON,
+  nextStep: 'Restart Copilot and trust the folder.',
+});
