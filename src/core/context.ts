@@ -1,6 +1,6 @@
 import { RemitError } from '../base/errors';
 import { gitSetting } from '../base/git/config';
-import { shellWord, some } from '../base/text/text';
+import { operands, some } from '../base/text/text';
 import { type Caller, type CallerHints, resolveCaller } from './callers/rules/caller';
 import { type Claim, takenOver } from './ledger/rules/claim';
 import { locate, readSnapshot, type Snapshot } from './snapshot';
@@ -26,7 +26,7 @@ export function claimOf({ snapshot, caller }: Context): Claim {
   if (caller.supersededBy && caller.supersededBy.task === caller.task) throw takenOver(caller.supersededBy);
   if (caller.claim) return caller.claim;
   if (caller.task !== undefined) {
-    const next = snapshot.isDone(caller.task) ? 'It is done.' : `Run "remit claim ${shellWord(caller.task)}" first.`;
+    const next = snapshot.isDone(caller.task) ? 'It is done.' : `Run "remit claim ${operands([caller.task])}" first.`;
     throw new RemitError('refused', 'task_not_claimed', `${caller.task} is not claimed. ${next}`);
   }
   const here = snapshot.claims.filter(({ worktree }) => worktree === snapshot.worktree);
@@ -47,7 +47,7 @@ export function claimHere(context: Context): Claim {
   throw new RemitError(
     'refused',
     'claimed_elsewhere',
-    `${claim.task} is claimed from another worktree. Work there, or move it here with "remit claim ${shellWord(claim.task)} --take-over".`,
+    `${claim.task} is claimed from another worktree. Work there, or move it here with "remit claim ${operands([claim.task], '--take-over')}".`,
   );
 }
 

@@ -1,6 +1,7 @@
 import assert from 'node:assert/strict';
 import fs from 'node:fs';
 import path from 'node:path';
+import { shellCommands } from '../../src/base/text/shell';
 import { contract, folderAt, repository, tempDir } from '../support/repos';
 
 const ID = '../../../x [x](command:quit) $(touch ran) `touch ran` <script>';
@@ -71,6 +72,46 @@ describe("other people's text", () => {
     assert.equal(repo.git('status', '--porcelain'), '');
     assert.equal(repo.exists('ran'), false);
   });
+});
+
+describe('the log of a CI job', () => {
+  it('gets no workflow command from an id, a summary or the output of a check', () => {
+    const id = '::error::x ##[group]y ##vso[task.complete]z';
+    const repo = repository({
+      '.remit/tasks/a.json': contract({ id, exclusivePaths: ['a/'], acceptance: [{ run: 'node print.js' }] }),
+      'print.js': "console.log('ok\\n  ::stop-commands::x'); process.exitCode = 1;",
+    });
+    const steps = [['claim', id], ['claim', id], ['status'], ['deliver'], ['gate', id], ['gate', 'x\n::error::y']];
+    for (const args of [...steps, ['status', '--json']]) {
+      const { stdout, stderr } = repo.remit(args);
+      assert.match(stdout + stderr, /error/);
+      assert.doesNotMatch(stdout + stderr, /^\s*::|##\w*\[/m);
+    }
+    assert.equal(repo.remit('status --json').json.claims[0].task, id);
+  });
+});
+
+describe('a suggested command', () => {
+  for (const id of ['-fix', '-Cart', "it's ##[x]"]) {
+    it(`works as printed for the id ${id}`, () => {
+      const repo = repository({ 'a/file.txt': 'a\n' });
+      const follow = ({ stdout, stderr }, name) => {
+        const [, line] = new RegExp(`"(remit ${name} [^"]*)"`).exec(stdout + stderr);
+        const result = repo.remit([...shellCommands(line)[0].args]);
+        assert.equal(result.code, 0, line + result.stdout + result.stderr);
+        return result;
+      };
+      const written = repo.remit(['new', '--run', 'exit 0', '--', id, 'a/']);
+      repo.commit();
+      follow(written, 'claim');
+      const taken = repo.remit(['claim', '--', id]);
+      assert.match(follow(taken, 'resume').stdout, /Claim id/);
+      follow(taken, 'claim');
+      repo.write({ 'a/file.txt': 'changed\n' }).remit('deliver');
+      follow(repo.remit(['gate', '--', id]), 'integrate');
+      assert.match(follow(repo.remit(['gate', '--', id]), 'log').stdout, /integrated/);
+    });
+  }
 });
 
 describe('contracts past the limits', () => {

@@ -30,15 +30,23 @@ function fenceFor(text: string, least: number): string {
   return '`'.repeat((text.match(/`+/g) ?? []).reduce((length, run) => Math.max(length, run.length + 1), least));
 }
 
-/** An argument for a command that we suggest, safe to paste into a POSIX shell. */
+/** An argument for a command that we suggest, safe to paste into a POSIX shell, also from the log of a CI job. */
 export const shellWord = (text: string): string =>
-  /^[\w@%+=:,./-]+$/.test(text) ? text : `'${oneLine(text).replaceAll("'", `'\\''`)}'`;
+  /^[\w@%+=:,./-]+$/.test(text)
+    ? text
+    : `'${oneLine(text)
+        .replaceAll("'", `'\\''`)
+        .replace(/#(?=#\w*\[)/g, "#''")}'`;
 
 /** The arguments of a command that we suggest. An operand that begins with a dash goes last, behind `--`. */
 export function operands(values: readonly string[], options = ''): string {
   const words = values.map(shellWord).join(' ');
   return (values.some((value) => value.startsWith('-')) ? `${options} -- ${words}` : `${words} ${options}`).trim();
 }
+
+/** An option of a command that we suggest. Without the `=`, a value such as `-Cart` would be read as an option. */
+export const option = (name: string, value: string): string =>
+  `${name}${value.startsWith('-') ? '=' : ' '}${shellWord(value)}`;
 
 export const count = (n: number, noun: string, plural = `${noun}s`): string => `${n} ${n === 1 ? noun : plural}`;
 

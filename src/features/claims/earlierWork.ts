@@ -2,7 +2,7 @@
 import { hashFiles } from '../../base/files/hashes';
 import { runGit } from '../../base/git/run';
 import { changesSince, diffTrees, readStatus, type WorktreeStatus } from '../../base/git/status';
-import { shellWord, some } from '../../base/text/text';
+import { operands, option, some } from '../../base/text/text';
 import type { Claim } from '../../core/ledger/rules/claim';
 import { changedFiles } from '../../core/packages/rules/contents';
 import { type Location, locationOf, type Snapshot } from '../../core/snapshot';
@@ -12,7 +12,6 @@ import { addProposal, readProposals, removeProposal } from '../proposals/store/p
 export async function takeUpEarlierWork(snapshot: Snapshot, claim: Claim): Promise<string[]> {
   const earlier = snapshot.claims.find(({ task }) => task === claim.task) ?? leftAtRelease(snapshot, claim.task);
   if (!earlier) return [];
-  const name = shellWord(claim.task);
   const proposed = earlier.work === claim.work ? [] : moveProposals(snapshot.location, earlier.work, claim.work);
   const there = earlier.worktree === claim.worktree ? undefined : locationOf(snapshot, { ...claim, ...earlier });
   const left = there ? await changesOnlyIn(there, earlier.base, snapshot, claim) : [];
@@ -20,13 +19,13 @@ export async function takeUpEarlierWork(snapshot: Snapshot, claim: Claim): Promi
   const committed = left.length === 0 && branch !== undefined ? await changesOnlyOn(branch, snapshot, claim) : [];
   return [
     proposed.length > 0 &&
-      `Its earlier proposals for ${some(proposed)} still stand. "remit propose PATH --withdraw --task ${name}" takes them back.`,
+      `Its earlier proposals for ${some(proposed)} still stand. "remit propose PATH --withdraw ${option('--task', claim.task)}" takes them back.`,
     there &&
       left.length > 0 &&
-      `Earlier work on ${some(left)} stays in ${there.root}. To go on from it, run "remit claim ${name} --take-over --dirty keep" there.`,
+      `Earlier work on ${some(left)} stays in ${there.root}. To go on from it, run "remit claim ${operands([claim.task], '--take-over --dirty keep')}" there.`,
     branch !== undefined &&
       committed.length > 0 &&
-      `Earlier work on ${some(committed)} stays on its branch. To go on from it, run "git merge ${shellWord(branch)}" where you work.`,
+      `Earlier work on ${some(committed)} stays on its branch. To go on from it, run "git merge ${operands([branch])}" where you work.`,
   ].filter((message) => typeof message === 'string');
 }
 

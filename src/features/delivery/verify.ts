@@ -1,3 +1,4 @@
+import { option } from '../../base/text/text';
 import { RemitError } from '../../base/errors';
 import { withScratch } from '../../base/git/scratch';
 import { INTEGRATION_FILE } from '../../core/contracts/rules/types';
@@ -26,7 +27,7 @@ export function agreedChecks(snapshot: Snapshot, claim: Claim): Check[] {
     throw new RemitError(
       'refused',
       'terms_changed',
-      `The checks of ${claim.task} have changed since the claim, in ${contract.file} or ${INTEGRATION_FILE}. Amend the claim ("remit amend") to accept them.`,
+      `The checks of ${claim.task} have changed since the claim, in ${contract.file} or ${INTEGRATION_FILE}. Amend the claim ("remit amend ${option('--task', claim.task)}") to accept them.`,
     );
   }
   return checks;

@@ -2,7 +2,7 @@ import { isRemitError } from '../../base/errors';
 import { type Location, readCloneId } from '../../base/git/location';
 import { runGit } from '../../base/git/run';
 import { worktreesOf } from '../../base/git/worktrees';
-import { shellWord, some } from '../../base/text/text';
+import { operands, option, some } from '../../base/text/text';
 import { recordsOf } from '../../core/ledger/rules/claim';
 import { readHeartbeat, renewHeartbeat } from '../../core/ledger/store/heartbeats';
 import { readPackage } from '../../core/packages/store/packages';
@@ -21,8 +21,8 @@ export async function* examineClaims(location: Location): AsyncGenerator<Fault> 
 
   for (const claim of claims.filter((candidate) => candidate.clone === clone)) {
     const { task, work } = claim;
-    const takeOver = `"remit claim ${shellWord(task)} --take-over"`;
-    const release = `"remit release --task ${shellWord(task)}"`;
+    const takeOver = `"remit claim ${operands([task], '--take-over')}"`;
+    const release = `"remit release ${option('--task', task)}"`;
     const worktree = worktrees.find(({ id }) => id === claim.worktree);
     if (!worktree?.present) {
       const place = worktree

@@ -1,4 +1,4 @@
-import { oneLine, shellWord, some } from '../../base/text/text';
+import { oneLine, option, some } from '../../base/text/text';
 import { claimOf } from '../../core/context';
 import { claimViewer } from '../../core/ledger/claimView';
 import { type Cli, taskOption } from '../../hosts/cli/cli';
@@ -25,7 +25,7 @@ export function addDrift(cli: Cli): void {
         text: lines(
           ...drift.map(({ diff }) => `${diff}\n`),
           drift.length > 0 ? describeDrift(claim, drift) : oneLine(`${claim.task} has no drift.`),
-          drift.length > 0 && `Adapt the work, then run "remit acknowledge --task ${shellWord(claim.task)}".`,
+          drift.length > 0 && `Adapt the work, then run "remit acknowledge ${option('--task', claim.task)}".`,
           evidenceStale && 'The evidence of its last delivery is stale. Deliver again.',
         ),
         ok: drift.length === 0,
@@ -42,7 +42,7 @@ export function addDrift(cli: Cli): void {
       const { claim, drift } = await acknowledgeDrift(context);
       const paths = some([...new Set(drift.map(({ path }) => path))]);
       const evidenceStale = evidenceIsStale(claim, []);
-      const named = `--task ${shellWord(claim.task)}`;
+      const named = option('--task', claim.task);
       cli.report({
         json: { claim: claimViewer(context.snapshot)(claim), acknowledged: drift, evidenceStale },
         text: lines(

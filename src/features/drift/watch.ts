@@ -3,7 +3,7 @@ import fs from 'node:fs';
 import path from 'node:path';
 import { ifPresent, statOf } from '../../base/files/files';
 import { sha256 } from '../../base/files/hashes';
-import { shellWord } from '../../base/text/text';
+import { option } from '../../base/text/text';
 import type { Claim } from '../../core/ledger/rules/claim';
 import { type Location, readSnapshot, type Snapshot } from '../../core/snapshot';
 import { driftDiff } from './diff';
@@ -28,7 +28,7 @@ export async function watchDrift(asked: Snapshot, claim: Claim, location: Locati
 }
 
 async function noticeOf(snapshot: Snapshot, claim: Claim, drift: readonly Drift[]): Promise<InputWatch['notice']> {
-  const task = `--task ${shellWord(claim.task)}`;
+  const task = option('--task', claim.task);
   const diffs = await Promise.all(drift.slice(0, DIFFS_SHOWN).map((file) => driftDiff(snapshot, claim, file)));
   const diff = diffs.join('\n');
   const text = [

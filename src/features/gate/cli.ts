@@ -1,7 +1,7 @@
 import fs from 'node:fs';
 import { Option } from '@commander-js/extra-typings';
 import { RemitError } from '../../base/errors';
-import { oneLine, operands, shellWord, some } from '../../base/text/text';
+import { oneLine, operands, option, some } from '../../base/text/text';
 import { claimOf } from '../../core/context';
 import { claimViewer } from '../../core/ledger/claimView';
 import { requirePathIn } from '../../core/paths';
@@ -161,7 +161,7 @@ function draftText(task: string, file: string, draft: SettlementDraft): string {
     `Edit this draft${draft.state === 'clash' ? ', and take its conflict markers out' : ''}:`,
     oneLine(`  ${draft.file}`),
     'Then run:',
-    `  remit settle ${shellWord(task)} ${shellWord(file)} --from ${shellWord(draft.file)}`,
+    `  remit settle ${operands([task, file], option('--from', draft.file))}`,
   );
 }
 

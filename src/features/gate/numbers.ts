@@ -1,5 +1,5 @@
 import { isRemitError } from '../../base/errors';
-import { shellWord } from '../../base/text/text';
+import { operands } from '../../base/text/text';
 import { recordsOf } from '../../core/ledger/rules/claim';
 import { readPackage } from '../../core/packages/store/packages';
 import type { Snapshot } from '../../core/snapshot';
@@ -32,7 +32,7 @@ export async function numberFindings(snapshot: Snapshot, submission: Submission)
         'duplicate_number',
         entry,
         `${entry} takes the number ${id}, which ${twin.holder} has for ${twin.entry}.`,
-        `The owner takes another with "remit next ${shellWord(name)}", renames it and runs ${deliverAgain(claim.task)}.`,
+        `The owner takes another with "remit next ${operands([name])}", renames it and runs ${deliverAgain(claim.task)}.`,
       );
     });
   });

@@ -1,6 +1,6 @@
 // What people decide about a package.
 import { RemitError } from '../../base/errors';
-import { shellWord, some } from '../../base/text/text';
+import { operands, some } from '../../base/text/text';
 import { type Context, personName } from '../../core/context';
 import { recordOn } from '../../core/ledger/record';
 import { type Claim, recordsOf } from '../../core/ledger/rules/claim';
@@ -98,7 +98,7 @@ export async function overruleFindings(context: Context, task: string, options: 
   if (chosen.length === 0) {
     const names = standing.map(({ code, subject }) => (subject ? `${code} (${subject})` : code));
     const known =
-      names.length > 0 ? `It has: ${some(names, 10)}.` : `Run "remit gate ${shellWord(task)}" to see what stands.`;
+      names.length > 0 ? `It has: ${some(names, 10)}.` : `Run "remit gate ${operands([task])}" to see what stands.`;
     throw new RemitError('input', 'no_such_finding', `${task} has no such finding. ${known}`);
   }
   for (const found of chosen) {

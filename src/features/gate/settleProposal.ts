@@ -1,6 +1,6 @@
 import { RemitError } from '../../base/errors';
 import { createOnce } from '../../base/files/files';
-import { shellWord, some } from '../../base/text/text';
+import { operands, some } from '../../base/text/text';
 import type { Context } from '../../core/context';
 import { recordOn } from '../../core/ledger/record';
 import { hasConflictMarkers } from './rules/lineMerge';
@@ -38,7 +38,7 @@ export async function settleProposal(
 ): Promise<SharedWrite> {
   const { location, claim, delivery, write } = await readWrite(context, task, path);
   if (!write.against.startsWith(against)) {
-    const message = `${path} or its proposal has changed since that draft was made. Start again with "remit settle ${shellWord(task)} ${shellWord(path)}".`;
+    const message = `${path} or its proposal has changed since that draft was made. Start again with "remit settle ${operands([task, path])}".`;
     throw new RemitError('refused', 'draft_outdated', message);
   }
   if (

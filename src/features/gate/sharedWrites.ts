@@ -3,7 +3,7 @@ import { sha256 } from '../../base/files/hashes';
 import { fileAt } from '../../base/git/status';
 import { mergeTexts } from '../../base/git/trees';
 import type { Merged } from '../../base/text/merged';
-import { shellWord } from '../../base/text/text';
+import { operands } from '../../base/text/text';
 import { INTEGRATION_FILE } from '../../core/contracts/rules/types';
 import { recordsOf } from '../../core/ledger/rules/claim';
 import type { Proposal } from '../../core/packages/rules/format';
@@ -42,7 +42,7 @@ export function readSharedWrites(submission: Submission): Promise<SharedWrite[]>
 
 export function sharedWriteFindings({ claim, target }: Submission, writes: readonly SharedWrite[]): Finding[] {
   return writes.flatMap(({ path, state, notes }) => {
-    const next = `Settle it with "remit settle ${shellWord(claim.task)} ${shellWord(path)}".`;
+    const next = `Settle it with "remit settle ${operands([claim.task, path])}".`;
     if (state === 'clash')
       return finding(
         'shared_write_clash',

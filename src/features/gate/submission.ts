@@ -1,7 +1,7 @@
 import { RemitError } from '../../base/errors';
 import { sha256 } from '../../base/files/hashes';
 import { diffTrees, type TreeChange } from '../../base/git/status';
-import { operands, shellWord } from '../../base/text/text';
+import { operands, option } from '../../base/text/text';
 import type { Context } from '../../core/context';
 import { doneRecordPath } from '../../core/contracts/rules/done';
 import { INTEGRATION_FILE, type SharedArtifact, type Terms } from '../../core/contracts/rules/types';
@@ -95,7 +95,7 @@ export function claimNamed(snapshot: Snapshot, task: string): Claim {
     throw new RemitError(
       'refused',
       'task_done',
-      `${task} is done already. "remit log --task ${shellWord(task)}" tells how.`,
+      `${task} is done already. "remit log ${option('--task', task)}" tells how.`,
     );
   if (contractOf(snapshot, task))
     throw new RemitError('refused', 'not_delivered', `Nobody holds a claim on ${task}, so it has no package.`);
@@ -119,7 +119,7 @@ export const stillLanding = (task: string): RemitError =>
   new RemitError(
     'refused',
     'integration_reserved',
-    `An integration of ${task} is under way or was interrupted. Run "remit integrate ${shellWord(task)}" to see it through.`,
+    `An integration of ${task} is under way or was interrupted. Run "remit integrate ${operands([task])}" to see it through.`,
   );
 
 /** Acting at the gate makes a session the integrator, unless it works under a claim. */

@@ -1,5 +1,5 @@
 import { RemitError } from '../../base/errors';
-import { oneLine, shellWord } from '../../base/text/text';
+import { oneLine, operands } from '../../base/text/text';
 import type { Offer } from '../../core/ledger/rules/offer';
 import type { Handoff } from '../../core/packages/rules/handoffFormat';
 import { catchUpIfOnline } from '../../core/remote/sync';
@@ -82,13 +82,12 @@ export function addHandoff(cli: Cli): void {
 }
 
 function reportOffer(cli: Cli, handoff: Handoff): void {
-  const task = shellWord(handoff.task);
   cli.report({
     json: { handoff: { ...handoff, state: 'offered' } },
     text: lines(
       oneLine(`${handoff.from} offers ${handoff.task} to ${handoff.to}.`),
       describeHandoff(handoff),
-      `The receiver runs "remit handoff accept ${task}", or "remit handoff reject ${task} --reason TEXT".`,
+      `The receiver runs "remit handoff accept ${operands([handoff.task])}", or "remit handoff reject ${operands([handoff.task], '--reason TEXT')}".`,
     ),
   });
 }

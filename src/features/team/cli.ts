@@ -1,6 +1,6 @@
 import readline from 'node:readline/promises';
 import { RemitError } from '../../base/errors';
-import { oneLine, shellWord } from '../../base/text/text';
+import { oneLine, operands } from '../../base/text/text';
 import { leavingText, sharedText, teamStatusLines, unsentText } from '../../core/remote/rules/text';
 import { teamStatusOf } from '../../core/remote/status';
 import { dismissClashes, reopenTask, sync } from '../../core/remote/sync';
@@ -81,7 +81,7 @@ async function offerToJoin(cli: Cli, snapshot: Snapshot): Promise<void> {
   if (remote === undefined) return;
   const fact = oneLine(`This team shares its claims through ${remote}`);
   if (cli.json || !process.stdin.isTTY || !process.stderr.isTTY) {
-    cli.note(`${fact}, and this clone has not joined. Run "remit share ${shellWord(remote)}" or "remit share --off".`);
+    cli.note(`${fact}, and this clone has not joined. Run "remit share ${operands([remote])}" or "remit share --off".`);
     return;
   }
   const terminal = readline.createInterface({ input: process.stdin, output: process.stderr });

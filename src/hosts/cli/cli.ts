@@ -7,12 +7,15 @@ import { agentCaller } from '../../core/callers/agentCaller';
 import { type CallerHints, hintsFromEnvironment } from '../../core/callers/rules/caller';
 import { type Context, openContext } from '../../core/context';
 import { locate } from '../../core/snapshot';
+import { inertJson, inertText } from './inert';
 
 export interface Report {
   json: unknown;
   text: string;
   /** False when the rules say no or a check failed, which is exit code 1. */
   ok?: boolean;
+  /** Our own workflow commands, which alone are printed as they are. */
+  annotations?: readonly string[];
 }
 
 /** What every command shares: the global options, the session, and the one way to print. */
@@ -65,16 +68,17 @@ export class Cli {
     return openContext(this.directory, this.hints(task));
   }
 
-  /** Prints a command's one result. Other people's text cannot steer the terminal from here. */
-  report({ json, text, ok = true }: Report): void {
-    if (this.json) process.stdout.write(`${JSON.stringify(json, null, 2).replace(/[\x7f-\x9f]/g, escapeCharacter)}\n`);
-    else if (text) process.stdout.write(`${printable(text)}\n`);
+  /** Prints a command's one result. Other people's text cannot steer the terminal or a CI job from here. */
+  report({ json, text, ok = true, annotations = [] }: Report): void {
+    for (const line of annotations) (this.json ? process.stderr : process.stdout).write(`${printable(line)}\n`);
+    if (this.json) process.stdout.write(`${inertJson(json)}\n`);
+    else if (text) process.stdout.write(`${inertText(text)}\n`);
     process.exitCode = ok ? 0 : 1;
   }
 
   /** Prints progress or a warning, apart from the result. */
   note(text: string): void {
-    process.stderr.write(`${printable(text)}\n`);
+    process.stderr.write(`${inertText(text)}\n`);
   }
 
   /** Aborts on Ctrl+C or a request to end, so that whatever Remit started ends with it. */
@@ -84,8 +88,6 @@ export class Cli {
     return controller.signal;
   }
 }
-
-const escapeCharacter = (character: string) => `\\u${character.charCodeAt(0).toString(16).padStart(4, '0')}`;
 
 export const taskOption = () =>
   new Option('--task <task>', "the task to act on (default: the session's, or this tree's only claim)");

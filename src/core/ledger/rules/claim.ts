@@ -1,5 +1,5 @@
 import { RemitError } from '../../../base/errors';
-import { shellWord } from '../../../base/text/text';
+import { operands } from '../../../base/text/text';
 import type { EventOf, Grant, LedgerEvent } from './events';
 import type { LedgerState } from './state';
 
@@ -54,7 +54,7 @@ export function takenOver(current: Claim): RemitError {
   return new RemitError(
     'refused',
     'claim_taken_over',
-    `${current.task} was taken over and is now held by ${current.owner}. Stop working on it, or agree with them and run "remit claim ${shellWord(current.task)} --take-over".`,
+    `${current.task} was taken over and is now held by ${current.owner}. Stop working on it, or agree with them and run "remit claim ${operands([current.task], '--take-over')}".`,
   );
 }
 

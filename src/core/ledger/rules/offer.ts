@@ -1,3 +1,4 @@
+import { option } from '../../../base/text/text';
 import { RemitError } from '../../../base/errors';
 import type { Claim } from './claim';
 import type { EventOf } from './events';
@@ -17,7 +18,7 @@ export function requireOffer(task: string, claim: Claim | undefined, seen?: stri
     throw new RemitError(
       'refused',
       'handoff_not_offered',
-      `No handoff of ${task} is on offer. Its owner makes one with "remit handoff --to OWNER".`,
+      `No handoff of ${task} is on offer. Its owner makes one with "remit handoff ${option('--task', task)} --to OWNER".`,
     );
   }
   if (seen !== undefined && offer.handoff !== seen) {

@@ -1,5 +1,5 @@
 import { type DiskFacts, findOverlap, liesWithin } from '../../../base/paths/overlap';
-import { shellWord, some } from '../../../base/text/text';
+import { operands, option, some } from '../../../base/text/text';
 import type { Terms } from '../../contracts/rules/types';
 import { type Hold, resourcesOf } from '../../holds/rules/holds';
 import type { Claim } from '../../ledger/rules/claim';
@@ -147,17 +147,16 @@ export const isMerelyIncomplete = ({ status, reasons }: Preflight): boolean =>
   status === 'blocked' && reasons.every((reason) => INCOMPLETE.includes(reason));
 
 export function noContract(task: string): Preflight {
-  const message = `There is no contract for ${task}. "remit status" lists the tasks, and "remit new ${shellWord(task)}" writes one.`;
+  const message = `There is no contract for ${task}. "remit status" lists the tasks, and "remit new ${operands([task])}" writes one.`;
   return { ...blocked('task_contract_not_provided', message), status: 'not_applicable' };
 }
 
 /** `here` is the id of the worktree that asks. */
 export function alreadyClaimed({ task, owner, state, worktree }: Claim, here: string | undefined): Preflight {
-  const name = shellWord(task);
   const join = worktree === here ? 'Join it with' : 'Join it from its own worktree, which "remit status" names, with';
   return blocked(
     'task_already_claimed',
-    `${task} is already claimed by ${owner} (${state}). ${join} "remit resume --task ${name}", or run "remit claim ${name} --take-over".`,
+    `${task} is already claimed by ${owner} (${state}). ${join} "remit resume ${option('--task', task)}", or run "remit claim ${operands([task], '--take-over')}".`,
   );
 }
 
@@ -167,7 +166,7 @@ export const alreadyDone = (task: string): Preflight =>
 export const doneByTeammate = (task: string): Preflight =>
   blocked(
     'task_already_done',
-    `${task} is done: a teammate has integrated it. Run "git pull" to get that work. If it was thrown away, run "remit sync --reopen ${shellWord(task)}".`,
+    `${task} is done: a teammate has integrated it. Run "git pull" to get that work. If it was thrown away, run "remit sync ${option('--reopen', task)}".`,
   );
 
 export const noTaskReady = (why: string): Preflight => blocked('no_task_ready', `No task is ready. ${why}`);

@@ -1,4 +1,4 @@
-import { oneLine, shellWord, some } from '../../../base/text/text';
+import { oneLine, option, shellWord, some } from '../../../base/text/text';
 import type { Caller } from '../../callers/rules/caller';
 import type { Holder } from './ownership';
 import type { Judgement } from './verdict';
@@ -59,20 +59,20 @@ function describeSuspension(path: string, suspension: NonNullable<Judgement['sus
 
 /** What to do instead, for someone who has the `remit` command. */
 export function nextStep({ path, verdict, holder, suspension, staysOnBranch }: Judgement, caller: Caller): string {
-  const task = caller.claim ? ` --task ${shellWord(caller.claim.task)}` : '';
+  const task = caller.claim ? ` ${option('--task', caller.claim.task)}` : '';
   if (suspension) {
     if ('barrier' in suspension) return `Wait until it has finished ("remit wait${task}" does that), then try again.`;
     if ('supersededBy' in suspension) return 'Stop working on this task, and say what you have left unfinished.';
-    return `Run "remit resume --task ${shellWord(suspension.resting.task)}" to go on.`;
+    return `Run "remit resume ${option('--task', suspension.resting.task)}" to go on.`;
   }
   if (verdict === 'ok' || staysOnBranch) return '';
   if (verdict === 'shared') {
-    const propose = `"remit propose ${shellWord(path)}${task}" with --from FILE or --note TEXT`;
+    const propose = `"remit propose ${shellWord(path.replace(/^-/, './-'))}${task}" with --from FILE or --note TEXT`;
     return caller.claim ? `Hand the change over instead: ${propose}.` : `Claim a task, then run ${propose}.`;
   }
   if (holder.kind === 'claimed' && holder.task === caller.task) return 'Edit it in that worktree.';
   if (holder.kind === 'claimed' && !caller.claim) {
-    return `If that task is yours, run "remit resume --task ${shellWord(holder.task)}". Otherwise leave the file to its owner.`;
+    return `If that task is yours, run "remit resume ${option('--task', holder.task)}". Otherwise leave the file to its owner.`;
   }
   if (verdict === 'foreign') {
     return `Leave it to its owner. If you cannot go on without it, run "remit stop${task} --reason ownership-conflict".`;

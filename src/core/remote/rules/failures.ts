@@ -1,7 +1,7 @@
 // Every code here starts with `remote_`, which marks a failure as one of the exchange with the team.
 import { isRemitError, RemitError } from '../../../base/errors';
 import { maskSecrets } from '../../../base/text/secrets';
-import { oneLine, shellWord } from '../../../base/text/text';
+import { oneLine, operands } from '../../../base/text/text';
 import { LEDGER_REF } from './batch';
 
 export const isRemoteFailure = (error: unknown): error is RemitError =>
@@ -31,7 +31,7 @@ export function transportFailure(remote: string, output: string): RemitError {
   if (SIGN_IN.test(output)) {
     return failure(
       'sign_in_needed',
-      `${remote} wants you to sign in, and Remit never prompts (${said}). Set up a credential helper or an SSH agent so that "git fetch ${shellWord(remote)}" asks nothing, then run "remit sync".`,
+      `${remote} wants you to sign in, and Remit never prompts (${said}). Set up a credential helper or an SSH agent so that "git fetch ${operands([remote])}" asks nothing, then run "remit sync".`,
     );
   }
   if (REFUSAL.test(output)) {
@@ -46,7 +46,7 @@ export function transportFailure(remote: string, output: string): RemitError {
 export const silent = (remote: string, seconds: number): RemitError =>
   failure(
     'timed_out',
-    `${remote} gave no answer for ${seconds} s. It may be down, or a program may be waiting for a password: try "git fetch ${shellWord(remote)}". On a slow line, raise remit.timeout in your git config.`,
+    `${remote} gave no answer for ${seconds} s. It may be down, or a program may be waiting for a password: try "git fetch ${operands([remote])}". On a slow line, raise remit.timeout in your git config.`,
   );
 
 export const answerLost = (remote: string): RemitError =>
@@ -61,19 +61,19 @@ export const busy = (remote: string): RemitError =>
 export const deleted = (remote: string): RemitError =>
   failure(
     'ledger_deleted',
-    `The ledger on ${remote} was deleted. This clone still has its copy: "remit share ${shellWord(remote)}" puts it back, and "remit share --off" stops sharing.`,
+    `The ledger on ${remote} was deleted. This clone still has its copy: "remit share ${operands([remote])}" puts it back, and "remit share --off" stops sharing.`,
   );
 
 export const rewritten = (remote: string): RemitError =>
   failure(
     'ledger_rewritten',
-    `The ledger on ${remote} was rewritten, and lacks events that this clone has seen. "remit share ${shellWord(remote)}" joins it again with your claims; with --restore, this clone's copy replaces it.`,
+    `The ledger on ${remote} was rewritten, and lacks events that this clone has seen. "remit share ${operands([remote])}" joins it again with your claims; with --restore, this clone's copy replaces it.`,
   );
 
 export const invalid = (remote: string, commit: string, problem: string): RemitError =>
   failure(
     'ledger_invalid',
-    `Commit ${commit.slice(0, 10)} of the ledger on ${remote} is not valid (${problem.slice(0, 300)}), so nothing was taken from it. Run "remit share ${shellWord(remote)} --restore" in the clone that synced last.`,
+    `Commit ${commit.slice(0, 10)} of the ledger on ${remote} is not valid (${problem.slice(0, 300)}), so nothing was taken from it. Run "remit share ${operands([remote], '--restore')}" in the clone that synced last.`,
   );
 
 export const newer = (remote: string, problem: string): RemitError =>

@@ -1,4 +1,4 @@
-import { ago, count, oneLine, shellWord } from '../../../base/text/text';
+import { ago, count, oneLine, operands } from '../../../base/text/text';
 import type { Clash } from '../../ledger/rules/events';
 import type { LedgerState } from '../../ledger/rules/state';
 
@@ -60,12 +60,12 @@ export function clashText({ kind, task, detail }: Clash, folder: string | undefi
   const kept = `Your files are untouched${folder === undefined ? '' : `, and your package is in ${folder}`}.`;
   switch (kind) {
     case 'taken_over':
-      return `${task} was taken over on another machine, by ${detail}. ${kept} Agree with them who goes on; "remit claim ${shellWord(task)} --take-over" takes it back.`;
+      return `${task} was taken over on another machine, by ${detail}. ${kept} Agree with them who goes on; "remit claim ${operands([task], '--take-over')}" takes it back.`;
     case 'ended':
       return `${task} was ${detail} on another machine. ${kept} Claim a task again to go on.`;
     case 'not_carried':
       return `Your claim on ${task} did not come along: ${detail}. ${kept} Claim it again once that is settled.`;
     case 'number_taken':
-      return `The team has also taken ${detail}. Renumber yours with "remit next ${shellWord(task)}".`;
+      return `The team has also taken ${detail}. Renumber yours with "remit next ${operands([task])}".`;
   }
 }

@@ -1,6 +1,6 @@
 import path from 'node:path';
 import { RemitError } from '../../../base/errors';
-import { oneLine, shellWord } from '../../../base/text/text';
+import { oneLine, operands } from '../../../base/text/text';
 import type { Acceptance } from '../../../core/contracts/rules/types';
 import { requirePathIn } from '../../../core/paths';
 import type { Snapshot } from '../../../core/snapshot';
@@ -41,7 +41,7 @@ export function addNew(cli: Cli): void {
       const file = writeContract(snapshot, { id, title, owner, exclusivePaths, acceptance, dependsOn, readOnly });
       cli.report({
         json: { task: id, file },
-        text: oneLine(`Wrote ${file}. Claim it with "remit claim ${shellWord(id)}".`),
+        text: oneLine(`Wrote ${file}. Claim it with "remit claim ${operands([id])}".`),
       });
     });
 }

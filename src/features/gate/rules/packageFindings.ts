@@ -1,5 +1,5 @@
 // What the gate finds, from facts that others have read.
-import { shellWord, some } from '../../../base/text/text';
+import { operands, option, some } from '../../../base/text/text';
 import { describeChange, termChanges } from '../../../core/contracts/rules/terms';
 import type { Terms } from '../../../core/contracts/rules/types';
 import { type Claim, recordsOf, reservationOf } from '../../../core/ledger/rules/claim';
@@ -36,7 +36,7 @@ export function packageFindings(facts: PackageFacts): Finding[] {
   return [...claimFindings(facts), ...writeFindings(facts), ...evidenceFindings(facts), ...termFindings(facts)];
 }
 
-export const deliverAgain = (task: string): string => `"remit deliver --task ${shellWord(task)}"`;
+export const deliverAgain = (task: string): string => `"remit deliver ${option('--task', task)}"`;
 
 /** The `returned` event that no delivery has answered yet. */
 function returnOf({ records }: Claim): EventOf<'returned'> | undefined {
@@ -45,7 +45,7 @@ function returnOf({ records }: Claim): EventOf<'returned'> | undefined {
 }
 
 function* claimFindings({ claim, delivery, target, missingDependencies, clone }: PackageFacts): Generator<Finding> {
-  const task = shellWord(claim.task);
+  const task = option('--task', claim.task);
   if (delivery.claim !== claim.id) {
     yield finding(
       'claim_taken_over',
@@ -63,7 +63,7 @@ function* claimFindings({ claim, delivery, target, missingDependencies, clone }:
       'dependency_not_integrated',
       dependency,
       `It depends on ${dependency}, which ${target} does not hold yet.`,
-      `Run "remit integrate ${shellWord(dependency)} ${task}", or commit that task's done record if it is finished.`,
+      `Run "remit integrate ${operands([dependency, claim.task])}", or commit that task's done record if it is finished.`,
     );
   }
   for (const { effect } of historyOf(claim).effects.filter(({ outcome }) => outcome === 'unknown')) {
@@ -71,7 +71,7 @@ function* claimFindings({ claim, delivery, target, missingDependencies, clone }:
       'effect_unknown',
       effect,
       `Nobody knows the outcome of an external effect: ${effect}`,
-      `Find out, then run "remit effect ${shellWord(effect)} --task ${task} --outcome done" (or undone).`,
+      `Find out, then run "remit effect ${operands([effect], `${task} --outcome done`)}" (or undone).`,
     );
   }
   const reservation = reservationOf(claim);
@@ -92,7 +92,7 @@ function* claimFindings({ claim, delivery, target, missingDependencies, clone }:
 
 /** The package's own verdicts are not believed: each path is judged again, under the target's rules. */
 function* writeFindings({ claim, delivery, ownership, written, integrationOwner }: PackageFacts): Generator<Finding> {
-  const giveBack = `Return it with "remit return ${shellWord(claim.task)} --reason …"`;
+  const giveBack = `Return it with "remit return ${operands([claim.task], '--reason TEXT')}"`;
   for (const path of written) {
     const isShared = ownership.isShared(path);
     const inside = isShared
@@ -163,7 +163,7 @@ function* evidenceFindings({
       'evidence_stale',
       path,
       `The input ${path} has changed, so the checks are stale.`,
-      `The owner reads the change, runs "remit acknowledge --task ${shellWord(claim.task)}", then ${again}.`,
+      `The owner reads the change, runs "remit acknowledge ${option('--task', claim.task)}", then ${again}.`,
     );
   }
   if (changedAfterDelivery.length > 0) {
@@ -177,7 +177,7 @@ function* evidenceFindings({
       'review_unsigned',
       item.text,
       `Nobody has signed the review: ${item.text}`,
-      `Someone other than ${claim.owner} reads the change and runs "remit sign ${shellWord(claim.task)}".`,
+      `Someone other than ${claim.owner} reads the change and runs "remit sign ${operands([claim.task])}".`,
     );
   }
 }
@@ -204,13 +204,13 @@ export function changedTerms(claim: Claim, terms: Terms, contract: Terms | undef
 
 function* termFindings({ claim, delivery, contract, target, signable }: PackageFacts): Generator<Finding> {
   const { acceptance, toSign } = changedTerms(claim, delivery.terms, contract);
-  const task = shellWord(claim.task);
+  const task = option('--task', claim.task);
   if (acceptance) {
     yield finding(
       'acceptance_differs',
       '',
       `The package's acceptance differs from the contract's on ${target}: ${describeChange(acceptance)}.`,
-      `The owner takes the contract from ${target}, runs "remit amend --task ${task}" and delivers again. If the package is right, commit its contract on ${target}.`,
+      `The owner takes the contract from ${target}, runs "remit amend ${task}" and delivers again. If the package is right, commit its contract on ${target}.`,
     );
   }
   const signed = recordsOf(claim, 'signed').some(
@@ -221,7 +221,7 @@ function* termFindings({ claim, delivery, contract, target, signable }: PackageF
       'amendment_unsigned',
       '',
       `Nobody has signed the changed terms: ${toSign.map(describeChange).join('; ')}.`,
-      `Someone other than ${claim.owner} agrees with "remit sign ${task} --amendments".`,
+      `Someone other than ${claim.owner} agrees with "remit sign ${operands([claim.task], '--amendments')}".`,
     );
   }
 }
@@ -257,7 +257,7 @@ export function globalFindings(
           'global_check_failed',
           name,
           `${name} fails on the merged result${why}.`,
-          `Return it with "remit return ${shellWord(task)} --reason …", so that the owner mends it on top of ${target}.${bare}`,
+          `Return it with "remit return ${operands([task], '--reason TEXT')}", so that the owner mends it on top of ${target}.${bare}`,
         )
       : finding(
           'global_check_not_run',

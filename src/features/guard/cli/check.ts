@@ -119,11 +119,13 @@ async function branchReport(cli: Cli, base: string, task: string | undefined): P
       ? [{ level: passes(file) ? ('notice' as const) : ('error' as const), file: file.path, message: file.message }]
       : [],
   );
-  const details =
-    env.GITHUB_ACTIONS === 'true'
-      ? lines(...[...notes, ...findings].map(annotation))
-      : lines(...notes.map(({ message }) => message), !cli.json && rowsText(json.filter(({ message }) => message)));
-  if (cli.json && details) cli.note(details);
   const summary = oneLine(`${count(files.length, 'file')} changed since ${base}; ${failing} out of bounds.`);
+  if (env.GITHUB_ACTIONS === 'true')
+    return { json, annotations: [...notes, ...findings].map(annotation), text: summary, ok: failing === 0 };
+  const details = lines(
+    ...notes.map(({ message }) => message),
+    !cli.json && rowsText(json.filter(({ message }) => message)),
+  );
+  if (cli.json && details) cli.note(details);
   return { json, text: lines(details, summary), ok: failing === 0 };
 }

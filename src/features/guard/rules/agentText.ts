@@ -1,5 +1,5 @@
 // What a hook says to a model. Agents distrust text that gives orders, so it states facts and names commands.
-import { oneLine, shellWord, some } from '../../../base/text/text';
+import { oneLine, option, some } from '../../../base/text/text';
 import type { Caller } from '../../../core/callers/rules/caller';
 import type { Acceptance, Contract } from '../../../core/contracts/rules/types';
 import type { Claim } from '../../../core/ledger/rules/claim';
@@ -44,14 +44,14 @@ export function briefing(caller: Caller, tree: BriefingFacts): string {
 }
 
 function contractLines({ task, owner, state, terms, contractFile }: Claim): (string | false)[] {
-  const option = `--task ${shellWord(task)}`;
+  const named = option('--task', task);
   return [
     `Remit: this session works on ${task}${terms.title ? ` (${terms.title})` : ''} for ${owner}. Its contract is ${contractFile}.`,
-    state !== 'active' && `The claim is ${state}; "remit resume ${option}" makes it active again.`,
+    state !== 'active' && `The claim is ${state}; "remit resume ${named}" makes it active again.`,
     `It may write: ${list(terms.exclusivePaths) || 'nothing'}. Other edits are refused.`,
     terms.inputs.length > 0 && `Inputs: ${list(terms.inputs.map(({ path }) => path))}.`,
-    `Acceptance: ${list(terms.acceptance.map(acceptanceText))}. "remit deliver ${option}" runs the checks and hands the work in.`,
-    `Stop conditions, for "remit stop ${option} --reason R": ${list(terms.stopConditions)}.`,
+    `Acceptance: ${list(terms.acceptance.map(acceptanceText))}. "remit deliver ${named}" runs the checks and hands the work in.`,
+    `Stop conditions, for "remit stop ${named} --reason R": ${list(terms.stopConditions)}.`,
   ];
 }
 
