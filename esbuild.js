@@ -58,6 +58,24 @@ const oneVscode = {
   },
 };
 
+/**
+ * iconv-lite is one bundle for all, loaded when a text is not UTF-8. It comes without its East Asian tables, which are
+ * most of its size.
+ */
+const lazyCodecs = {
+  name: 'lazy-codecs',
+  setup(build) {
+    build.onResolve({ filter: /^iconv-lite$/ }, ({ path, kind }) =>
+      kind === 'entry-point' ? undefined : { path, namespace: 'lazy' },
+    );
+    build.onResolve({ filter: /./, namespace: 'lazy' }, ({ path }) => ({ path, external: true }));
+    build.onLoad({ filter: /./, namespace: 'lazy' }, () => ({
+      contents: `export default new Proxy({}, { get: (_, name) => require('./codecs.js')[name] });`,
+    }));
+    build.onLoad({ filter: /iconv-lite.encodings.dbcs-/ }, () => ({ contents: 'module.exports = {};' }));
+  },
+};
+
 const outdir = path.join(__dirname, 'dist');
 const debug = process.argv.includes('--debug');
 
@@ -74,13 +92,13 @@ rmSync(outdir, { recursive: true, force: true });
 Promise.all([
   esbuild.build({
     ...common,
-    entryPoints: Object.fromEntries(bundles),
+    entryPoints: { ...Object.fromEntries(bundles), codecs: 'iconv-lite' },
     outdir,
     platform: 'node',
     target: 'node20',
     mainFields: ['module', 'main'],
     supported: { 'dynamic-import': false },
-    plugins: [lazyBundles, plainBuiltins, oneVscode],
+    plugins: [lazyBundles, lazyCodecs, plainBuiltins, oneVscode],
   }),
   esbuild.build({
     ...common,

@@ -91,6 +91,16 @@ describe('the log of a CI job', () => {
   });
 });
 
+describe('a table', () => {
+  it('lines up after wide and combining characters', () => {
+    const rows = repository().remit(['who', 'abcdef', '日本語', 'q\u0301']).stdout.split('\n');
+    assert.deepEqual(
+      rows.slice(0, 3).map((row) => / +/.exec(row)[0].length),
+      [2, 2, 7],
+    );
+  });
+});
+
 describe('a suggested command', () => {
   for (const id of ['-fix', '-Cart', "it's ##[x]"]) {
     it(`works as printed for the id ${id}`, () => {

@@ -72,6 +72,23 @@ describe('writing contracts', () => {
     }
   });
 
+  it('keeps UTF-32, in either byte order, with or without a mark', () => {
+    const utf32 = (text: string) => Buffer.from(Uint32Array.from(text, (char) => char.codePointAt(0)).buffer);
+    for (const save of [utf32, (text) => utf32(text).swap32()]) {
+      for (const mark of ['', '\uFEFF']) {
+        const edited = editContract('a.yaml', save(`${mark}owner: Zoë # 📚\r\n`), 'a', { owner: '李' });
+        assert.deepEqual(Buffer.from(edited), save(`${mark}owner: 李 # 📚\r\n`));
+      }
+    }
+  });
+
+  it('loses no character of a Windows-1252 file', () => {
+    const edited = (text, owner) => Buffer.from(editContract('a.yaml', Buffer.from(text, 'latin1'), 'a', { owner }));
+    assert.equal(edited('owner: a # \x80\n', 'b').toString('latin1'), 'owner: b # \x80\n');
+    assert.equal(edited('owner: a # \x80\n', '李').toString(), 'owner: 李 # €\n');
+    assert.throws(() => edited('owner: a # \x81\n', 'b'), /Save it as UTF-8/);
+  });
+
   it('refuses what it cannot do faithfully', () => {
     const change = { addExclusivePaths: ['y'] };
     assert.throws(() => edit('id: b', change), /no contract with that id/);

@@ -122,6 +122,11 @@ describe("Codex's config.toml", () => {
     }
     assert.throws(() => codex.add('\nmcp_servers = { a = {} }\n'), /config\.toml:2: an inline/);
   });
+
+  it('is read as TOML', () => {
+    assertReversible(codex, 'seed = 9007199254740993\nnote = """\nmcp_servers.remit = 1\n"""\n');
+    assert.throws(() => codex.add('a = 1\na = 2\nb = 3\n'), /config\.toml:2: Invalid TOML.*Nothing was changed/);
+  });
 });
 
 describe("a hook manager's settings", () => {

@@ -1,3 +1,4 @@
+import widthOf from 'fast-string-width';
 import { oneLine } from '../../base/text/text';
 import type { Preflight } from '../../core/ownership/rules/preflight';
 import type { Progress } from '../../core/packages/rules/contents';
@@ -7,13 +8,11 @@ import type { Cli } from './cli';
 export function table(rows: readonly (readonly string[])[], indent = ''): string {
   const cells = rows.map((row) => row.map(oneLine));
   const widths = (cells[0] ?? []).map((_, column) =>
-    cells.reduce((width, row) => Math.max(width, row[column]?.length ?? 0), 0),
+    cells.reduce((width, row) => Math.max(width, widthOf(row[column] ?? '')), 0),
   );
-  return cells
-    .map((row) =>
-      (indent + row.map((cell, column) => cell.padEnd(Math.min(widths[column] ?? 0, 60))).join('  ')).trimEnd(),
-    )
-    .join('\n');
+  const padded = (cell: string, column: number) =>
+    cell + ' '.repeat(Math.max(0, Math.min(widths[column] ?? 0, 60) - widthOf(cell)));
+  return cells.map((row) => (indent + row.map(padded).join('  ')).trimEnd()).join('\n');
 }
 
 /** Lines of text. Those that are absent are left out. */

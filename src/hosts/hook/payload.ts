@@ -1,11 +1,10 @@
+import { textOf } from '../../base/text/encoding';
+
 /** A hook's input. Agents add fields with every release, so each one is looked up leniently. */
 export type Payload = Readonly<Record<string, unknown>>;
 
-/** Reads JSON as any shell may have piped it: UTF-8 or UTF-16, with or without a byte order mark. */
-export function parsePayload(bytes: Buffer): Payload | undefined {
-  const encoding = bytes[0] === 0xff && bytes[1] === 0xfe ? 'utf16le' : 'utf8';
-  return parseObject(bytes.toString(encoding));
-}
+/** Reads JSON as any shell may have piped it. */
+export const parsePayload = (bytes: Buffer): Payload | undefined => parseObject(textOf(bytes));
 
 export function parseObject(json: string): Payload | undefined {
   try {

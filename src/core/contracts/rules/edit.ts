@@ -4,7 +4,7 @@ import { acceptanceItem, addItems, setOwner } from './fieldEdits';
 import { isSentence } from './items';
 import { type PlacedContract, readContracts } from './readContracts';
 import { quoted } from './suggest';
-import { encode } from './syntax/encoding';
+import { encode } from '../../../base/text/encoding';
 import { readSource, type Source, toProblems } from './syntax/source';
 import { applySplices, type Splice } from './syntax/splice';
 import { type Acceptance, type Integration, NO_INTEGRATION, type Terms } from './types';
@@ -71,6 +71,10 @@ export function editContract(
     const broken = toProblems(original, faults).find(({ severity, line }) => severity === 'error' && line >= from);
     throw refusal(broken ? `Mend line ${broken.line} first: ${broken.message}` : 'It holds no contract with that id.');
   }
+
+  // Windows-1252 lacks five bytes, which could not be written back.
+  if (original.encoding === 'windows-1252' && original.text.includes('\uFFFD'))
+    throw refusal('Save it as UTF-8 first.');
 
   let source = original;
   let current = drafts;

@@ -1,4 +1,5 @@
 import { buffer } from 'node:stream/consumers';
+import { textOf } from '../../../base/text/encoding';
 import { RemitError } from '../../../base/errors';
 import { type Cli, ownTaskOption } from '../../../hosts/cli/cli';
 import { table } from '../../../hosts/cli/print';
@@ -20,7 +21,7 @@ export function addExplain(cli: Cli): void {
       if (!quiet && !cli.json) process.stdin.on('data', (chunk) => process.stderr.write(chunk));
       const bytes = await buffer(process.stdin);
       // Windows PowerShell writes logs as UTF-16.
-      const output = bytes.toString(bytes[0] === 0xff && bytes[1] === 0xfe ? 'utf16le' : 'utf8');
+      const output = textOf(bytes);
       // The claims are read once the tool has ended, so that the answers are as new as they can be.
       const files = await explainOutput(await cli.open(task), output, cli.directory);
       const rows = files.map(({ path, line, message }) => [line === null ? path : `${path}:${line}`, message]);

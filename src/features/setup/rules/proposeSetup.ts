@@ -1,6 +1,6 @@
 import { type Agent, PROFILES } from '../../../agents/list';
 import { literalPattern } from '../../../base/paths/patterns';
-import { decode } from '../../../core/contracts/rules/syntax/encoding';
+import { decode } from '../../../base/text/encoding';
 import type { Counter, Integration, SharedArtifact } from '../../../core/contracts/rules/types';
 import { findToolchains, LOCK_FILES } from './toolchains';
 

@@ -1,15 +1,6 @@
+import { parse, TomlError } from 'smol-toml';
 import { MCP_SERVER, SIGNATURE } from '../../../agents/commands';
 import { type Edit, insertLines, keepingBom, unreadableSettings } from './edit';
-
-const SERVERS = String.raw`["']?mcp_servers["']?`;
-const NAME = String.raw`["']?remit["']?`;
-
-/** The `remit` server as a table, as a dotted key, or as a key of `[mcp_servers]`. */
-const DEFINED = new RegExp(
-  String.raw`^[ \t]*(\[?[ \t]*${SERVERS}[ \t]*\.[ \t]*${NAME}[ \t]*[\].=]|\[[ \t]*${SERVERS}[ \t]*\].*\r?\n((?![ \t]*\[).*\r?\n)*?[ \t]*${NAME}[ \t]*[.=])`,
-  'm',
-);
-const INLINE_SERVERS = new RegExp(String.raw`^[ \t]*${SERVERS}[ \t]*=`, 'm');
 
 /** Remit's table or one beneath it, up to its last key: comments after that belong to what follows. */
 const TABLE =
@@ -19,13 +10,13 @@ const TABLE =
 export function codexServer(file: string): Edit {
   return keepingBom({
     add(text) {
-      if (DEFINED.test(text)) return text;
-      const inline = INLINE_SERVERS.exec(text);
-      if (inline) {
-        const cause = 'an inline "mcp_servers" table cannot be added to; write each server as [mcp_servers.NAME]';
-        throw unreadableSettings(file, text, inline.index, cause);
+      const settings = read(text);
+      if (settings instanceof TomlError) {
+        const offset = text.split('\n', settings.line).join('\n').length;
+        throw unreadableSettings(file, text, offset, settings.message.replace(/\n.*/s, ''));
       }
-      return insertLines(text, text.length, [
+      if (Object.hasOwn(Object(settings.mcp_servers) as object, 'remit')) return text;
+      const added = insertLines(text, text.length, [
         ...(text ? [''] : []),
         '[mcp_servers.remit]',
         `command = ${JSON.stringify(MCP_SERVER.command)}`,
@@ -34,7 +25,19 @@ export function codexServer(file: string): Edit {
         // A delivery runs the task's checks, which seldom fit in the default minute.
         'tool_timeout_sec = 1800',
       ]);
+      if (!(read(added) instanceof TomlError)) return added;
+      const cause = 'an inline "mcp_servers" table cannot be added to; write each server as [mcp_servers.NAME]';
+      throw unreadableSettings(file, text, text.search(/^[ \t"']*mcp_servers/m), cause);
     },
     remove: (text) => (text.match(TABLE)?.some((table) => table.includes(SIGNATURE)) ? text.replace(TABLE, '') : text),
   });
+}
+
+function read(text: string): Record<string, unknown> | TomlError {
+  try {
+    return parse(text, { integersAsBigInt: 'asNeeded' });
+  } catch (error) {
+    if (error instanceof TomlError) return error;
+    throw error;
+  }
 }

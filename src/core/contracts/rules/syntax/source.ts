@@ -1,6 +1,6 @@
 import { LIMITS } from '../limits';
 import type { Problem } from '../types';
-import { decode, type Decoded } from './encoding';
+import { decode, type Decoded } from '../../../../base/text/encoding';
 import { parseJson } from './json';
 import { error, lineAt, type Parsed, type PlacedProblem, type Span, warning } from './tree';
 import { parseYaml } from './yaml';
