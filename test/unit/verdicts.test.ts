@@ -1,5 +1,6 @@
 import assert from 'node:assert/strict';
-import { judge, judgeWritten, passes } from '../../src/core/ownership/rules/verdict';
+import manifest from '../../package.json';
+import { judge, judgeWritten, passes, VERDICTS } from '../../src/core/ownership/rules/verdict';
 import { describeJudgement, nextStep } from '../../src/core/ownership/rules/verdictText';
 import { claimOf, ownershipOf } from '../support/rules';
 
@@ -76,6 +77,14 @@ describe('the verdict', () => {
   for (const [name, path, verdict] of special) {
     it(`is ${verdict} on ${name}`, () => assert.equal(judge(path, ...OWNER).verdict, verdict));
   }
+
+  it('has a setting for its warning, unless it is ok', () => {
+    const settings = [manifest.contributes.configuration].flat().flatMap(({ properties }) => Object.keys(properties));
+    assert.deepEqual(
+      VERDICTS.filter((verdict) => !settings.includes(`remit.warnings.${verdict}`)),
+      ['ok'],
+    );
+  });
 
   it('is shared on a shared artifact inside the claim', () => {
     const who = asking({}, {}, cart({ terms: { exclusivePaths: ['package.json'] } }));

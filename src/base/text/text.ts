@@ -48,6 +48,8 @@ export function operands(values: readonly string[], options = ''): string {
 export const option = (name: string, value: string): string =>
   `${name}${value.startsWith('-') ? '=' : ' '}${shellWord(value)}`;
 
+export const capitalized = (words: string): string => words.charAt(0).toUpperCase() + words.slice(1);
+
 export const count = (n: number, noun: string, plural = `${noun}s`): string => `${n} ${n === 1 ? noun : plural}`;
 
 /** "a", "a, b", or "a, b, c and 4 more". */

@@ -3,7 +3,8 @@ import { doneRecordPath } from '../../contracts/rules/done';
 import { type Claim, recordsOf } from '../../ledger/rules/claim';
 import type { Holder, Ownership } from './ownership';
 
-export type Verdict = 'ok' | 'suspended' | 'shared' | 'foreign' | 'outside';
+export const VERDICTS = ['ok', 'suspended', 'shared', 'foreign', 'outside'] as const;
+export type Verdict = (typeof VERDICTS)[number];
 
 /** An exclusive action that has closed a tree to other sessions' edits. */
 export interface Barrier {

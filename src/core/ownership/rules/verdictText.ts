@@ -1,7 +1,19 @@
 import { oneLine, option, shellWord, some } from '../../../base/text/text';
 import type { Caller } from '../../callers/rules/caller';
 import type { Holder } from './ownership';
-import type { Judgement } from './verdict';
+import type { Judgement, Verdict } from './verdict';
+
+/** A `label` stands alone, and a `phrase` follows the path. The gate's overrulings are bound to the phrases. */
+export function verdictWords(verdict: Verdict, whose?: string | null): { label: string; phrase: string } {
+  const belongs = `belongs to ${whose ?? 'another task'}`;
+  return {
+    ok: { label: 'ok', phrase: 'may be written' },
+    suspended: { label: 'session suspended', phrase: 'is closed to a suspended session' },
+    shared: { label: 'shared artifact', phrase: 'is a shared artifact' },
+    foreign: { label: belongs, phrase: belongs },
+    outside: { label: 'outside the claim', phrase: 'is outside the claim' },
+  }[verdict];
+}
 
 /** Who holds a path, in a few words. */
 export function describeHolder(holder: Holder): string {
@@ -22,27 +34,28 @@ export function describeHolder(holder: Holder): string {
 }
 
 /** What is wrong with a write, in one sentence. */
-export function describeJudgement(
-  { path, verdict, holder, suspension, staysOnBranch }: Judgement,
-  caller: Caller,
-): string {
-  if (suspension) return oneLine(describeSuspension(path, suspension));
-  if (verdict === 'ok') return oneLine(`${path} may be written.`);
-  if (holder.kind === 'shared') {
-    const rest = staysOnBranch ? ' Your change stays on this branch and is delivered as a proposal.' : '';
-    return oneLine(`${path} is a shared artifact: only ${holder.owner ?? 'the integrator'} writes it.${rest}`);
+export const describeJudgement = (judgement: Judgement, caller: Caller): string =>
+  oneLine(sentenceOn(judgement, caller));
+
+function sentenceOn({ path, verdict, holder, suspension, staysOnBranch }: Judgement, caller: Caller): string {
+  const says = (whose?: string | null) => `${path} ${verdictWords(verdict, whose).phrase}`;
+  switch (verdict) {
+    case 'ok':
+    case 'suspended':
+      return suspension ? describeSuspension(path, suspension) : `${says()}.`;
+    case 'shared': {
+      const rest = staysOnBranch ? ' Your change stays on this branch and is delivered as a proposal.' : '';
+      return `${says()}: only ${holder.owner ?? 'the integrator'} writes it.${rest}`;
+    }
+    case 'foreign':
+      if (holder.kind !== 'claimed')
+        return `${says()}: ${holder.task ?? ''}, planned for ${holder.owner ?? 'no owner yet'}.`;
+      return holder.task === caller.task
+        ? `${says(holder.task)}, which is claimed from another worktree.`
+        : `${says(holder.owner)}, who has claimed it for ${holder.task}.`;
+    case 'outside':
+      return `${path} is outside the exclusive paths of ${caller.task ?? 'this session'}.`;
   }
-  if (holder.kind === 'claimed') {
-    return oneLine(
-      holder.task === caller.task
-        ? `${path} belongs to ${holder.task}, which is claimed from another worktree.`
-        : `${path} belongs to ${holder.owner}, who has claimed it for ${holder.task}.`,
-    );
-  }
-  if (holder.kind === 'planned') {
-    return oneLine(`${path} belongs to another task: ${holder.task}, planned for ${holder.owner ?? 'no owner yet'}.`);
-  }
-  return oneLine(`${path} is outside the exclusive paths of ${caller.task ?? 'this session'}.`);
 }
 
 function describeSuspension(path: string, suspension: NonNullable<Judgement['suspension']>): string {
@@ -60,23 +73,26 @@ function describeSuspension(path: string, suspension: NonNullable<Judgement['sus
 /** What to do instead, for someone who has the `remit` command. */
 export function nextStep({ path, verdict, holder, suspension, staysOnBranch }: Judgement, caller: Caller): string {
   const task = caller.claim ? ` ${option('--task', caller.claim.task)}` : '';
-  if (suspension) {
-    if ('barrier' in suspension) return `Wait until it has finished ("remit wait${task}" does that), then try again.`;
-    if ('supersededBy' in suspension) return 'Stop working on this task, and say what you have left unfinished.';
-    return `Run "remit resume ${option('--task', suspension.resting.task)}" to go on.`;
+  switch (verdict) {
+    case 'ok':
+    case 'suspended':
+      if (!suspension) return '';
+      if ('barrier' in suspension) return `Wait until it has finished ("remit wait${task}" does that), then try again.`;
+      if ('supersededBy' in suspension) return 'Stop working on this task, and say what you have left unfinished.';
+      return `Run "remit resume ${option('--task', suspension.resting.task)}" to go on.`;
+    case 'shared': {
+      if (staysOnBranch) return '';
+      const propose = `"remit propose ${shellWord(path.replace(/^-/, './-'))}${task}" with --from FILE or --note TEXT`;
+      return caller.claim ? `Hand the change over instead: ${propose}.` : `Claim a task, then run ${propose}.`;
+    }
+    case 'foreign':
+      if (holder.kind === 'claimed' && holder.task === caller.task) return 'Edit it in that worktree.';
+      if (holder.kind === 'claimed' && !caller.claim)
+        return `If that task is yours, run "remit resume ${option('--task', holder.task)}". Otherwise leave the file to its owner.`;
+      return `Leave it to its owner. If you cannot go on without it, run "remit stop${task} --reason ownership-conflict".`;
+    case 'outside': {
+      const file = oneLine(caller.claim?.contractFile ?? 'the contract');
+      return `If the task needs it, add it to exclusivePaths in ${file} and run "remit amend${task}".`;
+    }
   }
-  if (verdict === 'ok' || staysOnBranch) return '';
-  if (verdict === 'shared') {
-    const propose = `"remit propose ${shellWord(path.replace(/^-/, './-'))}${task}" with --from FILE or --note TEXT`;
-    return caller.claim ? `Hand the change over instead: ${propose}.` : `Claim a task, then run ${propose}.`;
-  }
-  if (holder.kind === 'claimed' && holder.task === caller.task) return 'Edit it in that worktree.';
-  if (holder.kind === 'claimed' && !caller.claim) {
-    return `If that task is yours, run "remit resume ${option('--task', holder.task)}". Otherwise leave the file to its owner.`;
-  }
-  if (verdict === 'foreign') {
-    return `Leave it to its owner. If you cannot go on without it, run "remit stop${task} --reason ownership-conflict".`;
-  }
-  const file = oneLine(caller.claim?.contractFile ?? 'the contract');
-  return `If the task needs it, add it to exclusivePaths in ${file} and run "remit amend${task}".`;
 }

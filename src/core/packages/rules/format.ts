@@ -10,6 +10,7 @@ import {
   terms,
   texts,
 } from '../../ledger/rules/fields';
+import { VERDICTS } from '../../ownership/rules/verdict';
 
 /** A path from the root that cannot lead out of the worktree or into git's own files. */
 export const treePath = z
@@ -25,7 +26,7 @@ const artifact = z.object({
   from: treePath.optional(),
   /** Of the file as it was on disk; null when it is deleted or a submodule. */
   sha256: hash.nullable(),
-  verdict: z.enum(['ok', 'suspended', 'shared', 'foreign', 'outside']),
+  verdict: z.enum(VERDICTS),
   /** A person allowed this write for the session. */
   allowed: z.boolean(),
   /** Null for a binary file. */

@@ -1,5 +1,6 @@
-import { count, markdownBlock, markdownCode as code, markdownText as text } from '../../../base/text/text';
+import { capitalized, count, markdownBlock, markdownCode as code, markdownText as text } from '../../../base/text/text';
 import { describeChange } from '../../contracts/rules/terms';
+import { verdictWords } from '../../ownership/rules/verdictText';
 import { localResult } from './contents';
 import type { Artifact, Decision, DeliveryPackage, Verification } from './format';
 
@@ -8,7 +9,7 @@ export function deliveryMarkdown(delivery: DeliveryPackage): string {
   const { task, terms, owner, artifacts, verification } = delivery;
   return markdownPage([
     `# ${text(terms.title || task)}`,
-    `**${sentence(localResult(verification))}** · task ${code(task)} by ${text(owner)} · ${count(artifacts.length, 'file')} changed`,
+    `**${capitalized(localResult(verification))}** · task ${code(task)} by ${text(owner)} · ${count(artifacts.length, 'file')} changed`,
     paragraphs(delivery.summary),
     section('Checks', verification.map(checkLine)),
     ...verification
@@ -83,7 +84,7 @@ export function checkLine({ name, command, outcome, exitCode, durationMs, tools,
     note ?? '',
   ];
   const title = command === null || command === name ? code(name) : `${text(name)}, ${code(command)}`;
-  return `**${sentence(outcome.replace('_', ' '))}**: ${title} (${text(facts.filter(Boolean).join(', '))})`;
+  return `**${capitalized(outcome.replace('_', ' '))}**: ${title} (${text(facts.filter(Boolean).join(', '))})`;
 }
 
 export function decisionLine({ choice, evidence, rejected }: Decision): string {
@@ -94,18 +95,8 @@ export function decisionLine({ choice, evidence, rejected }: Decision): string {
   return [text(choice), ...details].join('\n  - ');
 }
 
-const VERDICT_WORDS = {
-  ok: '',
-  suspended: '',
-  shared: 'a shared artifact',
-  foreign: "another task's",
-  outside: 'outside the claim',
-};
-
 function artifactLine({ path, from, change, linesAdded, linesRemoved, verdict, allowed }: Artifact): string {
   const lines = linesAdded === null ? 'binary' : `+${linesAdded} −${linesRemoved ?? 0}`;
-  const warning = verdict === 'ok' ? '' : `, **${VERDICT_WORDS[verdict]}**${allowed ? ' (allowed)' : ''}`;
+  const warning = verdict === 'ok' ? '' : `, **${verdictWords(verdict).label}**${allowed ? ' (allowed)' : ''}`;
   return `${code(path)} ${change}${from ? ` from ${code(from)}` : ''}, ${lines}${warning}`;
 }
-
-const sentence = (words: string) => words.charAt(0).toUpperCase() + words.slice(1);

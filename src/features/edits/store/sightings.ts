@@ -4,6 +4,7 @@ import path from 'node:path';
 import { parseStored, readText, statOf, storedText } from '../../../base/files/files';
 import { ensureStateDir, type Location } from '../../../base/git/location';
 import { activityDir, heartbeatFile } from '../../../core/ledger/store/heartbeats';
+import { VERDICTS } from '../../../core/ownership/rules/verdict';
 import type { Refusal, Sighting } from '../rules/edits';
 
 const MAX_REFUSAL_BYTES = 64 << 10;
@@ -20,7 +21,8 @@ export function appendSightings(location: Location, work: string, entries: reado
 /** The latest refused edits, oldest first. */
 export function readRefusals(location: Location): Refusal[] {
   const file = refusalsFile(location);
-  return [...readLines(`${file}.old`), ...readLines(file)] as Refusal[];
+  const refusals = [...readLines(`${file}.old`), ...readLines(file)] as Refusal[];
+  return refusals.filter(({ verdict }) => VERDICTS.includes(verdict));
 }
 
 export function appendRefusals(location: Location, refusals: readonly Refusal[]): void {

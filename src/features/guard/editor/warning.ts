@@ -3,7 +3,7 @@ import { RemitError } from '../../../base/errors';
 import { count, some } from '../../../base/text/text';
 import { workingClaim } from '../../../core/callers/rules/caller';
 import type { Judgement } from '../../../core/ownership/rules/verdict';
-import { describeJudgement } from '../../../core/ownership/rules/verdictText';
+import { describeJudgement, verdictWords } from '../../../core/ownership/rules/verdictText';
 import { type Buttons, inform, warn } from '../../../hosts/editor/messages';
 import type { Repository } from '../../../hosts/editor/repository';
 import { widenClaim } from '../../claims/amend';
@@ -66,9 +66,10 @@ function messageOf({ caller }: Repository, writes: readonly Write[]): string {
     const sentence = describeJudgement(first.judgement, caller);
     return `${DONE[first.gesture]}, but ${sentence.replace(/^This /, 'this ')}${others}`;
   }
-  const files = writes.map(({ path, judgement: { verdict, holder } }) => {
-    return `${path} (${verdict === 'foreign' ? `belongs to ${holder.owner ?? holder.task ?? ''}` : verdict === 'shared' ? 'shared artifact' : 'outside your paths'})`;
-  });
+  const files = writes.map(
+    ({ path, judgement: { verdict, holder } }) =>
+      `${path} (${verdictWords(verdict, holder.owner ?? holder.task).label})`,
+  );
   return `${DONE[first?.gesture ?? 'save']}, but ${writes.length} files are not this session's to write: ${some(files, 4)}.`;
 }
 

@@ -1,6 +1,7 @@
 import { ago, count, some } from '../../../base/text/text';
 import { describeChange, termChanges } from '../../../core/contracts/rules/terms';
 import type { Claim } from '../../../core/ledger/rules/claim';
+import { verdictWords } from '../../../core/ownership/rules/verdictText';
 import { contractOf } from '../../../core/snapshot';
 import type { Repository } from '../../../hosts/editor/repository';
 import { firstRows, type Row, WARNING } from '../../../hosts/editor/rowView';
@@ -94,7 +95,5 @@ export function refusedCount({ snapshot }: Repository): (claim: Claim) => string
 
 function causeOf({ verdict, holder, command }: Refusal): string {
   if (command !== undefined) return `It would have taken the work of ${holder ?? 'another task'}.`;
-  if (verdict === 'foreign') return `It belongs to ${holder ?? 'another task'}.`;
-  if (verdict === 'shared') return 'It is a shared artifact.';
-  return verdict === 'outside' ? "It is outside the task's exclusive paths." : 'The session was suspended.';
+  return `It ${verdictWords(verdict, holder).phrase}.`;
 }

@@ -1,9 +1,7 @@
 import * as vscode from 'vscode';
-import { oneLine } from '../../../base/text/text';
+import { capitalized, oneLine } from '../../../base/text/text';
 import { workingClaim } from '../../../core/callers/rules/caller';
-import type { Holder } from '../../../core/ownership/rules/ownership';
-import type { Verdict } from '../../../core/ownership/rules/verdict';
-import { describeHolder, describeJudgement } from '../../../core/ownership/rules/verdictText';
+import { describeHolder, describeJudgement, verdictWords } from '../../../core/ownership/rules/verdictText';
 import { noIcons } from '../../../hosts/editor/messages';
 import type { Repository } from '../../../hosts/editor/repository';
 import { onDidChangeSettings } from '../../../hosts/editor/settings';
@@ -135,13 +133,6 @@ async function driftLook(repository: Repository | undefined): Promise<{ claim: s
   };
 }
 
-const WARNINGS: Record<Exclude<Verdict, 'ok'>, (holder: Holder) => string> = {
-  foreign: ({ owner, task }) => `Belongs to ${owner ?? task ?? 'another task'}`,
-  shared: () => 'Shared artifact',
-  outside: () => 'Outside your paths',
-  suspended: () => 'Session suspended',
-};
-
 function ownerLook(workspace: Workspace, document: vscode.TextDocument | undefined): Look | undefined {
   const file = document && workspace.find(document.uri);
   if (!file?.repository.snapshot.inUse) return undefined;
@@ -155,7 +146,7 @@ function ownerLook(workspace: Workspace, document: vscode.TextDocument | undefin
   if (document?.isDirty && verdict !== 'ok' && deservesWarning(repository, judgement)) {
     return {
       icon: 'warning',
-      text: WARNINGS[verdict](holder),
+      text: capitalized(verdictWords(verdict, holder.owner ?? holder.task).label),
       tooltip: describeJudgement(judgement, caller),
       warning: true,
       command,
