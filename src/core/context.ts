@@ -23,7 +23,7 @@ export function contextOf(snapshot: Snapshot, hints: CallerHints): Context {
 
 /** The claim that a command acts on: the session's, or else the only one in this tree. */
 export function claimOf({ snapshot, caller }: Context): Claim {
-  if (caller.supersededBy && caller.supersededBy.task === caller.task) throw takenOver(caller.supersededBy);
+  if (caller.supersededBy) throw takenOver(caller.supersededBy);
   if (caller.claim) return caller.claim;
   if (caller.task !== undefined) {
     const next = snapshot.isDone(caller.task) ? 'It is done.' : `Run "remit claim ${operands([caller.task])}" first.`;

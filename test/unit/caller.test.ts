@@ -58,6 +58,12 @@ describe("a caller's claim", () => {
       undefined,
       { task: 'pay', claim: 'pay-3', supersededBy: 'pay-3' },
     ],
+    [
+      'is not superseded when the caller names another task',
+      { task: 'cart', binding: 'pay-2' },
+      undefined,
+      { task: 'cart', claim: 'cart-1' },
+    ],
     ['is not superseded for whoever took it over', { binding: 'pay-3' }, undefined, { task: 'pay', claim: 'pay-3' }],
   ];
   for (const [name, hints, worktreeClaim, expected] of rows) {

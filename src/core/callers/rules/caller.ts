@@ -18,7 +18,7 @@ export interface Caller {
   task?: string;
   /** The live claim of that task, which may be held from another worktree. */
   claim?: Claim;
-  /** The claim that replaced the one this session is bound to. */
+  /** The claim that replaced the one this session is bound to, unless the session names another task. */
   supersededBy?: Claim;
   integrator: boolean;
   agent?: string;
@@ -34,11 +34,11 @@ interface KnownClaims {
 /** A binding to a claim that has ended counts for nothing: that session is an outsider again. */
 export function resolveCaller(hints: CallerHints, { claims, worktreeClaim, integration }: KnownClaims): Caller {
   const { binding, agent } = hints;
-  const supersededBy =
-    binding === undefined ? undefined : claims.find(({ supersedes }) => supersedes.includes(binding));
-  const bound = supersededBy ?? claims.find(({ id }) => id === binding);
+  const successor = binding === undefined ? undefined : claims.find(({ supersedes }) => supersedes.includes(binding));
+  const bound = successor ?? claims.find(({ id }) => id === binding);
   const task = hints.task ?? bound?.task ?? hints.envTask ?? worktreeClaim?.task;
   const claim = claims.find((candidate) => candidate.task === task);
+  const supersededBy = claim === successor ? successor : undefined;
   const integrator = hints.integrator === true || (claim?.owner === integration.owner && !supersededBy);
   return { task, claim, supersededBy, integrator, agent };
 }
