@@ -12,6 +12,7 @@ const contractWith = (more) => termsOf('cart', 'ann', { acceptance: [UNIT], ...m
 function findingsOf({
   owner = 'ann',
   terms = {},
+  others = ['pay/'],
   records = [],
   state = 'delivered',
   delivered = {},
@@ -36,7 +37,7 @@ function findingsOf({
       delivery,
       target: 'main',
       contract: claim.terms,
-      ownership: ownershipOf([claim, claimOf('pay', 'bob')]),
+      ownership: ownershipOf([claim, claimOf('pay', 'bob', { terms: { exclusivePaths: others } })]),
       integrationOwner: 'ivy',
       written: ['cart/a.js'],
       signable: { work: 'work now', terms: 'terms now' },
@@ -99,6 +100,24 @@ describe('the gate finds', () => {
       ],
       [
         'write_outside_claim',
+        "a contract file inside another's claim is changed",
+        { others: ['.remit/tasks/pay*'], written: ['.remit/tasks/pay.yaml'] },
+        '.remit/tasks/pay.yaml',
+      ],
+      [
+        'write_outside_claim',
+        'the claim has given up a path since the delivery',
+        { terms: { exclusivePaths: ['cart/b.js'] }, delivered: { terms: contractWith() }, contract: contractWith() },
+        'cart/a.js',
+      ],
+      [
+        'write_outside_claim',
+        'a declared shared write is in the tree, and not a proposal',
+        { terms: { requestedSharedWrites: ['package.json'] }, written: ['package.json'] },
+        'package.json',
+      ],
+      [
+        'write_outside_claim',
         'the write was only allowed for the session',
         { written: ['notes.md'], records: [{ type: 'allowed', path: 'notes.md', by: 'ann' }] },
         'notes.md',
@@ -144,6 +163,16 @@ describe('the gate finds', () => {
         { contract: contractWith({ acceptance: [] }), records: [amended('acceptance', 'unit (npm test)')] },
       ],
       ['tool_version_differs', 'it has another version of a tool', { tools: { node: '20' } }, 'node'],
+      [
+        'tool_version_differs',
+        'only the last check ran with its version',
+        checked(
+          result('passed', { tools: { node: '20' } }),
+          result('passed', { tools: { node: '20' } }),
+          result('passed'),
+        ),
+        'node',
+      ],
       ['tool_version_differs', 'it lacks a tool', { tools: {} }, 'node'],
       ['global_check_not_run', 'a global check did not run', { globals: [result('not_run')] }, 'unit'],
     ],
@@ -170,6 +199,8 @@ describe('the gate accepts', () => {
       'a task whose contract is new, and travels in the package',
       { contract: undefined, written: ['.remit/tasks/cart.yaml'] },
     ],
+    ["a change to another task's contract that no claim covers", { written: ['.remit/tasks/pay.yaml'] }],
+    ["the task's own done record, which the integration writes anew", { written: ['.remit/done/cart.md'] }],
     ['an effect whose outcome became known', { records: [effect('unknown'), effect('done')] }],
     ['a package that this clone began to integrate', { records: [integrating('this clone')] }],
     ...['integration_undone', 'delivered', 'finished'].map((type) => [
@@ -194,6 +225,23 @@ describe('the gate accepts', () => {
       const findings = findingsOf(facts);
       assert.deepEqual(findings, []);
       assert.equal(decisionOf(findings), 'accept');
+    });
+  }
+});
+
+// An overruling is bound to the message, so stored ones lapse when it changes.
+describe('a write outside the claim', () => {
+  const rows = [
+    ['package.json', 'is a shared artifact'],
+    ['pay/a.js', 'belongs to pay'],
+    ['search/a.js', 'belongs to search'],
+    ['notes.md', 'is outside the claim'],
+    ['search/a.js', 'is outside the claim', { ownership: ownershipOf([]), claim: claimOf('search', 'sam') }],
+  ];
+  for (const [path, words, facts] of rows) {
+    it(`says that ${path} ${words}`, () => {
+      const { message } = findingsOf({ written: [path], ...facts }).find(({ subject }) => subject === path);
+      assert.equal(message, `The package changes ${path}, which ${words}.`);
     });
   }
 });

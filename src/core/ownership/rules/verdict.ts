@@ -60,7 +60,7 @@ export function judge(path: string, caller: Caller, tree: VerdictFacts): Judgeme
 }
 
 /** The verdict on what a claim has already written: its state and any barrier do not matter. */
-export function judgeWritten(path: string, caller: Caller, tree: VerdictFacts): Judgement {
+export function judgeWritten(path: string, caller: Caller, tree: Omit<VerdictFacts, 'isIgnored'>): Judgement {
   const claim = caller.claim && { ...caller.claim, state: 'active' as const };
   const { ownership, worktree, worktreeClaim } = tree;
   return judge(path, { ...caller, claim }, { ownership, worktree, worktreeClaim, isIgnored: () => false });

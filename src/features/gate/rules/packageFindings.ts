@@ -5,6 +5,8 @@ import type { Terms } from '../../../core/contracts/rules/types';
 import { type Claim, recordsOf, reservationOf } from '../../../core/ledger/rules/claim';
 import type { EventOf, TermChange } from '../../../core/ledger/rules/events';
 import type { Ownership } from '../../../core/ownership/rules/ownership';
+import { judgeWritten } from '../../../core/ownership/rules/verdict';
+import { verdictWords } from '../../../core/ownership/rules/verdictText';
 import { checksOf, historyOf } from '../../../core/packages/rules/contents';
 import type { DeliveryPackage, Verification } from '../../../core/packages/rules/format';
 import { type Finding, finding } from './findings';
@@ -93,24 +95,18 @@ function* claimFindings({ claim, delivery, target, missingDependencies, clone }:
 /** The package's own verdicts are not believed: each path is judged again, under the target's rules. */
 function* writeFindings({ claim, delivery, ownership, written, integrationOwner }: PackageFacts): Generator<Finding> {
   const giveBack = `Return it with "remit return ${operands([claim.task], '--reason TEXT')}"`;
+  const caller = { task: claim.task, claim, integrator: claim.owner === integrationOwner };
   for (const path of written) {
-    const isShared = ownership.isShared(path);
-    const inside = isShared
-      ? claim.owner === integrationOwner
-      : ownership.covers(delivery.terms.exclusivePaths, path) || ownership.isContractFile(path);
-    if (inside) continue;
-    const { task } = ownership.holderOf(path);
-    const whose = isShared
-      ? 'is a shared artifact'
-      : task && task !== claim.task
-        ? `belongs to ${task}`
-        : 'is outside the claim';
+    const { verdict, holder } = judgeWritten(path, caller, { ownership, worktree: claim.worktree });
+    if (verdict === 'ok') continue;
+    // The task's own contract on the target may cover more than its claim does.
+    const { phrase } = verdictWords(holder.task === claim.task ? 'outside' : verdict, holder.task);
     const allowance = recordsOf(claim, 'allowed').findLast((record) => record.path === path);
     yield finding(
       'write_outside_claim',
       path,
-      `The package changes ${path}, which ${whose}.${allowance ? ` ${allowance.by} allowed that for the session.` : ''}`,
-      `${giveBack}, so that the owner ${isShared ? 'proposes the change' : 'undoes the change or amends the claim'}; or overrule this.`,
+      `The package changes ${path}, which ${phrase}.${allowance ? ` ${allowance.by} allowed that for the session.` : ''}`,
+      `${giveBack}, so that the owner ${verdict === 'shared' ? 'proposes the change' : 'undoes the change or amends the claim'}; or overrule this.`,
     );
   }
   for (const path of new Set(delivery.sharedWrites.map((write) => write.path))) {
@@ -227,8 +223,8 @@ function* termFindings({ claim, delivery, contract, target, signable }: PackageF
 }
 
 export function toolFindings({ verification, task }: DeliveryPackage, here: Record<string, string>): Finding[] {
-  const used = new Map(verification.flatMap(({ tools }) => Object.entries(tools)));
-  return [...used]
+  const used = verification.flatMap(({ tools }) => Object.entries(tools));
+  return [...new Map(used.map((entry) => [JSON.stringify(entry), entry])).values()]
     .filter(([tool, version]) => here[tool] !== version)
     .map(([tool, version]) =>
       finding(
