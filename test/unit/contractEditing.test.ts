@@ -2,11 +2,43 @@ import assert from 'node:assert/strict';
 import fc from 'fast-check';
 import { editContract, integrationText, newContractText } from '../../src/core/contracts/rules/edit';
 import { parseContracts, parseIntegration } from '../../src/core/contracts/rules/parse';
-import { NO_INTEGRATION } from '../../src/core/contracts/rules/types';
+import { termChanges } from '../../src/core/contracts/rules/terms';
+import { NO_INTEGRATION, NO_TERMS } from '../../src/core/contracts/rules/types';
+import { terms as storedTerms } from '../../src/core/ledger/rules/fields';
 
 const options = { root: '/shop' };
 const edit = (text, change, file = 'a.yaml') =>
   Buffer.from(editContract(file, Buffer.from(text), 'a', change)).toString();
+
+describe('every field of a contract', () => {
+  const full = {
+    id: 'a',
+    title: 'All of it',
+    owner: 'ann',
+    exclusivePaths: ['src/'],
+    acceptance: [{ kind: 'run', command: 'make' }],
+    stopConditions: ['input-drift'],
+    inputs: [{ path: 'spec.md', sha256: 'a'.repeat(64) }],
+    inputNotes: ['talk'],
+    requestedSharedWrites: ['a.md'],
+    sharedArtifacts: [{ path: 'a.md' }, { path: 'b.lock', regenerate: 'make lock' }],
+    dependsOn: ['b'],
+    resources: ['db'],
+    readOnly: true,
+  };
+
+  it('is written, read and stored', () => {
+    const [{ terms }] = parseContracts('a.yaml', Buffer.from(newContractText(full)), options).contracts;
+    assert.deepEqual(storedTerms.parse(terms), full);
+  });
+
+  it('counts in an amendment, except the id', () => {
+    const unnoticed = Object.keys(full).filter(
+      (key) => termChanges(full, { ...full, [key]: NO_TERMS[key] }).length === 0,
+    );
+    assert.deepEqual(unnoticed, ['id']);
+  });
+});
 
 describe('writing contracts', () => {
   it('writes a tidy contract', () => {

@@ -1,16 +1,16 @@
 import { Document, isScalar, isSeq } from 'yaml';
 import { RemitError } from '../../../base/errors';
-import { acceptanceItem, addItems, setOwner } from './fieldEdits';
+import { acceptanceItem, addItems, artifactItem, setOwner } from './fieldEdits';
 import { isSentence } from './items';
 import { type PlacedContract, readContracts } from './readContracts';
 import { quoted } from './suggest';
 import { encode } from '../../../base/text/encoding';
 import { readSource, type Source, toProblems } from './syntax/source';
 import { applySplices, type Splice } from './syntax/splice';
-import { type Acceptance, type Integration, NO_INTEGRATION, type Terms } from './types';
+import { type Acceptance, type ContractField, type Integration, NO_INTEGRATION, type Terms } from './types';
 
 export type NewContract = Pick<Terms, 'id' | 'owner' | 'exclusivePaths' | 'acceptance' | 'stopConditions'> &
-  Partial<Pick<Terms, 'title' | 'readOnly' | 'dependsOn' | 'inputs' | 'requestedSharedWrites' | 'resources'>>;
+  Partial<Terms>;
 
 export interface ContractChange {
   owner?: string;
@@ -29,11 +29,15 @@ export function newContractText(fields: NewContract): string {
     dependsOn: fields.dependsOn,
     exclusivePaths: fields.exclusivePaths,
     resources: fields.resources,
-    inputSnapshot: fields.inputs?.map((input) => (input.sha256 || isSentence(input.path) ? input : input.path)),
+    inputSnapshot: [
+      ...(fields.inputs ?? []).map((input) => (input.sha256 || isSentence(input.path) ? input : input.path)),
+      ...(fields.inputNotes ?? []).map((note) => ({ note })),
+    ],
     requestedSharedWrites: fields.requestedSharedWrites,
+    sharedArtifacts: fields.sharedArtifacts?.map(artifactItem),
     acceptance: fields.acceptance.map(acceptanceItem),
     stopConditions: fields.stopConditions,
-  });
+  } satisfies Record<ContractField, unknown>);
 }
 
 export function integrationText(integration: Partial<Integration>): string {
@@ -42,7 +46,7 @@ export function integrationText(integration: Partial<Integration>): string {
   return yamlText({
     owner: integration.owner,
     target: integration.target,
-    sharedArtifacts: integration.sharedArtifacts?.map((artifact) => (artifact.regenerate ? artifact : artifact.path)),
+    sharedArtifacts: integration.sharedArtifacts?.map(artifactItem),
     setup: integration.setup,
     checks: integration.checks,
     globalChecks: integration.globalChecks,

@@ -2,7 +2,7 @@ import type { PlacedContract } from './readContracts';
 import { findEntry } from './reader';
 import type { Source } from './syntax/source';
 import { appendEntry, appendItems, type ListItem, setValue, type Splice } from './syntax/splice';
-import type { Acceptance } from './types';
+import type { Acceptance, SharedArtifact } from './types';
 
 type ListField =
   'exclusivePaths' | 'acceptance' | 'stopConditions' | 'requestedSharedWrites' | 'sharedArtifacts' | 'dependsOn';
@@ -30,7 +30,7 @@ export function setOwner(source: Source, draft: PlacedContract, owner: string): 
 function presentItems({ terms }: PlacedContract, field: ListField): ListItem[] {
   if (field === 'acceptance') return terms.acceptance.map(acceptanceItem);
   if (field !== 'sharedArtifacts') return terms[field];
-  return terms.sharedArtifacts.map(({ path, regenerate }) => (regenerate ? { path, regenerate } : path));
+  return terms.sharedArtifacts.map(artifactItem);
 }
 
 /** Spells a new key as the contract spells its others. */
@@ -42,6 +42,9 @@ function spell({ node }: PlacedContract, field: string): string {
     ? key.replace(/\b[a-z]/g, (letter) => letter.toUpperCase())
     : key;
 }
+
+export const artifactItem = ({ path, regenerate }: SharedArtifact): ListItem =>
+  regenerate ? { path, regenerate } : path;
 
 export function acceptanceItem(item: Acceptance): ListItem {
   if (item.kind === 'check') return item.name;

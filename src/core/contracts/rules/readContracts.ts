@@ -138,7 +138,7 @@ function toTerms(fields: z.infer<typeof contractSchema>, file: string): Terms {
     dependsOn: distinct(fields.dependsOn?.map(singleSpaced)),
     resources: distinct(fields.resources),
     readOnly: fields.readOnly ?? false,
-  };
+  } satisfies Record<keyof Terms, unknown>;
 }
 
 export function singleSpaced(text = ''): string {

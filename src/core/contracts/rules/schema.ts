@@ -1,5 +1,5 @@
 import * as z from 'zod/mini';
-import { DEFAULT_LEASE_MINUTES, NO_INTEGRATION } from './types';
+import { type ContractField, DEFAULT_LEASE_MINUTES, NO_INTEGRATION } from './types';
 
 export type Schema = z.core.$ZodType;
 
@@ -70,7 +70,7 @@ export const contractSchema = z.object({
   dependsOn: field(z.array(text('task')), 'Tasks that must be done before this one is claimed.'),
   resources: field(z.array(text('name')), 'Exclusive things that are not files, such as "db:test".'),
   readOnly: field(z.boolean(), 'True for an audit or a review, which needs no exclusive paths.'),
-});
+} satisfies Record<ContractField | 'kind', Schema>);
 
 export const integrationSchema = z.object({
   owner: field(text(), 'The integrator: the one who writes shared artifacts and runs the gate.'),

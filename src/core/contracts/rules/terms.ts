@@ -1,12 +1,12 @@
 import type { TermChange } from '../../ledger/rules/events';
-import type { Acceptance, Terms } from './types';
+import type { Acceptance, ContractField, Terms } from './types';
 
 /** How two versions of a contract differ, field by field. The order of a list does not count. */
 export function termChanges(before: Terms, after: Terms): TermChange[] {
-  const earlier = spelledOut(before);
+  const earlier: Record<string, Spelled> = spelledOut(before);
   return Object.entries(spelledOut(after))
-    .map(([field, values]) => {
-      const old = earlier[field] ?? [];
+    .map(([field, { values }]) => {
+      const old = earlier[field]?.values ?? [];
       return {
         field,
         added: values.filter((value) => !old.includes(value)),
@@ -26,23 +26,39 @@ export function describeAcceptance(item: Acceptance): string {
   return item.command === undefined ? item.name : `${item.name} (${item.command})`;
 }
 
-function spelledOut(terms: Terms): Record<string, string[]> {
+/** Every list of patterns in the terms. */
+export const patternLists = (terms: Terms): string[][] =>
+  Object.values(spelledOut(terms)).map(({ patterns }) => patterns);
+
+interface Spelled {
+  /** What an amendment compares and shows. */
+  values: string[];
+  patterns: string[];
+}
+
+function spelledOut(terms: Terms): Record<Exclude<ContractField, 'id'>, Spelled> {
+  const words = (values: string[]) => ({ values, patterns: [] });
+  const paths = (patterns: string[], values = patterns) => ({ values, patterns });
+  const pathOf = ({ path }: { path: string }) => path;
+  const noted = (path: string, note?: string) => (note ? `${path} (${note})` : path);
+  const { inputs, sharedArtifacts } = terms;
   return {
-    title: [terms.title].filter(Boolean),
-    owner: [terms.owner],
-    exclusivePaths: terms.exclusivePaths,
-    acceptance: terms.acceptance.map(describeAcceptance),
-    stopConditions: terms.stopConditions,
-    inputSnapshot: [
-      ...terms.inputs.map(({ path, sha256 }) => (sha256 ? `${path} (${sha256})` : path)),
+    title: words([terms.title].filter(Boolean)),
+    owner: words([terms.owner]),
+    exclusivePaths: paths(terms.exclusivePaths),
+    acceptance: words(terms.acceptance.map(describeAcceptance)),
+    stopConditions: words(terms.stopConditions),
+    inputSnapshot: paths(inputs.map(pathOf), [
+      ...inputs.map(({ path, sha256 }) => noted(path, sha256)),
       ...terms.inputNotes,
-    ],
-    requestedSharedWrites: terms.requestedSharedWrites,
-    sharedArtifacts: terms.sharedArtifacts.map(({ path, regenerate }) =>
-      regenerate ? `${path} (${regenerate})` : path,
+    ]),
+    requestedSharedWrites: paths(terms.requestedSharedWrites),
+    sharedArtifacts: paths(
+      sharedArtifacts.map(pathOf),
+      sharedArtifacts.map(({ path, regenerate }) => noted(path, regenerate)),
     ),
-    dependsOn: terms.dependsOn,
-    resources: terms.resources,
-    readOnly: [String(terms.readOnly)],
+    dependsOn: words(terms.dependsOn),
+    resources: words(terms.resources),
+    readOnly: words([String(terms.readOnly)]),
   };
 }

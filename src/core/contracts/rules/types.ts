@@ -39,6 +39,9 @@ export interface Terms {
   readOnly: boolean;
 }
 
+/** The terms by their keys in a contract's file. Each table of them is typed by this, so none can lack a new one. */
+export type ContractField = Exclude<keyof Terms, 'inputs' | 'inputNotes'> | 'inputSnapshot';
+
 export const NO_TERMS: Terms = {
   id: '',
   title: '',

@@ -10,6 +10,7 @@ export const texts = z.array(z.string());
 /** The folder name of a delivery package. */
 export const packageId = z.string().regex(/^\d{8}-\d{6}-[0-9a-f]{8}$/);
 
+/** A new field needs a default here, since stored claims lack it. */
 export const terms = z.object({
   id: z.string(),
   title: z.string(),
@@ -30,7 +31,7 @@ export const terms = z.object({
   dependsOn: texts,
   resources: texts,
   readOnly: z.boolean(),
-}) satisfies z.ZodType<Terms>;
+} satisfies Record<keyof Terms, z.ZodType>) satisfies z.ZodType<Terms>;
 
 /** Files with their hashes; null where the file is absent. */
 export const fileHashes = z.array(z.object({ path: z.string(), sha256: hash.nullable() }));

@@ -1,6 +1,7 @@
 // The format of one push: the file `events.json` in a commit of the shared ledger.
 import * as z from 'zod';
 import { patternListProblem, patternProblem } from '../../../base/paths/patterns';
+import { patternLists } from '../../contracts/rules/terms';
 import { type TeamEvent, teamEvent } from '../../ledger/rules/events';
 
 export const LEDGER_REF = 'refs/remit/ledger';
@@ -53,11 +54,6 @@ function meaningProblem(event: TeamEvent): string | undefined {
     if (leaseMinutes > LONGEST_LEASE_MINUTES) return `a lease of ${leaseMinutes} minutes is too long`;
   }
   if (!('terms' in fields)) return undefined;
-  const { exclusivePaths, requestedSharedWrites, sharedArtifacts, inputs } = fields.terms;
-  const lists = [
-    exclusivePaths,
-    requestedSharedWrites,
-    ...[sharedArtifacts, inputs].map((list) => list.map(({ path }) => path)),
-  ];
+  const lists = patternLists(fields.terms);
   return lists.map((list) => patternListProblem(list) ?? list.map(patternProblem).find(Boolean)).find(Boolean);
 }
