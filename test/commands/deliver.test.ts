@@ -1,14 +1,29 @@
 import assert from 'node:assert/strict';
 import path from 'node:path';
+import { isAlive } from '../../src/base/files/files';
+import { linuxProcess } from '../../src/base/processes/liveness';
 import { openContext } from '../../src/core/context';
 import { noteEdits } from '../../src/features/edits/note';
-import { bookshop, bookshopFolder, contract, folderAt, tempDir } from '../support/repos';
+import { heldCommand } from '../support/holds';
+import { bookshop, bookshopFolder, contract, folderAt, tempDir, until } from '../support/repos';
 
 const changes = ({ artifacts }) => artifacts.map(({ change, path }) => `${change} ${path}`);
 const withTask = (fields, files = {}) =>
   bookshop({ '.remit/tasks/a.json': contract({ exclusivePaths: ['lib/'], ...fields }), 'lib/a.js': '1\n', ...files });
 
 describe('remit deliver', () => {
+  it('leaves no check running when it is killed, nor what the check left in the background', async function () {
+    if (process.platform === 'win32') this.skip();
+    const commands = [heldCommand(), heldCommand()];
+    const [orphan, check] = commands.map(({ words }) => words.map((word) => `"${word}"`).join(' '));
+    const repo = withTask({ acceptance: [{ run: `(${orphan} &); ${check}` }] });
+    repo.remit('claim a');
+    const { child } = repo.start('deliver');
+    const started = await Promise.all(commands.map((command) => command.started()));
+    child.kill('SIGKILL');
+    await until(() => started.every(({ pid }) => !isAlive(pid) || linuxProcess(pid)?.ended));
+  });
+
   it("packages the task's edits and none of another's, with a patch that reproduces the tree", () => {
     const repo = bookshop().write({ 'src/cart/avoided.js': 'x', 'scratch.txt': 'x' });
     repo.remit('claim cart-model --dirty avoid');

@@ -1,6 +1,5 @@
 import { once } from 'node:events';
 import os from 'node:os';
-import path from 'node:path';
 import { isatty } from 'node:tty';
 import spawn from 'cross-spawn';
 import { errorCode, RemitError } from '../errors';
@@ -47,29 +46,5 @@ export async function runForeground(
     throw new RemitError('input', 'command_not_started', `Could not start "${file}". ${next}`);
   } finally {
     for (const signal of PASSED_ON) process.off(signal, passOn);
-  }
-}
-
-/** Should this process be killed while `run` lasts, the command that it reports is ended before the hold is freed. */
-export async function withWatchdog<T>(
-  held: { keepFor(pid: number): void },
-  run: (onSpawn: (pid: number) => void) => Promise<T>,
-): Promise<T> {
-  let dismiss: (() => void) | undefined;
-  try {
-    return await run((pid) => {
-      const watchdog = spawn(process.execPath, [path.join(__dirname, 'watchdog.js'), String(pid)], {
-        env: { ...process.env, ELECTRON_RUN_AS_NODE: '1', NODE_OPTIONS: undefined },
-        stdio: ['pipe', 'ignore', 'ignore'],
-        detached: true,
-        windowsHide: true,
-      });
-      // Without a watchdog, the hold still lasts as long as the command.
-      watchdog.on('error', () => undefined);
-      dismiss = () => watchdog.kill('SIGKILL');
-      for (const keeper of [pid, watchdog.pid]) if (keeper !== undefined) held.keepFor(keeper);
-    });
-  } finally {
-    dismiss?.();
   }
 }

@@ -25,6 +25,17 @@ export function signalTree(root: number, signal: NodeJS.Signals): number[] {
   return [...tree];
 }
 
+/** Kills a child that was started in a group of its own, with all that is in the group. */
+export function killTree({ pid }: { pid?: number }): void {
+  if (pid === undefined) return;
+  try {
+    if (process.platform === 'win32') signalTree(pid, 'SIGKILL');
+    else process.kill(-pid, 'SIGKILL');
+  } catch {
+    // The group has already ended.
+  }
+}
+
 const GRACE_MS = 3000;
 
 /** Gives processes that were asked to end the time to clean up, and then kills those that are left. */

@@ -1,14 +1,16 @@
-import { type ChildProcess, spawn } from 'node:child_process';
+import { spawn } from 'node:child_process';
 import { StringDecoder } from 'node:string_decoder';
 import { type Location, requireTrust } from '../git/location';
 import { childEnvironment } from '../git/run';
+import { killTree } from './processTree';
+import { type OnSpawn, withWatchdog } from './withWatchdog';
 
 export interface RunOptions {
   timeoutMs: number;
   signal?: AbortSignal;
   onOutput?: (text: string) => void;
   env?: Record<string, string>;
-  onSpawn?: (pid: number) => void;
+  onSpawn?: OnSpawn;
 }
 
 export interface RunResult {
@@ -27,22 +29,33 @@ const MOST_SHOWN = 8 << 20;
 const DRAIN_MS = 1000;
 
 /** Runs a shell command at the worktree's root, with no input. However it ends, its whole process tree ends too. */
-export function runCommand(
+export function runCommand(location: Location, command: string, options: RunOptions): Promise<RunResult> {
+  requireTrust(location);
+  return withWatchdog(options.onSpawn, (onSpawn) => runShell(location, command, { ...options, onSpawn }));
+}
+
+function runShell(
   location: Location,
   command: string,
   { timeoutMs, signal, onOutput, env, onSpawn }: RunOptions,
 ): Promise<RunResult> {
-  requireTrust(location);
   const started = performance.now();
   return new Promise((resolve, reject) => {
-    const child = startShell(command, { cwd: location.root, env: { ...childEnvironment(), ...env } });
+    const child = spawn(command, {
+      cwd: location.root,
+      env: { ...childEnvironment(), ...env },
+      shell: true,
+      stdio: ['ignore', 'pipe', 'pipe'],
+      detached: process.platform !== 'win32',
+      windowsHide: true,
+    });
     if (child.pid !== undefined) onSpawn?.(child.pid);
     let shown = 0;
     let tail = '';
     let cut = false;
     for (const stream of [child.stdout, child.stderr]) {
       const decoder = new StringDecoder();
-      stream?.on('data', (chunk: Buffer) => {
+      stream.on('data', (chunk: Buffer) => {
         const text = decoder.write(chunk);
         cut ||= tail.length + text.length > TAIL_LENGTH;
         tail = (tail + text).slice(-TAIL_LENGTH);
@@ -76,33 +89,4 @@ export function runCommand(
       resolve({ exitCode, ending, durationMs: Math.round(performance.now() - started), tail: lines });
     });
   });
-}
-
-/** Descriptor 3 closes when Remit dies, however it was killed. A watcher in the command's group then ends the group. */
-const WATCHED = '({ read _ <&3; kill -s KILL 0; } >/dev/null 2>&1 &); exec /bin/sh -c "$0" 3<&-';
-
-function startShell(command: string, options: { cwd: string; env: NodeJS.ProcessEnv }): ChildProcess {
-  return process.platform === 'win32'
-    ? spawn(command, { ...options, shell: true, stdio: ['ignore', 'pipe', 'pipe'], windowsHide: true })
-    : spawn('/bin/sh', ['-c', WATCHED, command], {
-        ...options,
-        stdio: ['ignore', 'pipe', 'pipe', 'pipe'],
-        detached: true,
-      });
-}
-
-export function killTree({ pid }: ChildProcess): void {
-  if (pid === undefined) return;
-  if (process.platform === 'win32') {
-    spawn('taskkill', ['/pid', String(pid), '/t', '/f'], { stdio: 'ignore', windowsHide: true }).on(
-      'error',
-      () => undefined,
-    );
-    return;
-  }
-  try {
-    process.kill(-pid, 'SIGKILL');
-  } catch {
-    // The group has already ended.
-  }
 }

@@ -1,5 +1,8 @@
-// A process of its own, started beside a held command. Its input closes when the holder dies, however it was killed.
-// It then ends the command's tree, and the hold lasts until it has done so.
-import { seeOut, signalTree } from './processTree';
+// A process of its own, started beside a command. Its input closes when Remit dies, however it was killed. It then ends
+// the command's tree, and whatever is left in its group.
+import { killTree, seeOut, signalTree } from './processTree';
 
-process.stdin.resume().on('close', () => void seeOut(signalTree(Number(process.argv[2]), 'SIGTERM')));
+const pid = Number(process.argv[2]);
+process.stdin.resume().on('close', () => {
+  void seeOut(signalTree(pid, 'SIGTERM')).then(() => process.platform === 'win32' || killTree({ pid }));
+});

@@ -1,7 +1,8 @@
 import { isRemitError, RemitError } from '../../base/errors';
 import { ensureWorktreeId, requireTrust } from '../../base/git/location';
-import { type Program, runForeground, withWatchdog } from '../../base/processes/foreground';
+import { type Program, runForeground } from '../../base/processes/foreground';
 import { runCommand, type RunResult } from '../../base/processes/run';
+import { withWatchdog } from '../../base/processes/withWatchdog';
 import { maskSecrets } from '../../base/text/secrets';
 import { oneLine, some } from '../../base/text/text';
 import { type Context, personName } from '../../core/context';
@@ -25,7 +26,7 @@ export interface ExclusiveOptions extends WaitOptions {
 /** Runs a program on this terminal while the tree is closed or the resources are held, and gives its exit code. */
 export function runExclusive(context: Context, program: Program, options: ExclusiveOptions): Promise<number> {
   return exclusively(context, program.words.join(' '), options, (held) =>
-    withWatchdog(held, (onSpawn) => runForeground(program, held.env, onSpawn)),
+    withWatchdog(held.keepFor, (onSpawn) => runForeground(program, held.env, onSpawn)),
   );
 }
 
@@ -40,7 +41,7 @@ export async function runCheckExclusive(context: Context, name: string, options:
   }
   const limits = { timeoutMs: integration.checkTimeoutMinutes * 60_000, signal: options.signal };
   const result = await exclusively(context, command, options, (held) =>
-    withWatchdog(held, (onSpawn) => runCommand(location, command, { ...limits, env: held.env, onSpawn })),
+    runCommand(location, command, { ...limits, env: held.env, onSpawn: held.keepFor }),
   );
   return { ...result, tail: maskSecrets(result.tail, process.env) };
 }

@@ -33,7 +33,7 @@ export interface OwnHold {
   /** Give this to a command, so that it and its children count as the holder. */
   env: Record<string, string>;
   /** Keeps the hold for as long as this process lives too, should the holder be killed. */
-  keepFor(pid: number): void;
+  keepFor: (pid: number) => void;
 }
 
 interface StoredHold extends Hold {

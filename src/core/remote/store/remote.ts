@@ -6,7 +6,7 @@ import { gitSetting } from '../../../base/git/config';
 import { type Location, requireTrust } from '../../../base/git/location';
 import { childEnvironment } from '../../../base/git/run';
 import { hasCommit, storeEnvironment } from '../../../base/git/sideStore';
-import { killTree } from '../../../base/processes/run';
+import { killTree } from '../../../base/processes/processTree';
 import { LEDGER_REF } from '../rules/batch';
 import { silent, transportFailure } from '../rules/failures';
 
