@@ -11,7 +11,7 @@ import { readBarrier } from './holds/store/holds';
 import type { Claim } from './ledger/rules/claim';
 import { EMPTY_LEDGER, type LedgerState } from './ledger/rules/state';
 import { readLedger } from './ledger/store/read';
-import { Codeowners, CODEOWNERS_FILES } from './ownership/rules/codeowners';
+import { Codeowners, CODEOWNERS_FILES, MAX_CODEOWNERS_BYTES } from './ownership/rules/codeowners';
 import { allSharedArtifacts, Ownership } from './ownership/rules/ownership';
 import type { VerdictFacts } from './ownership/rules/verdict';
 
@@ -114,11 +114,11 @@ function doneRecordsByBranch(location: Location): (branch: string | undefined) =
 /** The file is parsed when it is first asked. */
 function codeownersAt({ root }: Location): { version: string; ownersOf: (file: string) => readonly string[] } {
   const file = CODEOWNERS_FILES.map((name) => path.join(root, name)).find((candidate) => statOf(candidate)?.isFile());
+  const isIgnored = file === undefined || (statOf(file)?.size ?? 0) > MAX_CODEOWNERS_BYTES;
   let codeowners: Codeowners | undefined;
   return {
     version: file === undefined ? '' : `${file} ${statOf(file)?.ctimeMs ?? ''}`,
-    ownersOf: (name) =>
-      file === undefined ? [] : (codeowners ??= new Codeowners(readText(file) ?? '')).ownersOf(name),
+    ownersOf: (name) => (isIgnored ? [] : (codeowners ??= new Codeowners(readText(file) ?? '')).ownersOf(name)),
   };
 }
 

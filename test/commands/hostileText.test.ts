@@ -124,6 +124,24 @@ describe('a suggested command', () => {
   }
 });
 
+describe('a large CODEOWNERS file', () => {
+  const ownerIn = (repo) =>
+    repo.remit('who d5/a.x5 --json', { env: { NODE_OPTIONS: '--max-old-space-size=128' } }).json[0].owner;
+
+  it('is read in a heap of 128 MB', () => {
+    for (const rule of [(n) => `/d${n}/*.x${n} @o${n}`, (n) => `*x${n} @o${n}`]) {
+      const CODEOWNERS = Array.from({ length: 110_000 }, (_, n) => rule(n)).join('\n');
+      assert.equal(ownerIn(repository().write({ CODEOWNERS })), '@o5');
+    }
+  });
+
+  it('is not read when it is past the limit', () => {
+    const repo = repository().write({ CODEOWNERS: '* @all\n' });
+    fs.truncateSync(repo.path('CODEOWNERS'), 600 << 20);
+    assert.equal(ownerIn(repo), null);
+  });
+});
+
 describe('contracts past the limits', () => {
   it('are refused one by one in a heap of 128 MB, and the others still load', () => {
     const laughs = Array.from({ length: 30 }, (_, n) => `k${n + 1}: &k${n + 1} [*k${n}, *k${n}, *k${n}]`);

@@ -55,6 +55,20 @@ describe('Codeowners', () => {
     assert.match(file.problems[0].message, /over 3 MB/);
   });
 
+  it('answers the same when the file is long', () => {
+    const pattern = fc.string({ unit: fc.constantFrom(...'ab./*?\\', '**', 'e\u0301'), minLength: 1, maxLength: 7 });
+    const name = fc.string({ unit: fc.constantFrom(...'ab.*é'), minLength: 1, maxLength: 3 });
+    const file = fc.array(name, { minLength: 1, maxLength: 3 }).map((names) => names.join('/'));
+    fc.assert(
+      fc.property(fc.array(pattern, { size: 'medium' }), fc.array(file, { minLength: 20 }), (patterns, files) => {
+        const text = patterns.map((rule, index) => `${rule} @o${index}\n`).join('');
+        const [short, long] = [new Codeowners(text), new Codeowners(text + '#'.repeat(300_000))];
+        for (const path of files) assert.deepEqual(long.ownersOf(path), short.ownersOf(path), path);
+      }),
+      { seed: 1, numRuns: 100 },
+    );
+  });
+
   it('lets no line spoil the next', () => {
     const line = fc.string({ unit: fc.constantFrom(...'a/*?\\ #![]@.\t\r😀', '**', ' @a'), maxLength: 30 });
     fc.assert(

@@ -10,40 +10,53 @@ import {
   toSegment,
 } from '../../../base/paths/steps';
 import { SegmentTrie } from '../../../base/paths/trie';
+import { WordIndex } from '../../../base/paths/wordIndex';
 
 /** Where GitHub looks, in its order. Only the first that exists counts. */
 export const CODEOWNERS_FILES = ['.github/CODEOWNERS', 'CODEOWNERS', 'docs/CODEOWNERS'] as const;
+/** GitHub ignores a larger file. */
+export const MAX_CODEOWNERS_BYTES = 3 * 1024 * 1024;
 
 /** A CODEOWNERS file, read by GitHub's rules: the last rule that matches wins, and a bad line is skipped. */
 export class Codeowners {
-  readonly problems: readonly { line: number; message: string }[];
-  private readonly owners: (readonly string[])[] = [];
-  private readonly trie: SegmentTrie;
+  /** The first few. */
+  readonly problems: { line: number; message: string }[] = [];
+  private readonly rules: string[] = [];
+  private readonly owners = new Map<number, readonly string[]>();
+  private readonly index: SegmentTrie | WordIndex;
 
   constructor(text: string) {
-    const isTooLarge = text.length > MAX_FILE_LENGTH;
-    const problems = isTooLarge ? [{ line: 1, message: TOO_LARGE }] : [];
-    const globs = [];
+    const isTooLarge = text.length > MAX_CODEOWNERS_BYTES;
+    if (isTooLarge) this.problems.push({ line: 1, message: TOO_LARGE });
+    const patterns = [];
     for (const [index, line] of (isTooLarge ? [] : text.split(/\r\n|\r|\n/)).entries()) {
       const [pattern, ...owners] = words(line);
       if (pattern === undefined) continue;
       const message = ruleProblem(pattern, owners);
-      if (message) problems.push({ line: index + 1, message });
-      else globs.push({ steps: parsePattern(pattern), id: this.owners.push(owners) - 1 });
+      if (message === undefined) {
+        patterns.push(comparable(pattern, CASE_SENSITIVE));
+        this.rules.push(line);
+      } else if (this.problems.length < MOST_PROBLEMS) this.problems.push({ line: index + 1, message });
     }
-    this.problems = problems;
-    this.trie = new SegmentTrie(globs);
+    this.index =
+      text.length > MAX_TRIE_LENGTH
+        ? new WordIndex(patterns, parsePattern)
+        : new SegmentTrie(patterns.map((pattern, id) => ({ steps: parsePattern(pattern), id })));
   }
 
   /** Empty where no rule matches, or where the last that does names nobody. */
   ownersOf(path: string): readonly string[] {
     let last = -1;
-    for (const id of this.trie.match(comparable(path, CASE_SENSITIVE))) last = Math.max(last, id);
-    return last < 0 ? [] : (this.owners[last] ?? []);
+    for (const id of this.index.match(comparable(path, CASE_SENSITIVE))) last = Math.max(last, id);
+    const owners = this.owners.get(last) ?? words(this.rules[last] ?? '').slice(1);
+    this.owners.set(last, owners);
+    return owners;
   }
 }
 
-const MAX_FILE_LENGTH = 3 * 1024 * 1024;
+/** A trie answers fastest, but can take 200 times the memory of its text. */
+const MAX_TRIE_LENGTH = 256 * 1024;
+const MOST_PROBLEMS = 100;
 const TOO_LARGE = 'GitHub ignores a CODEOWNERS file over 3 MB, and so does Remit. Merge rules with wildcards.';
 /** GitHub compares case on every platform. */
 const CASE_SENSITIVE = { ignoreCase: false };
@@ -72,7 +85,7 @@ function ruleProblem(pattern: string, owners: string[]): string | undefined {
 }
 
 function parsePattern(pattern: string): Sequence<Segment> {
-  const names = comparable(pattern, CASE_SENSITIVE).split('/').filter(Boolean);
+  const names = pattern.split('/').filter(Boolean);
   // GitHub matches nothing with a lone slash, and no path is without a name.
   if (names.length === 0) return [];
   const isAnchored = pattern.startsWith('/') || names.length > 1;
