@@ -23,6 +23,11 @@ export function combineContracts(
       problems.push({ file, line, severity: 'error', ...describeClash(contract, first) });
       continue;
     }
+    // Every hook call comes through here, so a contract is copied only when it changes.
+    if (!terms.acceptance.some(({ kind }) => kind === 'check')) {
+      kept.set(name, contract);
+      continue;
+    }
     const acceptance = terms.acceptance.map((item) => withCommand(item, integration));
     for (const item of acceptance) {
       if (item.kind !== 'check' || item.command !== undefined) continue;

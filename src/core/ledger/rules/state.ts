@@ -14,7 +14,7 @@ export interface LedgerState extends Totals {
 
 export const EMPTY_LEDGER: LedgerState = { seq: 0, ...NO_TOTALS };
 
-export function applyEvent({ seq, team, ...totals }: LedgerState, event: LedgerEvent): LedgerState {
-  const after = applyToTeam(totals, team, event);
+export function applyEvent({ seq, team, claims, ended, counters }: LedgerState, event: LedgerEvent): LedgerState {
+  const after = applyToTeam({ claims, ended, counters }, team, event);
   return { seq: seq + 1, ...after.totals, ...(after.team && { team: after.team }) };
 }

@@ -71,7 +71,9 @@ function granted(event: EventOf<'claimed'>, previous: Claim | undefined): Claim 
     });
   }
   const supersedes = previous ? [...previous.supersedes, previous.id] : [];
-  return { ...grant, id, task, clone, state: 'active', since: at, renewedAt: at, supersedes, records };
+  const own = { id, task, clone, state: 'active' as const, since: at, renewedAt: at, supersedes, records };
+  // Every hook call replays grants, and V8 is slow to add keys to a spread.
+  return Object.assign({}, grant, own);
 }
 
 function changed(claim: Claim, event: ClaimRecord): Claim {

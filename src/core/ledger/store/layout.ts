@@ -6,7 +6,8 @@ export const SEGMENT = 32;
 const padded = (n: number) => String(n).padStart(10, '0');
 
 export const ledgerDir = (stateDir: string): string => path.join(stateDir, 'ledger');
-export const eventFile = (dir: string, seq: number): string => path.join(dir, `${padded(seq)}.json`);
+/** Some dozens of `path.join` make V8 optimise it, which would cost a hook call 3 ms. */
+export const eventFile = (dir: string, seq: number): string => `${dir}${path.sep}${padded(seq)}.json`;
 export const checkpointFile = (dir: string, seq: number): string => path.join(dir, `${padded(seq)}.checkpoint`);
 
 /** The first number of the segment that holds `seq`. Numbers start at 1. */
