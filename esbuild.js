@@ -7,7 +7,6 @@ const bundles = Object.entries({
   cli: 'src/cli.ts',
   commands: 'src/hosts/cli/main.ts',
   hook: 'src/hosts/hook/main.ts',
-  changes: 'src/base/git/status.ts',
   drift: 'src/features/drift/watch.ts',
   mcp: 'src/hosts/mcp/main.ts',
   parser: 'src/core/contracts/rules/parse.ts',

@@ -51,6 +51,7 @@ export function importProblem(file, name) {
   const imported = path.posix.join(path.posix.dirname(file), name);
   if (!name.startsWith('.') || imported.startsWith('..') || imported === 'api') return undefined;
 
+  if (imported === 'base/git/run' && !file.startsWith('base/git/')) return 'Only base/git runs git.';
   const [from, to] = [file, imported].map((end) => ORDER.indexOf(folderOf(end)));
   if (from < 0) return `Add ${folderOf(file)} to FEATURES in scripts/lib/layers.mjs.`;
   if (to > from || WIRING.test(imported)) return `${folderOf(file)} may not import ${imported}, which comes after it.`;

@@ -53,5 +53,5 @@ export function claimHere(context: Context): Claim {
 
 /** The name of the person at this machine. */
 export function personName({ location }: Snapshot): string {
-  return gitSetting(location.commonDir, 'user', 'name') ?? process.env.USER ?? process.env.USERNAME ?? 'someone';
+  return gitSetting(location, 'user.name') ?? process.env.USER ?? process.env.USERNAME ?? 'someone';
 }

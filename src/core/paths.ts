@@ -4,7 +4,7 @@ import { statOf } from '../base/files/files';
 import { pathFromRoot, realPath } from '../base/git/location';
 import type { Location } from './snapshot';
 
-export { fileAt } from '../base/git/status';
+export { fileAt } from '../base/git/blobs';
 
 /** An absolute path as a path from the root; undefined when its real path lies outside the worktree. */
 export const pathIn = (location: Location, file: string): string | undefined => pathFromRoot(location, realPath(file));

@@ -1,9 +1,10 @@
 import path from 'node:path';
 import { type RemitError, toRemitError } from '../base/errors';
 import { listFolder, readText, statOf } from '../base/files/files';
+import { peekAtCheckout } from '../base/git/checkouts';
 import { ignoreRules } from '../base/git/ignored';
 import { locate, type Location, readWorktreeId } from '../base/git/location';
-import { checkoutOf, worktreesOf } from '../base/git/worktrees';
+import { worktreesOf } from '../base/git/worktrees';
 import { DONE_FOLDER, doneRecordName } from './contracts/rules/done';
 import type { Contract, Integration, SharedArtifact } from './contracts/rules/types';
 import { readRules, type Rules } from './contracts/store/contracts';
@@ -104,8 +105,8 @@ function doneRecordsByBranch(location: Location): (branch: string | undefined) =
   return (branch) => {
     let records = cache.get(branch);
     if (!records) {
-      const checkout = checkoutOf(location, branch);
-      cache.set(branch, (records = new Set(checkout && doneRecordsIn(checkout.root))));
+      const root = peekAtCheckout(location, branch);
+      cache.set(branch, (records = new Set(root === undefined ? [] : doneRecordsIn(root))));
     }
     return records;
   };

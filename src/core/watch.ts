@@ -1,7 +1,9 @@
 import path from 'node:path';
 import { TEMPORARY_SUFFIX } from '../base/files/files';
 import { FolderWatcher } from '../base/files/folderWatcher';
-import { checkoutOf } from '../base/git/worktrees';
+import { peekAtCheckout } from '../base/git/checkouts';
+import { branchSigns, worktreeSigns } from '../base/git/signs';
+import { linkedFolder } from '../base/git/worktrees';
 import { DONE_FOLDER } from './contracts/rules/done';
 import { holdsDir } from './holds/store/holds';
 import { activityDir } from './ledger/store/heartbeats';
@@ -44,7 +46,7 @@ export class SnapshotWatcher {
 }
 
 function* sourcesOf({ location, rules, claims, inUse }: Snapshot): Generator<[string, Sorter]> {
-  const { root, gitDir, commonDir, stateDir } = location;
+  const { root, commonDir, stateDir } = location;
   const any: Sorter = () => 'state';
   const only =
     (what: Happening, ...names: string[]): Sorter =>
@@ -61,16 +63,13 @@ function* sourcesOf({ location, rules, claims, inUse }: Snapshot): Generator<[st
   for (const folder of ['.github', 'docs']) yield [path.join(root, folder), only('state', 'CODEOWNERS')];
   for (const folder of ['.remit', DONE_FOLDER, ...rules.folders]) yield [path.join(root, folder), any];
   yield [activityDir(location), () => 'activity'];
-  for (const folder of [holdsDir(location), path.join(commonDir, 'worktrees')]) yield [folder, any];
-  yield [gitDir, only('git', 'HEAD', 'index')];
-  yield [path.join(commonDir, 'reftable'), only('git', 'tables.list')];
+  for (const folder of [holdsDir(location), linkedFolder(location)]) yield [folder, any];
 
-  for (const branch of new Set(claims.flatMap(({ target, branch }) => [target ?? [], branch ?? []].flat()))) {
-    const ref = path.join(commonDir, 'refs', 'heads', branch);
-    yield [path.dirname(ref), only('git', path.basename(ref))];
-  }
+  const branches = claims.flatMap(({ target, branch }) => [target ?? [], branch ?? []].flat());
+  for (const sign of new Set([...worktreeSigns(location), ...branches.flatMap((name) => branchSigns(location, name))]))
+    yield [path.dirname(sign), only('git', path.basename(sign))];
   for (const target of new Set(claims.map((claim) => claim.target))) {
-    const checkout = checkoutOf(location, target)?.root ?? root;
+    const checkout = peekAtCheckout(location, target) ?? root;
     yield [path.join(checkout, '.remit'), only('state', 'done')];
     yield [path.join(checkout, DONE_FOLDER), any];
   }

@@ -1,14 +1,9 @@
 import assert from 'node:assert/strict';
-import { execFileSync } from 'node:child_process';
-import fs from 'node:fs';
-import path from 'node:path';
 import fc from 'fast-check';
-import { settingIn } from '../../src/base/git/config';
 import { holdsSecret, maskSecrets } from '../../src/base/text/secrets';
 import { shellCommands } from '../../src/base/text/shell';
 import { markdownBlock, markdownCode, markdownText, oneLine, printable, shellWord } from '../../src/base/text/text';
 import { patchedFiles } from '../../src/hosts/hook/patch';
-import { tempDir } from '../support/repos';
 import { RUNS, SEED } from '../support/seeded';
 
 const check = (runs, property) => fc.assert(property, { seed: SEED, numRuns: runs * RUNS });
@@ -64,44 +59,6 @@ describe('patch envelopes', () => {
   });
 });
 
-describe('git config', () => {
-  const file = path.join(tempDir(), 'config');
-  const git = (...args) =>
-    execFileSync('git', ['config', '--file', file, ...args], { encoding: 'utf8', stdio: 'pipe' });
-
-  it('reads a value as git wrote it', () => {
-    check(
-      40,
-      fc.property(textOf([...'"\\#;=[] \t\naé'], 8), (value) => {
-        git('user.name', value);
-        assert.equal(settingIn(file, 'user', 'name'), value);
-      }),
-    );
-  });
-
-  it('reads a file that was written by hand as git does', () => {
-    const lines = [
-      '[user]',
-      '[USER] name = same line',
-      '[user "x]"]',
-      '[core]',
-      'name = a ; b',
-      'Name="a;" b # c',
-      '# name = no',
-      'other = x\\\nname = continued',
-      '\tname=two\\\nlines',
-      '',
-    ];
-    check(
-      40,
-      fc.property(fc.array(fc.constantFrom(...lines)), fc.constantFrom('\n', '\r\n'), (chosen, end) => {
-        fs.writeFileSync(file, ['\ufeff[user]', 'name = first', ...chosen].join('\n').replaceAll('\n', end));
-        assert.equal(settingIn(file, 'user', 'name'), git('-z', 'user.name').slice(0, -1));
-      }),
-    );
-  });
-});
-
 describe('secrets', () => {
   const BODY = 'a1B2'.repeat(9);
   const tokens = [
@@ -135,7 +92,7 @@ describe('secrets', () => {
 describe('text of two million characters', () => {
   // A reader whose time grows with the square of the length would need many minutes, and so overrun any time limit.
   const flood = (unit) => unit.repeat(2e6 / unit.length);
-  const config = path.join(tempDir(), 'config');
+
   const readers = {
     secrets: [
       (text) => [maskSecrets(text), holdsSecret(text)],
@@ -147,10 +104,6 @@ describe('text of two million characters', () => {
     ],
     shell: [shellCommands, ['$(', '"', '<', '<<a\n', 'cd a;', '/', 'a=', ' ', '\\\n']],
     patch: [(text) => patchedFiles(`*** Begin Patch\n${text}`), [' ', '\n', '*** Add File:']],
-    config: [
-      (text) => (fs.writeFileSync(config, `[user]\nname=a\n${text}`), settingIn(config, 'user', 'name')),
-      [' ', '[', '["', 'a="', 'a', '\\'],
-    ],
   };
   for (const [name, [read, units]] of Object.entries(readers))
     it(`is read to its end as ${name}`, () =>

@@ -5,11 +5,10 @@ import { setTimeout as sleep } from 'node:timers/promises';
 import { RemitError } from '../errors';
 import { bestEffort, ifPresent, TEMPORARY_SUFFIX } from '../files/files';
 import type { Location } from './location';
+import { indexLock } from './operations';
 import { git, gitFailure, gitFields, runGit } from './run';
-import { diffTrees, withTemporaryIndex } from './status';
-import { absent, changedPaths, type TreeEntry, withEntries } from './trees';
-
-const SUBMODULE = '160000';
+import { withTemporaryFolder, withTemporaryIndex } from './temporaryIndex';
+import { absent, changedPaths, diffTrees, MODES, type TreeEntry, withEntries } from './trees';
 
 export interface CheckoutState {
   root: string;
@@ -35,8 +34,10 @@ export async function readCheckout(checkout: Location, before: string, after: st
   // A submodule's own checkout is not ours to move, and a sparse checkout has left some files out.
   const notOnDisk = new Set(
     [
-      ...changes.filter(({ mode }) => mode === SUBMODULE),
-      ...entries.filter(({ mode, tag }) => mode === SUBMODULE || tag === 'S'),
+      ...changes.filter(({ mode }) => mode === MODES.submodule),
+      ...entries.filter(
+        ({ path: file, mode, tag }) => mode === MODES.submodule || (tag === 'S' && !isFileAt(checkout, file)),
+      ),
     ].map((entry) => entry.path),
   );
   const files = [...paths].filter((file) => !notOnDisk.has(file));
@@ -113,8 +114,9 @@ const LOCK_RETRIES = 8;
 
 /** Stages `paths` as `tree` has them, in one step. */
 export function stagePaths(checkout: Location, tree: string, paths: readonly string[]): Promise<void> {
-  return withTemporaryIndex(async ({ GIT_INDEX_FILE: list }) => {
+  return withTemporaryFolder(async (folder) => {
     if (paths.length === 0) return;
+    const list = path.join(folder, 'paths');
     // Git reads the list from a file and runs detached, so a kill leaves neither half a list nor its lock behind.
     fs.writeFileSync(list, paths.join('\0'));
     const args = ['reset', '--quiet', tree, `--pathspec-from-file=${list}`, '--pathspec-file-nul'];
@@ -126,7 +128,7 @@ export function stagePaths(checkout: Location, tree: string, paths: readonly str
         throw new RemitError(
           'environment',
           'index_locked',
-          `Another git process holds ${path.join(checkout.gitDir, 'index.lock')}. Let it finish, or delete that file if none is running, and run this again.`,
+          `Another git process holds ${indexLock(checkout)}. Let it finish, or delete that file if none is running, and run this again.`,
         );
       }
       await sleep(attempt * 60);
@@ -138,14 +140,14 @@ const TEMPORARY_NAME = `.landing${TEMPORARY_SUFFIX}`;
 
 /** Makes `paths` what `tree` has: first the deletions, then each file whole, in the order given. */
 export function writePaths(checkout: Location, tree: string, paths: readonly string[]): Promise<void> {
-  return withTemporaryIndex(async (env) => {
+  return withTemporaryIndex(checkout, async (indexed, scratch) => {
     if (paths.length === 0) return;
-    const staging = path.join(path.dirname(env.GIT_INDEX_FILE), 'files');
-    await git(checkout, ['read-tree', tree], { env });
-    const inTree = new Set(await gitFields(checkout, ['ls-files', '-z'], { env }));
+    const staging = path.join(scratch, 'files');
+    await git(indexed, ['read-tree', tree]);
+    const inTree = new Set(await gitFields(indexed, ['ls-files', '-z']));
     const files = paths.filter((file) => inTree.has(file));
     const input = files.map((file) => `${file}\0`).join('');
-    await git(checkout, ['checkout-index', `--prefix=${staging}/`, '-z', '--stdin'], { env, input });
+    await git(indexed, ['checkout-index', `--prefix=${staging}/`, '-z', '--stdin'], { input });
 
     for (const file of paths.filter((other) => !inTree.has(other) && isFileAt(checkout, other))) {
       fs.rmSync(path.join(checkout.root, file));

@@ -1,10 +1,11 @@
 import path from 'node:path';
 import type { default as createIgnore, Ignore } from 'ignore';
 import { readText } from '../files/files';
-import { gitSetting, homeFolder, xdgGitFolder } from './config';
+import { homeFolder } from '../processes/environment';
+import { gitSetting } from './config';
 import type { Location } from './location';
 
-/** Tells whether git's ignore files cover a path, without starting git. Each file is read once, when first needed. */
+/** Tells whether git's ignore files cover a path, also where git may not be started. Each file is read once, when first needed. */
 export function ignoreRules(location: Location): (file: string) => boolean {
   const cache = new Map<string, Ignore>();
 
@@ -35,7 +36,8 @@ export function ignoreRules(location: Location): (file: string) => boolean {
   };
 }
 
-function outerFiles({ commonDir }: Location): string[] {
-  const configured = gitSetting(commonDir, 'core', 'excludesfile')?.replace(/^~(?=[/\\])/, homeFolder);
-  return [configured ?? path.join(xdgGitFolder(), 'ignore'), path.join(commonDir, 'info', 'exclude')];
+function outerFiles(location: Location): string[] {
+  const usual = path.join(process.env.XDG_CONFIG_HOME ?? path.join(homeFolder(), '.config'), 'git', 'ignore');
+  const personal = path.resolve(location.root, gitSetting(location, 'core.excludesFile', 'path') ?? usual);
+  return [personal, path.join(location.commonDir, 'info', 'exclude')];
 }

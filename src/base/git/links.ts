@@ -1,13 +1,13 @@
 // Git ties a linked worktree to its repository with two files that name each other. Moving either folder breaks one.
 import path from 'node:path';
-import { readText, replaceFile, statOf } from '../files/files';
-import type { Location } from './location';
-import type { Worktree } from './worktrees';
+import { replaceFile, statOf } from '../files/files';
+import { gitDirOf, type Location } from './location';
+import { recordedRoot, type Worktree } from './worktrees';
 
 /** Where a worktree is now, when that can be told and one of its two files names another place. */
 export function unlinkedRoot(location: Location, { root, gitDir, present }: Worktree): string | undefined {
   if (gitDir === location.gitDir) {
-    const recorded = path.dirname(path.resolve(gitDir, readText(path.join(gitDir, 'gitdir'))?.trim() ?? ''));
+    const recorded = recordedRoot(gitDir) ?? root;
     // While the recorded folder still answers, this one is a copy of it.
     return gitDirOf(recorded) === undefined ? root : undefined;
   }
@@ -27,9 +27,4 @@ export function relink({ gitDir }: Worktree, root: string): void {
   const slashed = (file: string) => file.split(path.sep).join('/');
   replaceFile(path.join(gitDir, 'gitdir'), `${slashed(root)}/.git\n`);
   replaceFile(path.join(root, '.git'), `gitdir: ${slashed(gitDir)}\n`);
-}
-
-function gitDirOf(root: string): string | undefined {
-  const pointer = /^gitdir: (.+)/.exec(readText(path.join(root, '.git')) ?? '')?.[1];
-  return pointer === undefined ? undefined : path.resolve(root, pointer.trim());
 }

@@ -8,7 +8,11 @@ const NOT_SOURCE = /(^|\/)(node_modules|\.venv|__pycache__|\.git|\.remit\/(local
 
 /** The files that git tracks or would add, beneath a folder that ends in a slash. It works without git too. */
 export async function listPaths(location: Location, folder = ''): Promise<string[]> {
-  if (location.kind === 'plain' || !location.trusted) return walk(location.root, folder);
+  return location.kind === 'plain' || !location.trusted ? walk(location.root, folder) : listWithGit(location, folder);
+}
+
+/** In a folder without git, this needs the private repository of its first claim. */
+export function listWithGit(location: Location, folder = ''): Promise<string[]> {
   const args = ['ls-files', '-z', '--cached', '--others', '--exclude-standard', '--deduplicate'];
   return gitFields(location, folder ? [...args, '--', folder] : args);
 }

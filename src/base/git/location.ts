@@ -1,8 +1,8 @@
 import fs from 'node:fs';
 import path from 'node:path';
 import { RemitError } from '../errors';
-import { createOnce, ifPresent, readStored, readText, statOf, storedText } from '../files/files';
-import { settingIn } from './config';
+import { createOnce, ifPresent, readStored, readText, replaceFile, statOf, storedText } from '../files/files';
+import type { GitOptions } from './run';
 
 /** Where a worktree and its state are. Finding it starts no process. */
 export interface Location {
@@ -19,6 +19,8 @@ export interface Location {
   ignoreCase: boolean;
   /** False in Restricted Mode: neither git nor any command may be started. */
   trusted: boolean;
+  /** Set where git works on an index or on objects that are not the user's. */
+  gitOptions?: GitOptions;
 }
 
 /** The worktree that holds `start`, which need not exist. Without git: the nearest folder with `.remit`, or `start`. */
@@ -70,10 +72,31 @@ export function requireTrust({ trusted }: Location): void {
 }
 
 /** Makes the state folder. A folder without git keeps it in the tree, where it ignores itself. */
-export function ensureStateDir({ kind, stateDir }: Location): void {
+export function ensureStateDir({ kind, root, gitDir, stateDir }: Location): void {
   fs.mkdirSync(stateDir, { recursive: true });
   if (kind === 'plain' && !statOf(path.join(stateDir, '.gitignore')))
     fs.writeFileSync(path.join(stateDir, '.gitignore'), '*\n');
+  if (kind === 'main' && gitDir !== path.join(root, '.git') && notedMainRoot(stateDir) !== root)
+    replaceFile(mainRootFile(stateDir), storedText({ root }));
+}
+
+const mainRootFile = (stateDir: string) => path.join(stateDir, 'main.json');
+
+/** A git folder that lies apart from its main worktree, as after `--separate-git-dir`, does not know where that is. */
+export const notedMainRoot = (stateDir: string): string | undefined =>
+  (readStored(mainRootFile(stateDir)) as { root: string } | undefined)?.root;
+
+/** One of the two facts that `git init` notes of a repository, which are needed where no process may start. */
+export const initFlag = (commonDir: string, key: 'ignorecase' | 'bare'): boolean =>
+  new RegExp(`^\\s*${key}\\s*=\\s*(true|yes|on|1)\\b`, 'im').test(readText(path.join(commonDir, 'config')) ?? '');
+
+/** The git folder that a worktree's `.git` is, or names. It need not exist. */
+export function gitDirOf(root: string): string | undefined {
+  const dotGit = path.join(root, '.git');
+  const stats = statOf(dotGit);
+  if (!stats?.isFile()) return stats && dotGit;
+  const pointer = /^gitdir: (.+?)\s*$/m.exec(readText(dotGit) ?? '')?.[1];
+  return pointer && path.resolve(root, pointer);
 }
 
 const idIn = (file: string) => (readStored(file) as { id: string } | undefined)?.id;
@@ -97,20 +120,18 @@ export const ensureWorktreeId = (location: Location): string => ensureId(locatio
 export const ensureCloneId = (location: Location): string => ensureId(location, cloneIdFile(location.stateDir));
 
 function gitLocation(root: string, trusted: boolean): Location | undefined {
-  const dotGit = path.join(root, '.git');
-  const stats = statOf(dotGit);
-  if (!stats) return undefined;
-  const pointer = stats.isFile() ? /^gitdir: (.+?)\s*$/m.exec(readText(dotGit) ?? '')?.[1] : undefined;
-  const gitDir = pointer === undefined ? dotGit : path.resolve(root, pointer);
+  const gitDir = gitDirOf(root);
+  if (gitDir === undefined) return undefined;
+  const liesInside = gitDir === path.join(root, '.git');
   if (!statOf(path.join(gitDir, 'HEAD'))) {
-    if (pointer === undefined) return undefined;
+    if (liesInside) return undefined;
     throw new RemitError(
       'environment',
       'repository_moved',
       `${root} is a worktree of a repository that is no longer at ${gitDir}. In the repository's new place, run "remit doctor", or "git worktree repair" with this folder as its argument.`,
     );
   }
-  const common = pointer === undefined ? undefined : readText(path.join(gitDir, 'commondir'))?.trim();
+  const common = liesInside ? undefined : readText(path.join(gitDir, 'commondir'))?.trim();
   const commonDir = common === undefined ? gitDir : path.resolve(gitDir, common);
   return {
     root,
@@ -119,7 +140,7 @@ function gitLocation(root: string, trusted: boolean): Location | undefined {
     commonDir,
     stateDir: path.join(commonDir, 'remit'),
     localDir: path.join(gitDir, 'remit'),
-    ignoreCase: /^(true|yes|on|1)$/i.test(settingIn(path.join(commonDir, 'config'), 'core', 'ignorecase') ?? ''),
+    ignoreCase: initFlag(commonDir, 'ignorecase'),
     trusted,
   };
 }

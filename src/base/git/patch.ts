@@ -2,7 +2,7 @@ import { isRemitError } from '../errors';
 import type { Change } from '../paths/change';
 import type { Location } from './location';
 import { git, gitFields } from './run';
-import { withTemporaryIndex } from './status';
+import { withTemporaryIndex } from './temporaryIndex';
 
 export interface FileDiff {
   path: string;
@@ -19,30 +19,21 @@ const CHANGES: Record<string, FileDiff['change']> = { A: 'added', D: 'deleted', 
 
 /** Writes the patch with which `git apply` turns `base` into `tree`. */
 export async function writePatch(location: Location, base: string, tree: string, file: string): Promise<void> {
-  await git(location, [
-    '-c',
-    'core.quotePath=false',
-    ...DIFF,
-    '--patch',
-    '--binary',
-    '--full-index',
-    `--output=${file}`,
-    base,
-    tree,
-  ]);
+  const args = [...DIFF, '--patch', '--binary', '--full-index', `--output=${file}`, base, tree];
+  await git(location, args, { settings: { 'core.quotePath': 'false' } });
 }
 
 /** The tree that a patch makes of `base`, or undefined when it does not apply. A failing disk is thrown. */
 export function patchedTree(location: Location, base: string, file: string): Promise<string | undefined> {
-  return withTemporaryIndex(async (env) => {
-    await git(location, ['read-tree', base], { env });
+  return withTemporaryIndex(location, async (indexed) => {
+    await git(indexed, ['read-tree', base]);
     try {
-      await git(location, ['apply', '--cached', '--allow-empty', '--whitespace=nowarn', file], { env });
+      await git(indexed, ['apply', '--cached', '--allow-empty', '--whitespace=nowarn', file]);
     } catch (error) {
       if (isRemitError(error, 'git_failed')) return undefined;
       throw error;
     }
-    return git(location, ['write-tree'], { env });
+    return git(indexed, ['write-tree']);
   });
 }
 

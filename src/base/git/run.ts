@@ -1,10 +1,13 @@
-import { spawn } from 'node:child_process';
+import type childProcess from 'node:child_process';
 import { errorCode, RemitError } from '../errors';
+import { childEnvironment } from '../processes/environment';
 import { type Location, requireTrust } from './location';
 
 export interface GitOptions {
   input?: string | Uint8Array;
   env?: Record<string, string | undefined>;
+  /** As `git -c` would give them. */
+  settings?: Record<string, string>;
   signal?: AbortSignal;
   /** Lets git finish, and so drop its locks, when Remit's process group is killed. */
   detached?: boolean;
@@ -15,6 +18,19 @@ export interface GitResult {
   stdout: Buffer;
   stderr: string;
 }
+
+/** The same worktree, in which every run of git starts from these options. */
+export const withOptions = (location: Location, options: GitOptions): Location => ({
+  ...location,
+  gitOptions: combined(location, options),
+});
+
+const combined = ({ gitOptions: first }: Location, then: GitOptions): GitOptions => ({
+  ...first,
+  ...then,
+  env: { ...first?.env, ...then.env },
+  settings: { ...first?.settings, ...then.settings },
+});
 
 /** Runs git at the worktree's root and gives its output, without the last line end. Throws when git fails. */
 export async function git(location: Location, args: readonly string[], options: GitOptions = {}): Promise<string> {
@@ -44,32 +60,23 @@ export async function gitOrNone(location: Location, args: readonly string[]): Pr
   return result.stdout.toString().trim();
 }
 
-export const resolveCommit = (location: Location, revision: string): Promise<string | undefined> =>
-  gitOrNone(location, ['rev-parse', '--quiet', '--verify', '--end-of-options', `${revision}^{commit}`]);
-
-export const emptyTree = (location: Location): Promise<string> =>
-  git(location, ['hash-object', '-t', 'tree', '--stdin']);
-
-/** For commits that only Remit sees, which must not depend on the user having told git their name. */
-export const REMIT_IDENTITY = {
-  GIT_AUTHOR_NAME: 'Remit',
-  GIT_AUTHOR_EMAIL: 'remit@localhost',
-  GIT_COMMITTER_NAME: 'Remit',
-  GIT_COMMITTER_EMAIL: 'remit@localhost',
-};
-
-/** Inside a git hook these point at one worktree's index and folder, and would mislead git anywhere else. */
-const INHERITED =
-  /^(GIT_(DIR|WORK_TREE|IMPLICIT_WORK_TREE|INDEX_FILE|COMMON_DIR|PREFIX|OBJECT_DIRECTORY|\w+_PATHSPECS)|ELECTRON_RUN_AS_NODE)$/;
-
-export function childEnvironment(): NodeJS.ProcessEnv {
-  return Object.fromEntries(Object.entries(process.env).filter(([name]) => !INHERITED.test(name)));
+/** Waits for git, for a caller that cannot await. Undefined where git may not be started, or gives no answer. */
+export function gitNow(location: Location, args: readonly string[]): string | undefined {
+  if (!location.trusted) return undefined;
+  const env = environmentOf(location, combined(location, {}));
+  const { status, stdout } = processes().spawnSync('git', args, { cwd: location.root, env, windowsHide: true });
+  return status === 0 ? stdout.toString().replace(/\r?\n$/, '') : undefined;
 }
 
+// eslint-disable-next-line @typescript-eslint/no-require-imports -- Most hook calls start no process, and skip loading it.
+const processes = () => require('node:child_process') as typeof childProcess;
+
+/** Settings that serve a person at a terminal, and would make git refuse, or do or print more than was asked. */
+const OVERRIDDEN = { 'core.safecrlf': 'false', 'submodule.recurse': 'false', 'log.showSignature': 'false' };
+
 /** Paths are literal, git never prompts, and `status` never takes `index.lock`. */
-export function runGit(location: Location, args: readonly string[], options: GitOptions = {}): Promise<GitResult> {
-  requireTrust(location);
-  const env = {
+function environmentOf(location: Location, options: GitOptions): NodeJS.ProcessEnv {
+  const env: NodeJS.ProcessEnv = {
     ...childEnvironment(),
     ...(location.kind === 'plain' && { GIT_DIR: location.gitDir, GIT_WORK_TREE: location.root }),
     GIT_OPTIONAL_LOCKS: '0',
@@ -78,10 +85,21 @@ export function runGit(location: Location, args: readonly string[], options: Git
     LC_ALL: 'C',
     ...options.env,
   };
+  let count = Number(env.GIT_CONFIG_COUNT) || 0;
+  for (const [key, value] of Object.entries({ ...OVERRIDDEN, ...options.settings })) {
+    env[`GIT_CONFIG_KEY_${count}`] = key;
+    env[`GIT_CONFIG_VALUE_${count++}`] = value;
+  }
+  return { ...env, GIT_CONFIG_COUNT: String(count) };
+}
+
+export function runGit(location: Location, args: readonly string[], given: GitOptions = {}): Promise<GitResult> {
+  requireTrust(location);
+  const options = combined(location, given);
   return new Promise((resolve, reject) => {
-    const child = spawn('git', args, {
+    const child = processes().spawn('git', args, {
       cwd: location.root,
-      env,
+      env: environmentOf(location, options),
       signal: options.signal,
       windowsHide: true,
       detached: options.detached === true && process.platform !== 'win32',

@@ -1,43 +1,68 @@
 import fs from 'node:fs';
 import os from 'node:os';
 import path from 'node:path';
-import { isAlive, listFolder, readText } from '../files/files';
+import { bestEffort, isAlive, readStored, replaceFile, statOf, storedText, touch } from '../files/files';
+import { anyLives, pidSpace, type ProcessId, processIdOf, TOUCH_EVERY_MS } from '../processes/liveness';
+import { commitTree, resolveCommit } from './history';
 import { locate, type Location } from './location';
-import { git, REMIT_IDENTITY } from './run';
-import { SCRATCH_PREFIX } from './worktrees';
+import { git } from './run';
+import { bareIndexSettings } from './temporaryIndex';
+import { linkedFolder, linkedGitDirs, recordedRoot, SCRATCH_PREFIX } from './worktrees';
 
-/** Checks `tree` out in a worktree of its own, for as long as `use` runs. None of the user's git hooks fires. */
+/** A tree to check out, and the commit whose history it continues, for a check that asks git about that. */
+export interface ScratchContent {
+  tree: string;
+  parent: string | undefined;
+}
+
+/** Checks a tree out in a worktree of its own, for as long as `use` runs. None of the user's git hooks fires. */
 export async function withScratch<T>(
   location: Location,
-  tree: string,
+  { tree, parent }: ScratchContent,
   use: (scratch: Location) => Promise<T>,
 ): Promise<T> {
   removeAbandonedScratch(location);
-  const commit = await git(location, ['commit-tree', '--no-gpg-sign', '-m', 'Scratch', tree], { env: REMIT_IDENTITY });
+  const commit = await commitTree(location, tree, parent && (await resolveCommit(location, parent)), 'Scratch');
   const root = fs.mkdtempSync(path.join(os.tmpdir(), `${SCRATCH_PREFIX}${process.pid}-`));
-  const noHooks = ['-c', `core.hooksPath=${path.join(root, 'no-hooks')}`];
+  const gitDir = path.join(linkedFolder(location), path.basename(root));
+  const options = { settings: bareIndexSettings(root) };
+  const timer = setInterval(() => bestEffort(() => touch(userFile(gitDir))), TOUCH_EVERY_MS);
   try {
-    await git(location, [...noHooks, 'worktree', 'add', '--quiet', '--detach', '--no-checkout', root, commit]);
+    await git(location, ['worktree', 'add', '--quiet', '--detach', '--no-checkout', root, commit], options);
+    const user: User = { space: pidSpace(), processes: [processIdOf(process.pid)] };
+    replaceFile(userFile(gitDir), storedText(user));
     const scratch = locate(root, location.trusted);
-    await git(scratch, [...noHooks, '-c', 'core.sparseCheckout=false', 'read-tree', '--reset', '-u', commit]);
+    await git(scratch, ['read-tree', '--reset', '-u', commit], options);
     return await use(scratch);
   } finally {
-    remove(root, path.join(location.commonDir, 'worktrees', path.basename(root)));
+    clearInterval(timer);
+    remove(root, gitDir);
   }
 }
 
-/** The names of the scratch worktrees whose processes were killed. */
-export function abandonedScratch({ commonDir }: Location): string[] {
-  return listFolder(path.join(commonDir, 'worktrees')).filter(
-    (name) => name.startsWith(SCRATCH_PREFIX) && !isAlive(parseInt(name.slice(SCRATCH_PREFIX.length))),
-  );
+interface User {
+  space: string;
+  processes: ProcessId[];
+}
+
+const userFile = (gitDir: string) => path.join(gitDir, 'remit-user.json');
+
+/** The git folders of the scratch worktrees whose processes were killed. */
+export function abandonedScratch(location: Location): string[] {
+  return linkedGitDirs(location).filter((gitDir) => {
+    const name = path.basename(gitDir);
+    if (!name.startsWith(SCRATCH_PREFIX)) return false;
+    const user = readStored(userFile(gitDir)) as User | undefined;
+    // Until that file is written, the name is all there is to go by.
+    if (!user) return !isAlive(parseInt(name.slice(SCRATCH_PREFIX.length)));
+    return !anyLives(user.space, user.processes, statOf(userFile(gitDir))?.mtimeMs ?? 0);
+  });
 }
 
 export function removeAbandonedScratch(location: Location): void {
-  for (const name of abandonedScratch(location)) {
-    const gitDir = path.join(location.commonDir, 'worktrees', name);
-    const root = path.dirname(path.resolve(gitDir, readText(path.join(gitDir, 'gitdir'))?.trim() ?? '.git'));
-    remove(...(path.basename(root) === name ? [root, gitDir] : [gitDir]));
+  for (const gitDir of abandonedScratch(location)) {
+    const root = recordedRoot(gitDir);
+    remove(...(root && path.basename(root) === path.basename(gitDir) ? [root, gitDir] : [gitDir]));
   }
 }
 

@@ -1,6 +1,5 @@
-import path from 'node:path';
-import { readText } from '../files/files';
 import type { Location } from './location';
+import { mergeHeads } from './operations';
 import { gitFields, runGit } from './run';
 
 /**
@@ -16,7 +15,7 @@ export async function stagedPaths(location: Location, indexFile: string | undefi
         env: { GIT_INDEX_FILE: indexFile },
       },
     );
-  const merged = readText(path.join(location.gitDir, 'MERGE_HEAD'))?.match(/[0-9a-f]{40,}/g) ?? [];
+  const merged = mergeHeads(location);
   if (merged.length === 0) return differingFrom();
 
   const automatic =

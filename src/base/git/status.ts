@@ -1,11 +1,10 @@
-import fs from 'node:fs';
-import os from 'node:os';
 import path from 'node:path';
 import { RemitError } from '../errors';
 import { statOf } from '../files/files';
 import type { Change } from '../paths/change';
-import { ensureStateDir, type Location } from './location';
-import { emptyTree, git, gitBytes, gitFields, REMIT_IDENTITY, resolveCommit, runGit } from './run';
+import type { Location } from './location';
+import { gitFields } from './run';
+import { absent, diffTrees, emptyTree, rawDiff, withEntries } from './trees';
 
 /** A worktree's HEAD, or the empty tree before the first commit, and what differs from it. */
 export interface WorktreeStatus {
@@ -68,32 +67,6 @@ export async function changesSince(
   return [...changes.values()].sort((a, b) => (a.path < b.path ? -1 : 1));
 }
 
-export interface TreeChange {
-  path: string;
-  change: Change['change'];
-  /** Of the new entry; zeros when it is deleted. */
-  mode: string;
-  oid: string;
-}
-
-export async function diffTrees(location: Location, from: string, to: string): Promise<TreeChange[]> {
-  if (from === to) return [];
-  return rawDiff(location, 'diff-tree', ['-r', from, to]);
-}
-
-async function rawDiff(location: Location, command: string, args: readonly string[]): Promise<TreeChange[]> {
-  const fields = await gitFields(location, [command, '-z', '--no-renames', '--ignore-submodules=none', ...args]);
-  return Array.from({ length: fields.length / 2 }, (_, index) => {
-    const [, mode = '', , oid = '', status] = (fields[index * 2] ?? '').split(' ');
-    return {
-      path: fields[index * 2 + 1] ?? '',
-      change: status === 'A' ? 'added' : status === 'D' ? 'deleted' : 'modified',
-      mode,
-      oid,
-    };
-  });
-}
-
 /** The tree of `base` with these changes. What is committed comes from HEAD, so a sparse checkout loses nothing. */
 export async function treeWith(
   location: Location,
@@ -112,20 +85,11 @@ export async function treeWith(
     onDisk.length > 0 ? rawDiff(location, 'diff-index', ['--cached', '--diff-filter=AMT', head, '--']) : [],
   ]);
   const entries = [
-    ...[
-      ...committed.filter((change) => wanted.has(change.path)),
-      ...staged.filter((change) => readFromDisk.has(change.path)),
-    ].map(({ mode, oid, path: file }) => `${mode} ${oid}\t${file}\0`),
-    ...gone.map(({ path: file }) => `0 ${'0'.repeat(base.length)}\t${file}\0`),
+    ...committed.filter((change) => wanted.has(change.path)),
+    ...staged.filter((change) => readFromDisk.has(change.path)),
+    ...gone.map((change) => absent(change.path, base)),
   ];
-  return withTemporaryIndex(async (env) => {
-    await git(location, ['read-tree', base], { env });
-    if (entries.length > 0)
-      await git(location, ['update-index', '-z', '--index-info'], { env, input: entries.join('') });
-    const input = onDisk.map((change) => `${change.path}\0`).join('');
-    if (input) await git(location, ['update-index', '--add', '--remove', '--replace', '-z', '--stdin'], { env, input });
-    return git(location, ['write-tree'], { env });
-  });
+  return withEntries(location, base, entries, [...readFromDisk]);
 }
 
 /** A name that is not UTF-8 arrives with replacement characters, and would drop out of the tree without a word. */
@@ -134,57 +98,4 @@ function requireUtf8Names({ root }: Location, changes: readonly Change[]): void 
   if (!odd) return;
   const message = `The name of ${odd.path} is not UTF-8, so a package cannot hold it. Rename the file in a commit of its own.`;
   throw new RemitError('input', 'name_not_utf8', message);
-}
-
-/** Gives `use` the environment in which git works on an index of its own, empty at first, and never on the user's. */
-export async function withTemporaryIndex<T>(use: (env: { GIT_INDEX_FILE: string }) => Promise<T>): Promise<T> {
-  const folder = fs.mkdtempSync(path.join(os.tmpdir(), 'remit-index-'));
-  try {
-    return await use({ GIT_INDEX_FILE: path.join(folder, 'index') });
-  } finally {
-    fs.rmSync(folder, { recursive: true, force: true });
-  }
-}
-
-/** A file of a commit or tree as a checkout would write it, or undefined when it is not there. */
-export async function fileAt(location: Location, revision: string, file: string): Promise<Buffer | undefined> {
-  const name = `${revision}:${file}`;
-  const { code } = await runGit(location, ['cat-file', '-e', name]);
-  return code === 0 ? gitBytes(location, ['cat-file', '--filters', name]) : undefined;
-}
-
-/**
- * A folder without git has no commits, so before a claim everything in it is committed to its private repository.
- * From there on it is read like any other worktree.
- */
-export async function commitPlainFolder(location: Location): Promise<void> {
-  if (!statOf(path.join(location.gitDir, 'HEAD'))) await initPrivateRepository(location);
-  await withTemporaryIndex(async (env) => {
-    await git(location, ['add', '--all'], { env });
-    const parent = await resolveCommit(location, 'HEAD');
-    const tree = await git(location, ['write-tree'], { env });
-    const args = ['commit-tree', '--no-gpg-sign', '-m', 'Baseline', ...(parent ? ['-p', parent] : []), tree];
-    const commit = await git(location, args, { env: REMIT_IDENTITY });
-    // Claims may race here. Each commit keeps a ref of its own, and whichever sets HEAD last has the same files.
-    await git(location, ['update-ref', `refs/baselines/${commit}`, commit]);
-    await runGit(location, ['update-ref', 'HEAD', commit]);
-    const index = path.join(location.gitDir, `index-${commit}-${process.pid}`);
-    fs.cpSync(env.GIT_INDEX_FILE, index, { preserveTimestamps: true });
-    fs.renameSync(index, path.join(location.gitDir, 'index'));
-  });
-}
-
-async function initPrivateRepository(location: Location): Promise<void> {
-  ensureStateDir(location);
-  const draft = fs.mkdtempSync(`${location.gitDir}-`);
-  try {
-    await git({ ...location, gitDir: draft }, ['init', '--quiet', '--template=']);
-    fs.mkdirSync(path.join(draft, 'info'), { recursive: true });
-    fs.writeFileSync(path.join(draft, 'info', 'exclude'), 'node_modules/\n.venv/\n__pycache__/\n.DS_Store\n');
-    fs.renameSync(draft, location.gitDir);
-  } catch (error) {
-    if (!statOf(path.join(location.gitDir, 'HEAD'))) throw error;
-  } finally {
-    fs.rmSync(draft, { recursive: true, force: true });
-  }
 }

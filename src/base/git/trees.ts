@@ -1,13 +1,23 @@
-// Git trees as values. Nothing here touches a worktree, an index of the user's or a ref.
-import fs from 'node:fs';
-import path from 'node:path';
-import type { Merged } from '../text/merged';
+// Git trees as values. Nothing here touches a worktree, an index of the user's or a branch.
+import type { Change } from '../paths/change';
+import { writeFileBlob } from './blobs';
 import type { Location } from './location';
-import { git, gitFailure, gitFields, REMIT_IDENTITY, runGit } from './run';
-import { diffTrees, type TreeChange, withTemporaryIndex } from './status';
+import { git, gitFields, gitOrNone, runGit } from './run';
+import { withTemporaryIndex } from './temporaryIndex';
+
+export const MODES = { file: '100644', executable: '100755', link: '120000', submodule: '160000' } as const;
 
 /** A mode of zeros takes the path out. */
-export type TreeEntry = Pick<TreeChange, 'path' | 'mode' | 'oid'>;
+export interface TreeEntry {
+  path: string;
+  mode: string;
+  oid: string;
+}
+
+/** The new entry of a path that differs. */
+export interface TreeChange extends TreeEntry {
+  change: Change['change'];
+}
 
 export const absent = (file: string, likeId: string): TreeEntry => ({
   path: file,
@@ -15,13 +25,12 @@ export const absent = (file: string, likeId: string): TreeEntry => ({
   oid: '0'.repeat(likeId.length),
 });
 
+export const emptyTree = (location: Location): Promise<string> =>
+  git(location, ['hash-object', '-t', 'tree', '--stdin']);
+
 export async function treeOf(location: Location, revision: string): Promise<string | undefined> {
   const { code, stdout } = await runGit(location, ['rev-parse', '--quiet', '--verify', `${revision}^{tree}`]);
   return code === 0 ? stdout.toString().trim() : undefined;
-}
-
-export async function isAncestor(location: Location, commit: string, of: string): Promise<boolean> {
-  return (await runGit(location, ['merge-base', '--is-ancestor', commit, of])).code === 0;
 }
 
 export async function entriesIn(location: Location, tree: string, under: readonly string[] = []): Promise<TreeEntry[]> {
@@ -31,39 +40,41 @@ export async function entriesIn(location: Location, tree: string, under: readonl
   });
 }
 
-/** The contents of blobs, in their order, for the price of one process. */
-export async function readBlobs(location: Location, oids: readonly string[]): Promise<Buffer[]> {
-  if (oids.length === 0) return [];
-  const result = await runGit(location, ['cat-file', '--batch'], { input: `${oids.join('\n')}\n` });
-  if (result.code !== 0) throw gitFailure(location, ['cat-file'], result);
-  let at = 0;
-  return oids.map(() => {
-    const start = result.stdout.indexOf('\n', at) + 1;
-    const end = start + Number(result.stdout.toString('latin1', at, start).split(' ')[2]);
-    at = end + 1;
-    return result.stdout.subarray(start, end);
+export async function diffTrees(location: Location, from: string, to: string): Promise<TreeChange[]> {
+  return from === to ? [] : rawDiff(location, 'diff-tree', ['-r', from, to]);
+}
+
+export async function rawDiff(location: Location, command: string, args: readonly string[]): Promise<TreeChange[]> {
+  const fields = await gitFields(location, [command, '-z', '--no-renames', '--ignore-submodules=none', ...args]);
+  return Array.from({ length: fields.length / 2 }, (_, index) => {
+    const [, mode = '', , oid = '', status] = (fields[index * 2] ?? '').split(' ');
+    return {
+      path: fields[index * 2 + 1] ?? '',
+      change: status === 'A' ? 'added' : status === 'D' ? 'deleted' : 'modified',
+      mode,
+      oid,
+    };
   });
 }
 
 export const changedPaths = async (location: Location, from: string, to: string): Promise<string[]> =>
   (await diffTrees(location, from, to)).map((change) => change.path);
 
-/** `tree` with these entries, and with the files `fromDisk` as the worktree has them. */
+/** `tree` with these entries, and with the files `fromDisk` as the worktree has them. Every other builder ends here. */
 export async function withEntries(
   location: Location,
   tree: string,
   entries: readonly TreeEntry[],
   fromDisk: readonly string[] = [],
 ): Promise<string> {
-  if (entries.length + fromDisk.length === 0) return tree;
-  return withTemporaryIndex(async (env) => {
+  return withTemporaryIndex(location, async (indexed) => {
     const update = (args: string[], records: readonly string[]) =>
-      git(location, ['update-index', '--add', '--replace', '-z', ...args], { env, input: `${records.join('\0')}\0` });
-    await git(location, ['read-tree', tree], { env });
+      git(indexed, ['update-index', '--add', '--replace', '-z', ...args], { input: `${records.join('\0')}\0` });
+    await git(indexed, ['read-tree', tree]);
     const lines = entries.map(({ mode, oid, path: file }) => `${mode} ${oid}\t${file}`);
     if (lines.length > 0) await update(['--index-info'], lines);
     if (fromDisk.length > 0) await update(['--remove', '--stdin'], fromDisk);
-    return git(location, ['write-tree'], { env });
+    return git(indexed, ['write-tree']);
   });
 }
 
@@ -74,66 +85,65 @@ export async function withPathsFrom(
   source: string,
   isChosen: (file: string) => boolean,
 ): Promise<string> {
-  const changes = await diffTrees(location, tree, source);
-  return withEntries(
-    location,
-    tree,
-    changes.filter((change) => isChosen(change.path)),
-  );
+  const chosen = (await diffTrees(location, tree, source)).filter((change) => isChosen(change.path));
+  return chosen.length === 0 ? tree : withEntries(location, tree, chosen);
 }
 
-/** `tree` with files that are given as a checkout would hold them. Undefined deletes one. */
-export async function withFiles(
-  location: Location,
-  tree: string,
-  files: ReadonlyMap<string, Uint8Array | string | undefined>,
-): Promise<string> {
-  if (files.size === 0) return tree;
-  const before = await entriesIn(location, tree, [...files.keys()]);
-  const entries = [...files].map(async ([file, input]) => {
-    if (input === undefined) return absent(file, tree);
-    const mode = before.find((entry) => entry.path === file)?.mode === '100755' ? '100755' : '100644';
-    return {
-      path: file,
-      mode,
-      oid: await git(location, ['hash-object', '-w', '--stdin', `--path=${file}`], { input }),
-    };
+/** A file as a checkout would hold it. */
+export interface NewFile {
+  path: string;
+  /** Undefined deletes it. */
+  content: Uint8Array | string | undefined;
+  /** By default it stays as it is. */
+  executable?: boolean;
+}
+
+export async function withFiles(location: Location, tree: string, files: readonly NewFile[]): Promise<string> {
+  if (files.length === 0) return tree;
+  const paths = files.map((file) => file.path);
+  const before = new Map((await entriesIn(location, tree, paths)).map((entry) => [entry.path, entry]));
+  const entries = files.map(async ({ path: file, content, executable }) => {
+    if (content === undefined) return absent(file, tree);
+    const earlier = before.get(file);
+    const mode = (executable ?? earlier?.mode === MODES.executable) ? MODES.executable : MODES.file;
+    return { path: file, mode, oid: await writeFileBlob(location, file, content, earlier?.oid) };
   });
   return withEntries(location, tree, await Promise.all(entries));
 }
 
-/** Git's merge of two trees over a base of our choosing. Where there are conflicts, the tree holds their markers. */
-export async function mergeTrees(
-  location: Location,
-  base: string,
-  ours: string,
-  theirs: string,
-): Promise<{ tree: string; conflicts: string[] }> {
-  if (base === ours || ours === theirs) return { tree: theirs, conflicts: [] };
-  // Before git 2.40 the base can only be given as the common parent of two commits.
-  const commit = (tree: string, ...parent: string[]) =>
-    git(location, ['commit-tree', '--no-gpg-sign', '-m', 'Merge', ...parent, tree], { env: REMIT_IDENTITY });
-  const root = await commit(base);
-  const sides = await Promise.all([ours, theirs].map((tree) => commit(tree, '-p', root)));
-  const args = ['merge-tree', '--write-tree', '-z', '--name-only', '--no-messages', ...sides];
-  const result = await runGit(location, args);
-  const [tree, ...conflicts] = result.stdout.toString().split('\0').filter(Boolean);
-  if (tree === undefined) throw gitFailure(location, args, result);
-  // Some conflicts, such as a folder that was renamed in two ways, name no file.
-  return { tree, conflicts: result.code === 0 || conflicts.length > 0 ? conflicts : ['.'] };
+/** Keeps trees from `git gc`, as `<ref>:<name>`. The ref points at a tree, so it stays out of `git log --all`. */
+export async function keepTrees(location: Location, ref: string, revisions: Record<string, string>): Promise<void> {
+  let input = '';
+  for (const [name, revision] of Object.entries(revisions))
+    input += `040000 tree ${await git(location, ['rev-parse', `${revision}^{tree}`])}\t${name}\n`;
+  await git(location, ['update-ref', ref, await git(location, ['mktree'], { input })]);
 }
 
-/** Git's merge of one text. */
-export function mergeTexts(location: Location, base: string, target: string, proposal: string): Promise<Merged> {
-  return withTemporaryIndex(async ({ GIT_INDEX_FILE }) => {
-    const files = Object.entries({ target, base, proposal }).map(([name, text]) => {
-      const file = path.join(path.dirname(GIT_INDEX_FILE), name);
-      fs.writeFileSync(file, text);
-      return file;
-    });
-    const args = ['merge-file', '--stdout', '-L', 'target', '-L', 'base', '-L', 'proposal', ...files];
-    const result = await runGit(location, args);
-    if (result.code === null || result.code > 127) throw gitFailure(location, args, result);
-    return { text: result.stdout.toString(), clean: result.code === 0 };
+export const keptTree = async (location: Location, ref: string, name: string): Promise<string | undefined> =>
+  (await treesAt(location, [`${ref}:${name}`]))[0];
+
+/** The distinct trees that these `commit:folder` name. */
+export async function treesAt(location: Location, names: readonly string[]): Promise<string[]> {
+  const input = names.join('\n');
+  const answers = await git(location, ['cat-file', '--batch-check=%(objectname) %(objecttype)'], { input });
+  return [...new Set(answers.match(/^\w+(?= tree$)/gm))];
+}
+
+/** The paths of the files beneath a folder. A revision that is not there, such as a branch with no commit, has none. */
+export async function pathsIn(location: Location, revision: string, folder: string): Promise<string[]> {
+  const { stdout } = await runGit(location, ['ls-tree', '-r', '-z', '--name-only', revision, '--', folder || '.']);
+  return stdout.toString().split('\0').filter(Boolean);
+}
+
+/** Every match of an extended regular expression in a tree's text files. */
+export async function searchTree(
+  location: Location,
+  tree: string,
+  pattern: string,
+): Promise<{ path: string; match: string }[]> {
+  const args = ['grep', '-EIoz', '--no-color', '--no-line-number', '--no-column', '-e', pattern, tree];
+  return ((await gitOrNone(location, args))?.split('\n') ?? []).map((line) => {
+    const [file = '', match = ''] = line.slice(tree.length + 1).split('\0');
+    return { path: file, match };
   });
 }

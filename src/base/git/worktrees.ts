@@ -1,14 +1,15 @@
+// The worktrees with Remit's ids for them, which only their git folders hold. Listing them starts no process.
 import path from 'node:path';
-import { listFolder, readText, statOf } from '../files/files';
-import { settingIn } from './config';
-import { type Location, readWorktreeId } from './location';
+import { listFolder, readText } from '../files/files';
+import { gitDirOf, initFlag, type Location, notedMainRoot, readWorktreeId } from './location';
 
 export interface Worktree {
   /** None until its first claim. */
   id?: string;
   root: string;
   gitDir: string;
-  branch?: string;
+  /** Remit's state for this worktree alone. */
+  localDir: string;
   linked: boolean;
   /** False when git still lists a folder that was deleted or moved. */
   present: boolean;
@@ -17,38 +18,42 @@ export interface Worktree {
 /** Remit's own short-lived worktrees start with this, and are left out of every list. */
 export const SCRATCH_PREFIX = 'remit-scratch-';
 
-/** The repository's worktrees, the main one first. It is read from git's files, one worktree at a time. */
+/** The repository's worktrees, the main one first. */
 export function* worktreesOf(location: Location): Generator<Worktree> {
-  const { commonDir, kind, root } = location;
+  const { commonDir, kind, root, localDir } = location;
   if (kind === 'plain') {
-    yield { id: readWorktreeId(location.localDir), root, gitDir: commonDir, linked: false, present: true };
+    yield { id: readWorktreeId(localDir), root, gitDir: commonDir, localDir, linked: false, present: true };
     return;
   }
-  const mainRoot = kind === 'main' ? root : mainRootOf(commonDir);
+  const mainRoot = mainRootOf(location);
   if (mainRoot !== undefined) yield worktreeAt(mainRoot, commonDir, false);
-  for (const name of listFolder(path.join(commonDir, 'worktrees'))) {
-    const gitDir = path.join(commonDir, 'worktrees', name);
-    const pointer = name.startsWith(SCRATCH_PREFIX) ? undefined : readText(path.join(gitDir, 'gitdir'))?.trim();
-    if (pointer)
-      yield worktreeAt(gitDir === location.gitDir ? root : path.dirname(path.resolve(gitDir, pointer)), gitDir, true);
+  for (const gitDir of linkedGitDirs(location)) {
+    const recorded = path.basename(gitDir).startsWith(SCRATCH_PREFIX) ? undefined : recordedRoot(gitDir);
+    if (recorded !== undefined) yield worktreeAt(gitDir === location.gitDir ? root : recorded, gitDir, true);
   }
 }
 
-/** Where `branch` is checked out. Without a branch, the main worktree. */
-export function checkoutOf(location: Location, branch: string | undefined): Worktree | undefined {
-  for (const worktree of worktreesOf(location)) if (branch === undefined || worktree.branch === branch) return worktree;
-  return undefined;
+export const linkedFolder = ({ commonDir }: Location): string => path.join(commonDir, 'worktrees');
+
+export const linkedGitDirs = (location: Location): string[] =>
+  listFolder(linkedFolder(location)).map((name) => path.join(linkedFolder(location), name));
+
+/** Where git believes a linked worktree to be. */
+export function recordedRoot(gitDir: string): string | undefined {
+  const pointer = readText(path.join(gitDir, 'gitdir'))?.trim();
+  return pointer ? path.dirname(path.resolve(gitDir, pointer)) : undefined;
+}
+
+/** Undefined for a bare repository, and for a separate git folder in whose main worktree Remit has not yet run. */
+export function mainRootOf({ kind, root, commonDir, stateDir }: Location): string | undefined {
+  if (kind !== 'linked') return root;
+  if (initFlag(commonDir, 'bare')) return undefined;
+  const noted = notedMainRoot(stateDir);
+  if (noted !== undefined && gitDirOf(noted) !== undefined) return noted;
+  return path.basename(commonDir) === '.git' ? path.dirname(commonDir) : undefined;
 }
 
 function worktreeAt(root: string, gitDir: string, linked: boolean): Worktree {
-  // A repository that keeps its refs in a reftable has only the placeholder ".invalid" here.
-  const branch = /^ref: refs\/heads\/([^.].*?)\s*$/.exec(readText(path.join(gitDir, 'HEAD')) ?? '')?.[1];
-  const present = statOf(path.join(root, '.git')) !== undefined;
-  return { id: readWorktreeId(path.join(gitDir, 'remit')), root, gitDir, branch, linked, present };
-}
-
-function mainRootOf(commonDir: string): string | undefined {
-  const configured = settingIn(path.join(commonDir, 'config'), 'core', 'worktree');
-  if (configured !== undefined) return path.resolve(commonDir, configured);
-  return path.basename(commonDir) === '.git' ? path.dirname(commonDir) : undefined;
+  const localDir = path.join(gitDir, 'remit');
+  return { id: readWorktreeId(localDir), root, gitDir, localDir, linked, present: gitDirOf(root) !== undefined };
 }

@@ -1,7 +1,7 @@
 import { spawn } from 'node:child_process';
 import { StringDecoder } from 'node:string_decoder';
 import { type Location, requireTrust } from '../git/location';
-import { childEnvironment } from '../git/run';
+import { childEnvironment } from './environment';
 import { killTree } from './processTree';
 import { type OnSpawn, withWatchdog } from './withWatchdog';
 

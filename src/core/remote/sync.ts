@@ -1,6 +1,6 @@
 import { RemitError } from '../../base/errors';
+import { findBranch, mainBranch } from '../../base/git/branches';
 import { tidyStore } from '../../base/git/sideStore';
-import { checkoutOf } from '../../base/git/worktrees';
 import { resolveCaller } from '../callers/rules/caller';
 import type { Context } from '../context';
 import { doneRecordPath } from '../contracts/rules/done';
@@ -86,7 +86,11 @@ export function reopenTask(snapshot: Snapshot, task: string): void {
 export async function noteArrivals(snapshot: Snapshot, { team }: LedgerState): Promise<void> {
   if (!team?.awaited.length) return;
   const { location, integration } = snapshot;
-  const branch = integration.target ?? checkoutOf(location, undefined)?.branch;
-  const arrived = await arrivedOn(location, branch === undefined ? 'HEAD' : `refs/heads/${branch}`, team.awaited);
+  const branch = integration.target ?? (await mainBranch(location));
+  const arrived = await arrivedOn(
+    location,
+    branch === undefined ? 'HEAD' : (await findBranch(location, branch)).ref,
+    team.awaited,
+  );
   if (arrived.length > 0) note(snapshot, () => ({ type: 'noted', arrived, dismissed: [] }));
 }

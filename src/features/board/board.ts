@@ -1,5 +1,5 @@
 import { toRemitError } from '../../base/errors';
-import { resolveCommit } from '../../base/git/run';
+import { findBranch } from '../../base/git/branches';
 import { count } from '../../base/text/text';
 import { NO_TERMS, type Terms } from '../../core/contracts/rules/types';
 import { claimViewer } from '../../core/ledger/claimView';
@@ -140,7 +140,7 @@ function tipReader({ location }: Snapshot): (claim: Claim) => Promise<string | u
   return async (claim) => {
     const { target } = claim;
     if (!location.trusted || target === undefined || recordsOf(claim, 'gated').length === 0) return undefined;
-    if (!tips.has(target)) tips.set(target, await resolveCommit(location, `refs/heads/${target}`));
+    if (!tips.has(target)) tips.set(target, (await findBranch(location, target)).commit);
     return tips.get(target);
   };
 }

@@ -1,9 +1,8 @@
-import { readText } from '../../base/files/files';
 import { hashFiles } from '../../base/files/hashes';
+import { findBranch, mainBranch } from '../../base/git/branches';
 import { ensureWorktreeId } from '../../base/git/location';
-import { operationIn, requireNoOperation } from '../../base/git/operations';
-import { gitOrNone } from '../../base/git/run';
-import { commitPlainFolder, readStatus, type WorktreeStatus } from '../../base/git/status';
+import { commitPlainFolder } from '../../base/git/plainFolder';
+import { readStatus, type WorktreeStatus } from '../../base/git/status';
 import type { FileHash } from '../../base/paths/change';
 import type { Context } from '../../core/context';
 import { termChanges } from '../../core/contracts/rules/terms';
@@ -22,6 +21,7 @@ import {
 } from '../../core/ownership/rules/preflight';
 import { isAwaited } from '../../core/remote/rules/team';
 import { catchUp } from '../../core/remote/sync';
+import { requireSafeState } from '../../core/safeState';
 import { contractOf, type Location, readSnapshot, type Snapshot } from '../../core/snapshot';
 import { copyInputs } from '../drift/store/inputCopies';
 import { hashInputs } from '../drift/store/inputs';
@@ -81,8 +81,8 @@ export async function claimTask(asked: Context, task: string, options: ClaimOpti
   let outcome = check(snapshot);
   if (!isClaimable(outcome)) return outcome;
 
-  // In the middle of a rebase HEAD is a passing commit, which is no base.
-  if (operationIn(location.gitDir) === 'rebase') requireNoOperation(location);
+  // A merge that has stopped leaves HEAD a sound base, and settling its conflicts may be the task.
+  await requireSafeState(location, undefined, { whileMerging: true });
   if (location.kind === 'plain') await commitPlainFolder(location);
   const [status, target] = await Promise.all([readStatus(location), previous?.target ?? targetOf(snapshot)]);
   if (target !== undefined && (await doneOnBranch(location, target))(task)) return alreadyDone(task);
@@ -188,9 +188,7 @@ export function keptOf(paths: readonly string[], answer: DirtyAnswer | undefined
 /** The branch that a new claim will merge into: the configured one, or else the main worktree's. */
 export async function targetOf({ location, integration }: Snapshot): Promise<string | undefined> {
   if (location.kind === 'plain') return undefined;
-  if (integration.target !== undefined) return integration.target;
-  const head = await gitOrNone(location, ['--git-dir', location.commonDir, 'symbolic-ref', '--quiet', 'HEAD']);
-  // A rebase detaches HEAD, and notes the branch that it will return to.
-  const rebased = ['rebase-merge', 'rebase-apply'].map((name) => readText(`${location.commonDir}/${name}/head-name`));
-  return /^refs\/heads\/(.+)/.exec(head ?? rebased.find(Boolean) ?? '')?.[1];
+  return integration.target === undefined
+    ? mainBranch(location)
+    : (await findBranch(location, integration.target)).name;
 }

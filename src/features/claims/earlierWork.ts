@@ -1,7 +1,9 @@
 // What a new claim finds of the task's earlier one, which was released or taken over.
 import { hashFiles } from '../../base/files/hashes';
-import { runGit } from '../../base/git/run';
-import { changesSince, diffTrees, readStatus, type WorktreeStatus } from '../../base/git/status';
+import { refOf } from '../../base/git/branches';
+import { hasObject, isAncestor, mergeBase } from '../../base/git/history';
+import { changesSince, readStatus, type WorktreeStatus } from '../../base/git/status';
+import { diffTrees } from '../../base/git/trees';
 import { operands, option, some } from '../../base/text/text';
 import type { Claim } from '../../core/ledger/rules/claim';
 import { changedFiles } from '../../core/packages/rules/contents';
@@ -38,8 +40,7 @@ export async function earlierBase(
 ): Promise<string | undefined> {
   const left = leftAtRelease(snapshot, task);
   if (branch === undefined || target === undefined || branch === target || branch !== left?.branch) return undefined;
-  const { code } = await runGit(snapshot.location, ['merge-base', '--is-ancestor', left.base, head]);
-  return code === 0 ? left.base : undefined;
+  return (await isAncestor(snapshot.location, left.base, head)) ? left.base : undefined;
 }
 
 function leftAtRelease({ ledger }: Snapshot, task: string) {
@@ -57,7 +58,7 @@ function moveProposals(location: Location, from: string, to: string): string[] {
 
 async function changesOnlyIn(there: Location, base: string, here: Snapshot, claim: Claim): Promise<string[]> {
   // Git may have collected the base of a claim that was released long ago.
-  if ((await runGit(there, ['cat-file', '-e', base])).code !== 0) return [];
+  if (!(await hasObject(there, base))) return [];
   const files = ownPaths(here, claim, await changesSince(there, base, await readStatus(there)));
   const differences = changedFiles(await hashFiles(there.root, files), await hashFiles(here.location.root, files));
   return differences.map(({ path }) => path);
@@ -65,10 +66,9 @@ async function changesOnlyIn(there: Location, base: string, here: Snapshot, clai
 
 async function changesOnlyOn(branch: string, here: Snapshot, claim: Claim): Promise<string[]> {
   if (branch === claim.branch || branch === claim.target) return [];
-  const tip = `refs/heads/${branch}`;
   // The branch may be deleted, or on another machine.
-  const { code, stdout } = await runGit(here.location, ['merge-base', claim.base, tip]);
-  return code === 0 ? ownPaths(here, claim, await diffTrees(here.location, stdout.toString().trim(), tip)) : [];
+  const fork = await mergeBase(here.location, claim.base, refOf(branch));
+  return fork === undefined ? [] : ownPaths(here, claim, await diffTrees(here.location, fork, refOf(branch)));
 }
 
 function ownPaths({ ownership }: Snapshot, { terms }: Claim, changes: readonly { path: string }[]): string[] {

@@ -1,5 +1,6 @@
-import { runGit } from '../../base/git/run';
-import { isAncestor } from '../../base/git/trees';
+import { findBranch } from '../../base/git/branches';
+import { isAncestor } from '../../base/git/history';
+import { pathsIn } from '../../base/git/trees';
 import type { Context } from '../../core/context';
 import { DONE_FOLDER, doneRecordPath } from '../../core/contracts/rules/done';
 import { record } from '../../core/ledger/record';
@@ -37,7 +38,7 @@ export async function endClaim(context: Context, claim: Claim): Promise<void> {
   const { location } = context.snapshot;
   const current = readLedger(location.stateDir).claims.find(({ work }) => work === claim.work) ?? claim;
   const reservation = reservationOf(current);
-  const ref = claim.target === undefined ? 'HEAD' : `refs/heads/${claim.target}`;
+  const ref = claim.target === undefined ? 'HEAD' : (await findBranch(location, claim.target)).ref;
   const commit =
     reservation?.commit && (await isAncestor(location, reservation.commit, ref)) ? reservation.commit : undefined;
   await record(context, ({ claims }) =>
@@ -56,14 +57,9 @@ export async function endClaim(context: Context, claim: Claim): Promise<void> {
 
 /** Tells whether a local branch holds a task's done record. A branch with no commit holds none. */
 export async function doneOnBranch(location: Location, branch: string): Promise<(task: string) => boolean> {
-  const { stdout } = await runGit(location, [
-    'ls-tree',
-    '-z',
-    '--name-only',
-    `refs/heads/${branch}`,
-    `${DONE_FOLDER}/`,
-  ]);
-  const records = new Set(stdout.toString().normalize('NFC').split('\0').filter(Boolean));
+  const { commit } = await findBranch(location, branch);
+  const files = commit === undefined ? [] : await pathsIn(location, commit, DONE_FOLDER);
+  const records = new Set(files.map((file) => file.normalize('NFC')));
   return (task) => records.size > 0 && records.has(doneRecordPath(task));
 }
 

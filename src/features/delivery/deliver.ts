@@ -3,9 +3,9 @@ import path from 'node:path';
 import { RemitError } from '../../base/errors';
 import { readBytes } from '../../base/files/files';
 import { hashFile, hashFiles } from '../../base/files/hashes';
-import { requireNoOperation } from '../../base/git/operations';
+import { fileAt } from '../../base/git/blobs';
 import { diffFiles, writePatch } from '../../base/git/patch';
-import { fileAt, treeWith } from '../../base/git/status';
+import { treeWith } from '../../base/git/status';
 import type { Change, FileHash } from '../../base/paths/change';
 import { some } from '../../base/text/text';
 import { claimHere, type Context } from '../../core/context';
@@ -25,6 +25,7 @@ import {
 import type { DeliveryPackage, Proposal } from '../../core/packages/rules/format';
 import { PACKAGE_FILES, sealPackage, startPackage } from '../../core/packages/store/packages';
 import { findSecrets } from '../../core/packages/store/secrets';
+import { requireSafeState } from '../../core/safeState';
 import { type DirtyAnswer, keptOf } from '../claims/claim';
 import { readDrift } from '../drift/drift';
 import { hashInputs } from '../drift/store/inputs';
@@ -63,7 +64,7 @@ export async function deliver(asked: Context, options: DeliverOptions = {}): Pro
   const { snapshot } = asked;
   const { location, integration } = snapshot;
   const held = claimHere(asked);
-  requireNoOperation(location);
+  await requireSafeState(location, held);
   const checks = agreedChecks(snapshot, held);
   const { claim, edits } = await classify(asked, held, options);
   const context = { snapshot, caller: { ...asked.caller, claim } };
@@ -81,7 +82,7 @@ export async function deliver(asked: Context, options: DeliverOptions = {}): Pro
   const tree = await treeWith(location, edits.base, edits.head, changes);
   const settings = { ...integration, ...options };
   const results = await (options.isolated
-    ? runChecksOn(location, tree, checks, settings)
+    ? runChecksOn(location, { tree, parent: edits.head }, checks, settings)
     : runChecks(location, checks, settings));
   const changed = changedFiles([...hashes, ...inputs], (await hashAll()).flat()).map((file) => file.path);
   const verification = changed.length > 0 ? results.map((result) => withoutEvidence(result, changed)) : results;

@@ -6,6 +6,7 @@ import { recordOn } from '../../core/ledger/record';
 import { type Claim, recordsOf } from '../../core/ledger/rules/claim';
 import { readPackage } from '../../core/packages/store/packages';
 import { catchUp } from '../../core/remote/sync';
+import { requireSafeState } from '../../core/safeState';
 import { readSnapshot } from '../../core/snapshot';
 import { endDoneClaims } from '../claims/endClaims';
 import { proposalsOf } from '../proposals/propose';
@@ -26,6 +27,7 @@ export async function finishTask(asked: Context, summary?: string): Promise<Fini
   const context = await catchUp(asked);
   const { location } = context.snapshot;
   const held = claimHere(context);
+  await requireSafeState(location, held);
   const delivered = recordsOf(held, 'delivered').at(-1);
   const delivery = delivered && (await readPackage(location, delivered));
   const proposals = proposalsOf(context, held);

@@ -1,6 +1,6 @@
 import { option } from '../../base/text/text';
 import { RemitError } from '../../base/errors';
-import { withScratch } from '../../base/git/scratch';
+import { type ScratchContent, withScratch } from '../../base/git/scratch';
 import { INTEGRATION_FILE } from '../../core/contracts/rules/types';
 import type { Claim } from '../../core/ledger/rules/claim';
 import { type Check, checksOf, notRun, type Progress } from '../../core/packages/rules/contents';
@@ -51,14 +51,14 @@ export async function runChecks(
   return results;
 }
 
-/** Runs checks on `tree` alone, in a scratch worktree that `setup` has prepared. A failed setup is a failed check. */
+/** Runs checks on a tree alone, in a scratch worktree that `setup` has prepared. A failed setup is a failed check. */
 export function runChecksOn(
   location: Location,
-  tree: string,
+  content: ScratchContent,
   checks: readonly Check[],
   settings: RunSettings & { setup?: string },
 ): Promise<Verification[]> {
-  return withScratch(location, tree, async (scratch) => {
+  return withScratch(location, content, async (scratch) => {
     const [setup] = await runChecks(
       scratch,
       settings.setup ? [{ name: 'setup', command: settings.setup }] : [],

@@ -1,6 +1,6 @@
 import { isRemitError } from '../../base/errors';
+import { hasObject } from '../../base/git/history';
 import { type Location, readCloneId } from '../../base/git/location';
-import { runGit } from '../../base/git/run';
 import { worktreesOf } from '../../base/git/worktrees';
 import { operands, option, some } from '../../base/text/text';
 import { recordsOf } from '../../core/ledger/rules/claim';
@@ -34,7 +34,7 @@ export async function* examineClaims(location: Location): AsyncGenerator<Fault> 
       };
     }
 
-    if ((await runGit(location, ['cat-file', '-e', claim.base])).code !== 0) {
+    if (!(await hasObject(location, claim.base))) {
       yield {
         code: 'base_missing',
         message: `Git cannot read the commit ${claim.base.slice(0, 10)}, from which ${task} started. If it is gone for good, run ${release} and claim the task again with --dirty keep.`,

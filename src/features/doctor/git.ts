@@ -1,19 +1,20 @@
-import path from 'node:path';
 import { toRemitError } from '../../base/errors';
 import { statOf } from '../../base/files/files';
+import { gitVersion } from '../../base/git/config';
 import { relink, unlinkedRoot } from '../../base/git/links';
-import type { Location } from '../../base/git/location';
-import { requireNoOperation } from '../../base/git/operations';
-import { git } from '../../base/git/run';
+import { locate, type Location } from '../../base/git/location';
+import { indexLock } from '../../base/git/operations';
+import { readStatus } from '../../base/git/status';
 import { worktreesOf } from '../../base/git/worktrees';
+import { requireSafeState } from '../../core/safeState';
 import type { Fault } from './doctor';
 import { isOldGit } from './rules/doctor';
 
 export async function* examineGit(location: Location): AsyncGenerator<Fault> {
-  const version = await git(location, ['version']);
+  const version = await gitVersion(location);
   if (isOldGit(version)) yield { code: 'git_too_old', message: `This is ${version}. Install git 2.38 or later.` };
   // This fails where git does not trust the repository, or cannot read it.
-  if (location.kind !== 'plain') await git(location, ['status', '--porcelain', '-uno']);
+  if (location.kind !== 'plain') await readStatus(location);
 }
 
 export function* examineLinks(location: Location): Generator<Fault> {
@@ -34,15 +35,15 @@ export function* examineLinks(location: Location): Generator<Fault> {
 /** No ordinary git command holds the index this long, though a commit whose message is being written does. */
 const LOCK_SUSPECT_AFTER_MS = 60_000;
 
-export function* examineOperations(location: Location): Generator<Fault> {
+export async function* examineOperations(location: Location): AsyncGenerator<Fault> {
   for (const worktree of [...worktreesOf(location)].filter(({ present }) => present)) {
     try {
-      requireNoOperation(worktree);
+      await requireSafeState(locate(worktree.root));
     } catch (error) {
       const { code, message } = toRemitError(error);
       yield { code, message };
     }
-    const lock = path.join(worktree.gitDir, 'index.lock');
+    const lock = indexLock(worktree);
     if (Date.now() - (statOf(lock)?.mtimeMs ?? Infinity) > LOCK_SUSPECT_AFTER_MS)
       yield { code: 'index_locked', message: `Git's index is locked. If no git command is running, delete ${lock}.` };
   }

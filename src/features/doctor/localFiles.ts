@@ -1,6 +1,7 @@
 import fs from 'node:fs';
 import path from 'node:path';
 import { createOnce, storedText } from '../../base/files/files';
+import { currentBranch } from '../../base/git/branches';
 import { type Location, readCloneId, worktreeIdFile } from '../../base/git/location';
 import { worktreesOf } from '../../base/git/worktrees';
 import { count } from '../../base/text/text';
@@ -36,8 +37,8 @@ export function* examineLocalFiles(location: Location): Generator<Fault> {
     yield {
       code: 'state_damaged',
       message: `${file} is damaged.`,
-      mend() {
-        const id = formerWorktreeId(location, file);
+      async mend() {
+        const id = await formerWorktreeId(location, file);
         moveAside(location, file);
         if (id === undefined) return `It was moved to ${asideDir(location)}. ${CONSEQUENCES[folder] ?? ''}`.trim();
         createOnce(file, storedText({ id }));
@@ -48,13 +49,13 @@ export function* examineLocalFiles(location: Location): Generator<Fault> {
 }
 
 /** When `file` holds a worktree's id: the only id that claims on its branch name and that no worktree has. */
-function formerWorktreeId(location: Location, file: string): string | undefined {
+async function formerWorktreeId(location: Location, file: string): Promise<string | undefined> {
   const worktrees = [...worktreesOf(location)];
-  const localDirOf = (gitDir: string) => (location.kind === 'plain' ? location.localDir : path.join(gitDir, 'remit'));
-  const worktree = worktrees.find(({ gitDir }) => worktreeIdFile(localDirOf(gitDir)) === file);
+  const worktree = worktrees.find(({ localDir }) => worktreeIdFile(localDir) === file);
   if (!worktree) return undefined;
+  const checkedOut = await currentBranch(location, worktree.gitDir);
   const candidates = readLedger(location.stateDir)
-    .claims.filter(({ clone, branch }) => clone === readCloneId(location) && branch === worktree.branch)
+    .claims.filter(({ clone, branch }) => clone === readCloneId(location) && branch === checkedOut)
     .map((claim) => claim.worktree)
     .filter((id) => !worktrees.some((other) => other.id === id));
   return new Set(candidates).size === 1 ? candidates[0] : undefined;

@@ -1,7 +1,7 @@
 import { RemitError } from '../../base/errors';
-import { resolveCommit } from '../../base/git/run';
-import { fileAt } from '../../base/git/status';
-import { checkoutOf } from '../../base/git/worktrees';
+import { fileAt } from '../../base/git/blobs';
+import { currentBranch, findBranch } from '../../base/git/branches';
+import { mergeBase } from '../../base/git/history';
 import type { FileHash } from '../../base/paths/change';
 import { claimHere, type Context } from '../../core/context';
 import { recordOn } from '../../core/ledger/record';
@@ -11,7 +11,7 @@ import { type Location, locationOf, type Snapshot } from '../../core/snapshot';
 import { type Drift, driftKey, isOwnWork } from './rules/drift';
 import { copyInputs, readInputCopy } from './store/inputCopies';
 import { hashInputs, inputHash, readInput } from './store/inputs';
-import { changedInputs, lastSeenOf } from './store/targetInputs';
+import { changedInputs } from './store/targetInputs';
 
 /** The inputs of a claim, from any worktree, whose change its owner has not acknowledged. */
 export async function readDrift(snapshot: Snapshot, claim: Claim): Promise<Drift[]> {
@@ -98,15 +98,11 @@ async function driftBetween(snapshot: Snapshot, claim: Claim, inputs: FileHash[]
 /** What changed on the target since the task last merged or acknowledged it. */
 async function targetDrift(snapshot: Snapshot, claim: Claim, own: Location | undefined): Promise<Drift[]> {
   const location = own ?? snapshot.location;
+  if (claim.target === undefined) return [];
+  const { name, commit } = await findBranch(location, claim.target);
   // The target's own checkout shows every change in its files.
-  if (claim.target === undefined || (own && checkoutOf(own, claim.target)?.root === own.root)) return [];
-  const commit = await resolveCommit(location, `refs/heads/${claim.target}`);
-  if (commit === undefined || commit === claim.base) return [];
-  const since = await lastSeenOf(location, commit, [
-    claim.base,
-    ...acknowledgedCommits(claim),
-    ...(own ? ['HEAD'] : []),
-  ]);
+  if (commit === undefined || commit === claim.base || (own && (await currentBranch(own)) === name)) return [];
+  const since = await mergeBase(location, commit, claim.base, ...acknowledgedCommits(claim), ...(own ? ['HEAD'] : []));
   if (since === undefined) return [];
   const isInput = inputTest(snapshot, claim);
   const [before, after] = await Promise.all([
@@ -120,7 +116,7 @@ async function targetDrift(snapshot: Snapshot, claim: Claim, own: Location | und
 async function acknowledgedOnTarget(snapshot: Snapshot, claim: Claim): Promise<FileHash[]> {
   const { location } = snapshot;
   const commit = acknowledgedCommits(claim).at(-1);
-  const since = commit && (await lastSeenOf(location, commit, [claim.base]));
+  const since = commit && (await mergeBase(location, commit, claim.base));
   return since ? changedInputs(location, since, commit, inputTest(snapshot, claim)) : [];
 }
 

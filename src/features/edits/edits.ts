@@ -1,6 +1,7 @@
 import { hashFiles } from '../../base/files/hashes';
+import { findBranch, upstreamOf } from '../../base/git/branches';
+import { mergeBase } from '../../base/git/history';
 import { requireTrust } from '../../base/git/location';
-import { runGit } from '../../base/git/run';
 import { changesSince, readStatus, type WorktreeStatus } from '../../base/git/status';
 import type { Change } from '../../base/paths/change';
 import type { Claim } from '../../core/ledger/rules/claim';
@@ -27,7 +28,7 @@ export function editsReader(snapshot: Snapshot): (claim: Claim, location: Locati
     const status = await pending;
     const neighbours = snapshot.claims.filter(({ worktree, id }) => worktree === claim.worktree && id !== claim.id);
     const inTaskWorktree = location.kind === 'linked' && neighbours.length === 0;
-    const base = (inTaskWorktree && (await forkPoint(location, claim, status))) || claim.base;
+    const base = (inTaskWorktree && (await forkPoint(location, claim.target, status))) || claim.base;
     const changes = await changesSince(location, base, status);
 
     const baseline = new Map(readBaseline(location, claim.id).map(({ path, sha256 }) => [path, sha256]));
@@ -52,18 +53,16 @@ export const readEdits = (snapshot: Snapshot, claim: Claim, location = snapshot.
   editsReader(snapshot)(claim, location);
 
 /** The merge-base with the target. When the branch has merged a newer upstream of it than the local one, with that. */
-async function forkPoint(
+export async function forkPoint(
   location: Location,
-  { target }: Claim,
+  target: string | undefined,
   { head, branch }: WorktreeStatus,
 ): Promise<string | undefined> {
   if (target === undefined || target === branch) return undefined;
-  const local = `refs/heads/${target}`;
-  for (const others of [[local, `${target}@{upstream}`], [local]]) {
-    const { code, stdout } = await runGit(location, ['merge-base', '--end-of-options', head, ...others]);
-    if (code === 0) return stdout.toString().trim();
-  }
-  return undefined;
+  const { name, commit } = await findBranch(location, target);
+  if (commit === undefined || name === branch) return undefined;
+  const upstream = await upstreamOf(location, name);
+  return mergeBase(location, head, commit, ...(upstream === undefined ? [] : [upstream]));
 }
 
 function accountedFor(snapshot: Snapshot, neighbours: readonly Claim[]): (change: Change) => boolean {

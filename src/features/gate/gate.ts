@@ -74,8 +74,9 @@ async function checkMerged(
     command: Object.hasOwn(integration.checks, name) ? (integration.checks[name] ?? null) : null,
   }));
   const runnable = checks.filter(({ command }) => command !== null);
+  const content = { tree, parent: target.commit };
   const globalChecks = [
-    ...(runnable.length > 0 ? await runChecksOn(location, tree, runnable, { ...integration, ...progress }) : []),
+    ...(runnable.length > 0 ? await runChecksOn(location, content, runnable, { ...integration, ...progress }) : []),
     ...checks.filter(({ command }) => command === null).map((check) => notRun(check, 'it is not one of the checks')),
   ];
   return {
@@ -90,12 +91,12 @@ async function checkMerged(
  * a scratch worktree of its own, so that the checks see nothing that will not land.
  */
 async function regenerate(assessment: Assessment, tree: string, progress: Progress): Promise<string | Verification> {
-  const { location, regenerated, rules, ownership } = assessment;
+  const { location, target, regenerated, rules, ownership } = assessment;
   if (regenerated.length === 0) return tree;
   const settings = { ...rules.integration, ...progress };
   const commands = new Map(regenerated.map(({ path, regenerate: command }) => [command, `regenerate ${path}`]));
   const checks = [...commands].map(([command, name]) => ({ name, command }));
-  return withScratch(location, tree, async (scratch) => {
+  return withScratch(location, { tree, parent: target.commit }, async (scratch) => {
     const failureOf = async (steps: Check[]) =>
       (await runChecks(scratch, steps, settings)).find(({ outcome }) => outcome !== 'passed');
     // A lock file must be rebuilt before `setup` can work, and a generator may need `setup` before it can run.

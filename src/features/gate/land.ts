@@ -1,4 +1,5 @@
 import { type CheckoutState, readCheckout } from '../../base/git/checkout';
+import { commitTree } from '../../base/git/history';
 import { readWorktreeId } from '../../base/git/location';
 import { changedPaths, withFiles } from '../../base/git/trees';
 import { type Context, personName } from '../../core/context';
@@ -13,7 +14,7 @@ import { commitMessage } from './rules/commitMessage';
 import { type Finding, finding } from './rules/findings';
 import type { GateReport } from './rules/report';
 import { readUncommitted, writeUncommitted } from './store/files';
-import { land, makeCommit, operationOn, resolveLanding } from './store/landing';
+import { land, resolveLanding } from './store/landing';
 
 /** Whoever lands or undoes a landing holds this. */
 export const INTEGRATION_HOLD = 'integrate';
@@ -33,8 +34,9 @@ export async function landResult(
   const overruled = report.overruled.map((found) => `${found.message} Overruled by ${found.by}: ${found.reason}`);
   const gate = { by, globalChecks: report.globalChecks, overruled, content: assessment.signable };
   const text = doneRecord({ claim, at: new Date().toISOString(), delivery, gate });
-  const after = await withFiles(location, checked, new Map([[doneRecordPath(claim.task), text]]));
-  const commit = commits ? await makeCommit(location, after, target.commit, commitMessage(delivery, by)) : undefined;
+  const after = await withFiles(location, checked, [{ path: doneRecordPath(claim.task), content: text }]);
+  const message = commitMessage(delivery, by);
+  const commit = commits ? await commitTree(location, after, target.commit, message, { asUser: true }) : undefined;
   const state = target.checkout && (await readCheckout(target.checkout, target.tree, after));
   const obstacles = await obstaclesIn(assessment, state, commits);
   if (obstacles.length > 0) return { landed: false, obstacles };
@@ -117,16 +119,7 @@ async function obstaclesIn(
   commits: boolean,
 ): Promise<Finding[]> {
   const { location, claim, target, trees, changes } = assessment;
-  const operation = operationOn(location, target);
-  if (operation !== undefined)
-    return [
-      finding(
-        'checkout_in_the_way',
-        '',
-        `"git ${operation}" is under way on ${target.name}.`,
-        'Finish or abort it first.',
-      ),
-    ];
+  if (target.obstacle) return [finding('checkout_in_the_way', '', target.obstacle.message, target.obstacle.next)];
   if (!state || !target.checkout) return [];
 
   // The task's own files are expected in a shared tree: as delivered on disk, and in any earlier state in the index.

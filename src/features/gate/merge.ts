@@ -1,6 +1,8 @@
 import path from 'node:path';
 import { readBytes } from '../../base/files/files';
-import { isAncestor, mergeTrees, treeOf, withEntries, withFiles } from '../../base/git/trees';
+import { isAncestor } from '../../base/git/history';
+import { mergeTrees } from '../../base/git/merges';
+import { type NewFile, treeOf, withEntries, withFiles } from '../../base/git/trees';
 import { combineContracts } from '../../core/contracts/rules/combine';
 import { parseContracts } from '../../core/contracts/rules/parse';
 import { termChanges } from '../../core/contracts/rules/terms';
@@ -35,10 +37,8 @@ export async function mergePackage(snapshot: Snapshot, submission: Submission): 
     ...sharedWriteFindings(submission, sharedWrites),
   ];
   const contract = uncommittedContract(snapshot, submission);
-  const files = new Map(
-    sharedWrites.filter(({ state }) => state !== 'regenerated').map((write) => [write.path, write.content]),
-  );
-  if (contract) files.set(claim.contractFile, contract);
+  const files: NewFile[] = sharedWrites.filter(({ state }) => state !== 'regenerated');
+  if (contract) files.push({ path: claim.contractFile, content: contract });
   const tree = findings.length === 0 ? await withFiles(location, merged.tree, files) : undefined;
   return { tree, sharedWrites, bringsContract: contract !== undefined, findings };
 }

@@ -1,7 +1,7 @@
 import { isUtf8 } from 'node:buffer';
 import { sha256 } from '../../base/files/hashes';
-import { fileAt } from '../../base/git/status';
-import { mergeTexts } from '../../base/git/trees';
+import { fileAt } from '../../base/git/blobs';
+import { mergeTexts } from '../../base/git/merges';
 import type { Merged } from '../../base/text/merged';
 import { operands } from '../../base/text/text';
 import { INTEGRATION_FILE } from '../../core/contracts/rules/types';

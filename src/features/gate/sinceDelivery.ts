@@ -1,7 +1,8 @@
 // What has changed since a package was delivered.
-import { runGit } from '../../base/git/run';
+import { isOnAnyBranch } from '../../base/git/branches';
+import { isAncestor } from '../../base/git/history';
 import { treeWith } from '../../base/git/status';
-import { changedPaths, isAncestor } from '../../base/git/trees';
+import { changedPaths } from '../../base/git/trees';
 import type { Proposal } from '../../core/packages/rules/format';
 import { locationOf, readSnapshot, type Snapshot } from '../../core/snapshot';
 import { splitEdits } from '../delivery/deliver';
@@ -37,9 +38,7 @@ const substanceOf = (proposal: Proposal) =>
 
 /** Whether the worktree was switched away from a branch that still holds the delivered commit. */
 async function hasLeftBranch({ location, delivery }: Submission, head: string): Promise<boolean> {
-  if (await isAncestor(location, delivery.head, head)) return false;
-  const { stdout } = await runGit(location, ['for-each-ref', '--count=1', '--contains', delivery.head, 'refs/heads/']);
-  return stdout.length > 0;
+  return !(await isAncestor(location, delivery.head, head)) && isOnAnyBranch(location, delivery.head);
 }
 
 /** The inputs that drifted before the delivery or after it. Acknowledging afterwards does not run the checks again. */

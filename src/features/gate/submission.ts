@@ -1,6 +1,6 @@
 import { RemitError } from '../../base/errors';
 import { sha256 } from '../../base/files/hashes';
-import { diffTrees, type TreeChange } from '../../base/git/status';
+import { diffTrees, type TreeChange } from '../../base/git/trees';
 import { operands, option } from '../../base/text/text';
 import type { Context } from '../../core/context';
 import { doneRecordPath } from '../../core/contracts/rules/done';

@@ -3,9 +3,11 @@ import fs from 'node:fs';
 import path from 'node:path';
 import type { ToolCall } from '../../agents/agentEvents';
 import { ifPresent, statOf } from '../../base/files/files';
-import { homeFolder } from '../../base/git/config';
+import { hasRepository } from '../../base/git/plainFolder';
+import { readStatus } from '../../base/git/status';
 import { findOverlap } from '../../base/paths/overlap';
 import { literalPattern } from '../../base/paths/patterns';
+import { homeFolder } from '../../base/processes/environment';
 import { resolveCaller, workingClaim } from '../../core/callers/rules/caller';
 import { noteBusy, readDeleted, readTurns, takeShell, writeDeleted } from '../../core/callers/store/turns';
 import type { Context } from '../../core/context';
@@ -69,7 +71,7 @@ function claimsInReach(context: Context, { pathspecs }: GitSweep, folder: string
 export async function reportShellWrites(agent: HookCall): Promise<string | undefined> {
   const { location, event } = agent;
   const started = event.call.shell && takeShell(location, event.id, event.call.shell.line);
-  if (started === undefined || !statOf(location.gitDir)) return undefined;
+  if (started === undefined || !hasRepository(location)) return undefined;
   const recent = await changedSince(location, started);
   if (recent.length === 0) return undefined;
 
@@ -101,7 +103,6 @@ export async function reportShellWrites(agent: HookCall): Promise<string | undef
 
 /** Goes by the times of the dirty files, so that the hook before a command need not ask git too. */
 async function changedSince(location: Location, started: number): Promise<{ file: string; at: number }[]> {
-  const { readStatus } = await import('../../base/git/status');
   const { dirty } = await readStatus(location);
   const deletedBefore = new Set(readDeleted(location));
   const deleted = dirty.filter(({ change }) => change === 'deleted').map((change) => change.path);

@@ -1,7 +1,8 @@
 import { RemitError } from '../../base/errors';
+import { currentBranch } from '../../base/git/branches';
+import { mergeBase, resolveCommit } from '../../base/git/history';
 import { requireGit } from '../../base/git/location';
-import { gitOrNone, resolveCommit } from '../../base/git/run';
-import { diffTrees } from '../../base/git/status';
+import { diffTrees } from '../../base/git/trees';
 import { readCommittedRules } from '../../core/contracts/store/committedRules';
 import type { Location } from '../../core/snapshot';
 import { judgeBranch } from './rules/branch';
@@ -25,7 +26,7 @@ export async function checkBranch(
   requireGit(location);
   const [target, commit] = await Promise.all([resolveCommit(location, ref), resolveCommit(location, 'HEAD')]);
   if (target === undefined) throw new RemitError('input', 'unknown_base', `${ref} is not a commit here. ${FETCH}`);
-  const fork = commit && (await gitOrNone(location, ['merge-base', target, commit]));
+  const fork = commit && (await mergeBase(location, target, commit));
   if (!commit || !fork)
     throw new RemitError('input', 'no_merge_base', `HEAD and ${ref} have no commit in common here. ${FETCH}`);
 
@@ -33,7 +34,7 @@ export async function checkBranch(
   const [head, changes, checkedOut] = await Promise.all([
     readCommittedRules(location, commit, { instead: base.integration }),
     diffTrees(location, fork, commit),
-    gitOrNone(location, ['symbolic-ref', '--quiet', '--short', 'HEAD']),
+    currentBranch(location),
   ]);
   const paths = changes.map(({ path }) => path.normalize('NFC'));
   return judgeBranch({

@@ -1,11 +1,11 @@
 import { RemitError } from '../../base/errors';
 import { statOf } from '../../base/files/files';
 import { hashFiles } from '../../base/files/hashes';
+import { peekAtCheckout } from '../../base/git/checkouts';
+import { hasObject } from '../../base/git/history';
 import { readCloneId } from '../../base/git/location';
-import { requireNoOperation } from '../../base/git/operations';
-import { runGit } from '../../base/git/run';
-import { diffTrees, readStatus, type WorktreeStatus } from '../../base/git/status';
-import { checkoutOf } from '../../base/git/worktrees';
+import { readStatus, type WorktreeStatus } from '../../base/git/status';
+import { diffTrees } from '../../base/git/trees';
 import { some } from '../../base/text/text';
 import type { Context } from '../../core/context';
 import { INTEGRATION_FILE } from '../../core/contracts/rules/types';
@@ -15,6 +15,7 @@ import { requireOffer } from '../../core/ledger/rules/offer';
 import type { Handoff } from '../../core/packages/rules/handoffFormat';
 import { unpackHandoff } from '../../core/packages/store/handoffs';
 import { isRemoteFailure } from '../../core/remote/rules/failures';
+import { requireSafeState } from '../../core/safeState';
 import { contractOf, type Location, locationOf, readSnapshot, type Snapshot } from '../../core/snapshot';
 import { claimTask, type DirtyAnswer, leaveOut, upToDate } from '../claims/claim';
 import { noteEdits } from '../edits/note';
@@ -71,7 +72,7 @@ export async function acceptHandoff(asked: Context, task: string, options: Accep
 async function verify(snapshot: Snapshot, { claim, handoff, sender }: Transfer): Promise<void> {
   const { location } = snapshot;
   requireWithin(snapshot, handoff.scope, claim);
-  if ((await runGit(location, ['cat-file', '-e', handoff.base])).code !== 0) {
+  if (!(await hasObject(location, handoff.base))) {
     throw new RemitError(
       'refused',
       'base_missing',
@@ -94,7 +95,7 @@ async function receive(context: Context, transfer: Transfer, dirty: DirtyAnswer 
   const { snapshot } = context;
   const { location } = snapshot;
   const { claim: previous, handoff } = transfer;
-  requireNoOperation(location);
+  await requireSafeState(location);
   const status = await readStatus(location);
   const inPlace = previous.worktree === snapshot.worktree;
   const carried = inPlace ? undefined : await carryWork(location, status.head, handoff.base, handoff.tree);
@@ -163,7 +164,7 @@ function replaceProposals(location: Location, { claim, handoff }: Transfer): voi
 /** Remit deletes nothing of the sender's, and the gate overwrites nothing that is uncommitted. */
 function copiesInTheWay({ claim, handoff, sender }: Transfer): string[] {
   const files = some(handoff.artifacts.map(({ path }) => path));
-  if (!sender || !files || checkoutOf(sender, claim.target)?.root !== sender.root) return [];
+  if (!sender || !files || peekAtCheckout(sender, claim.target) !== sender.root) return [];
   return [
     `${handoff.from} still has changes to ${files} in ${sender.root}. Stash or undo them there before the task is integrated.`,
   ];

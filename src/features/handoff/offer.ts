@@ -1,7 +1,6 @@
 import { RemitError } from '../../base/errors';
 import { diskFacts } from '../../base/files/diskFacts';
 import { hashFile } from '../../base/files/hashes';
-import { requireNoOperation } from '../../base/git/operations';
 import { treeWith } from '../../base/git/status';
 import { liesWithin } from '../../base/paths/overlap';
 import { normalizePattern, patternProblem } from '../../base/paths/patterns';
@@ -15,6 +14,7 @@ import { type Offer, requireOffer } from '../../core/ledger/rules/offer';
 import { historyOf } from '../../core/packages/rules/contents';
 import type { Handoff } from '../../core/packages/rules/handoffFormat';
 import { readHandoff, removeHandoff, writeHandoff } from '../../core/packages/store/handoffs';
+import { requireSafeState } from '../../core/safeState';
 import type { Location, Snapshot } from '../../core/snapshot';
 import { upToDate } from '../claims/claim';
 import { required } from '../claims/lifecycle';
@@ -37,7 +37,7 @@ export async function offerHandoff(asked: Context, options: OfferOptions): Promi
   const { snapshot } = context;
   const { location } = snapshot;
   const claim = claimHere(context);
-  requireNoOperation(location);
+  await requireSafeState(location, claim);
   const to = required(options.to, 'receiver');
   // An offer may be pushed to a team's remote, where it stays for good.
   const masked = (text: string) => redact(location, text.trim());

@@ -2,7 +2,7 @@ import fs from 'node:fs';
 import path from 'node:path';
 import { RemitError } from '../../base/errors';
 import { readBytes, replaceFile } from '../../base/files/files';
-import { fileAt } from '../../base/git/status';
+import { fileAt } from '../../base/git/blobs';
 import { claimHere, type Context } from '../../core/context';
 import { recordOn } from '../../core/ledger/record';
 import type { Claim } from '../../core/ledger/rules/claim';

@@ -2,8 +2,8 @@ import path from 'node:path';
 import { SIGNATURE } from '../../agents/commands';
 import { RemitError } from '../../base/errors';
 import { statOf } from '../../base/files/files';
+import { defaultHooksFolder, hooksFolder } from '../../base/git/config';
 import { locate, type Location, requireGit } from '../../base/git/location';
-import { git } from '../../base/git/run';
 import { worktreesOf } from '../../base/git/worktrees';
 import { ASIDE_SUFFIX, HOOK_MANAGERS, isShellScript, scriptEdit } from './rules/commitHook';
 import { type FileChange, fileInWorktree, planAddition, planRemoval, shownPath } from './store/changes';
@@ -64,7 +64,7 @@ export async function planCommitHookRemoval(location: Location): Promise<FileCha
   if (location.kind === 'plain') return [];
   const { script, settings } = await findHooks(location);
   // A manager that came later has renamed the script, or has pointed git at another folder.
-  const scripts = [script, path.join(location.commonDir, 'hooks', 'pre-commit')].flatMap((file) =>
+  const scripts = [script, path.join(defaultHooksFolder(location), 'pre-commit')].flatMap((file) =>
     ['', '.legacy', '.old'].map((suffix) => ({ file: file + suffix, aside: file + ASIDE_SUFFIX })),
   );
   const edit = scriptEdit({ strict: false, runsAside: false });
@@ -89,7 +89,7 @@ export const hasCommitHook = async (location: Location): Promise<boolean> =>
 /** What runs before a commit in this worktree. */
 async function findHooks(location: Location) {
   const { root } = location;
-  const folder = path.resolve(root, await git(location, ['rev-parse', '--git-path', 'hooks']));
+  const folder = await hooksFolder(location);
   // Husky generates the folder `_`, whose hooks run the scripts beside it.
   const husky = path.basename(folder) === '_' && path.basename(path.dirname(folder)) === '.husky';
   const script = path.join(husky ? path.dirname(folder) : folder, 'pre-commit');

@@ -2,7 +2,7 @@ import path from 'node:path';
 import { RemitError } from '../../base/errors';
 import { statOf } from '../../base/files/files';
 import { ensureCloneId } from '../../base/git/location';
-import { runGit } from '../../base/git/run';
+import { listRemotes, pushUrlsOf } from '../../base/git/remotes';
 import { commitsAfter, hasCommit } from '../../base/git/sideStore';
 import { some } from '../../base/text/text';
 import type { Claim } from '../../core/ledger/rules/claim';
@@ -18,7 +18,7 @@ import { noteArrivals } from '../../core/remote/sync';
 import { type Location, readSnapshot, type Snapshot } from '../../core/snapshot';
 import { preflightTerms } from '../claims/preflight';
 import { planJoin } from './rules/join';
-import { listRemotes, noteAnswered, readInvitation, TEAM_FILE, writeInvitation } from './store/invitation';
+import { noteAnswered, readInvitation, TEAM_FILE, writeInvitation } from './store/invitation';
 
 export { listRemotes };
 
@@ -142,8 +142,7 @@ async function resolveRemote(location: Location, given: string): Promise<{ remot
   }
   const remotes = await listRemotes(location);
   if (remotes.includes(given)) {
-    const { stdout } = await runGit(location, ['remote', 'get-url', '--push', '--all', '--', given]);
-    if (!stdout.toString().trim().includes('\n')) return { remote: given, isNamed: true };
+    if ((await pushUrlsOf(location, given)).length === 1) return { remote: given, isNamed: true };
     throw new RemitError(
       'input',
       'several_push_urls',

@@ -2,11 +2,13 @@ import path from 'node:path';
 import { isRemitError, RemitError, toRemitError } from '../../base/errors';
 import { readBytes } from '../../base/files/files';
 import { hashFile } from '../../base/files/hashes';
+import { findBranch } from '../../base/git/branches';
+import { peekAtCheckout } from '../../base/git/checkouts';
+import { mergeBase, resolveCommit } from '../../base/git/history';
 import { readWorktreeId } from '../../base/git/location';
-import { emptyTree, gitOrNone, resolveCommit } from '../../base/git/run';
-import { diffTrees, readStatus, treeWith } from '../../base/git/status';
-import { mergeTrees } from '../../base/git/trees';
-import { checkoutOf } from '../../base/git/worktrees';
+import { lackedBy } from '../../base/git/merges';
+import { readStatus, treeWith } from '../../base/git/status';
+import { diffTrees, emptyTree } from '../../base/git/trees';
 import type { FileHash } from '../../base/paths/change';
 import { some } from '../../base/text/text';
 import type { Context } from '../../core/context';
@@ -102,21 +104,20 @@ async function unintegratedFiles(snapshot: Snapshot, worktree: TaskWorktree): Pr
   const { location, target, setup } = worktree;
   const { head, dirty } = await readStatus(location);
   const tree = await treeWith(location, head, head, dirty);
-  const tip = await resolveCommit(location, target === undefined ? 'main-worktree/HEAD' : `refs/heads/${target}`);
-  const nothing = await emptyTree(location);
-  const fork = (tip && (await gitOrNone(location, ['merge-base', head, tip]))) ?? nothing;
-  const merged = await mergeTrees(location, `${fork}^{tree}`, `${tip ?? nothing}^{tree}`, tree);
+  const targetRef = target === undefined ? 'main-worktree/HEAD' : (await findBranch(location, target)).ref;
+  const tip = (await resolveCommit(location, targetRef)) ?? (await emptyTree(location));
+  const fork = (await mergeBase(location, head, tip)) ?? (await emptyTree(location));
+  const lacking = await lackedBy(location, tip, fork, tree);
   // A conflict that names no file cannot be judged file by file.
-  if (merged.conflicts.includes('.')) return merged.conflicts;
-  const lacking = (await diffTrees(location, tip ?? nothing, merged.tree)).map((change) => change.path);
+  if (lacking.includes('.')) return lacking;
 
   // The gate merges and rebuilds, so what landed need not look like what was delivered.
   const delivery = await integratedPackage(snapshot, worktree);
   const passedOn = delivery ? await handedOver(snapshot, worktree) : [];
   const later = delivery && new Set((await diffTrees(location, delivery.tree, tree)).map((change) => change.path));
-  const home = (checkoutOf(location, undefined) ?? snapshot.location).root;
+  const home = peekAtCheckout(location, undefined) ?? snapshot.location.root;
   const files: string[] = [];
-  for (const file of new Set([...merged.conflicts, ...lacking])) {
+  for (const file of lacking) {
     const absolute = path.join(location.root, file);
     const hash = await hashFile(absolute);
     const isKept =

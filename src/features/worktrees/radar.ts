@@ -1,7 +1,9 @@
 import { isRemitError } from '../../base/errors';
-import { runGit } from '../../base/git/run';
+import { refOf } from '../../base/git/branches';
+import { checkoutsOf } from '../../base/git/checkouts';
+import { mergeBase } from '../../base/git/history';
+import { trialMerge } from '../../base/git/merges';
 import { changesSince, readStatus, type WorktreeStatus } from '../../base/git/status';
-import { trialMerge } from '../../base/git/trialMerge';
 import { type Worktree, worktreesOf } from '../../base/git/worktrees';
 import type { Change } from '../../base/paths/change';
 import { locate, type Location, type Snapshot } from '../../core/snapshot';
@@ -37,7 +39,7 @@ export async function scanRadar(snapshot: Snapshot, signal?: AbortSignal): Promi
   const others = [...worktreesOf(location)].filter(({ root, present }) => present && root !== location.root);
   if (others.length === 0 || !location.trusted) return [];
   const target = await targetOf(snapshot);
-  const ours = await readWork(location, target);
+  const [ours, checkouts] = await Promise.all([readWork(location, target), checkoutsOf(location)]);
 
   const entries: RadarEntry[] = [];
   for (const other of others) {
@@ -45,7 +47,8 @@ export async function scanRadar(snapshot: Snapshot, signal?: AbortSignal): Promi
     const files = await compareWith(ours, other, target, signal);
     const [claim, second] = claims.filter(({ worktree }) => worktree === other.id);
     const { task = null, owner = null } = claim && !second ? claim : {};
-    if (files.length > 0) entries.push({ worktree: other.root, branch: other.branch ?? null, task, owner, files });
+    const branch = checkouts.find(({ root }) => root === other.root)?.branch ?? null;
+    if (files.length > 0) entries.push({ worktree: other.root, branch, task, owner, files });
   }
   return entries;
 }
@@ -60,7 +63,7 @@ interface Work {
 async function readWork(location: Location, target: string | undefined): Promise<Work> {
   const status = await readStatus(location);
   const isBranch = target !== undefined && status.branch !== target;
-  const fork = isBranch ? await mergeBase(location, status.head, `refs/heads/${target}`) : undefined;
+  const fork = isBranch ? await mergeBase(location, status.head, refOf(target)) : undefined;
   if (fork === undefined) return { location, status };
   return { location, status, own: new Set((await changesSince(location, fork, status)).map(({ path }) => path)) };
 }
@@ -100,9 +103,4 @@ function sideOf({ location, status }: Work, own: Map<string, Change>, other: Map
   const mayRename = [...own.values()].some(({ path, change }) => change === 'deleted' && other.has(path));
   const dirty = status.dirty.filter(({ path, change }) => other.has(path) || (mayRename && change === 'added'));
   return { location, head: status.head, dirty: dirty.map(({ path }) => path) };
-}
-
-async function mergeBase(location: Location, a: string, b: string): Promise<string | undefined> {
-  const { code, stdout } = await runGit(location, ['merge-base', '--end-of-options', a, b]);
-  return code === 0 ? stdout.toString().trim() : undefined;
 }

@@ -2,7 +2,8 @@ import path from 'node:path';
 import { RemitError } from '../../base/errors';
 import { readBytes, replaceFile } from '../../base/files/files';
 import { hashFiles } from '../../base/files/hashes';
-import { resolveCommit } from '../../base/git/run';
+import { findBranch } from '../../base/git/branches';
+import { mergeBase, resolveCommit } from '../../base/git/history';
 import { changesSince, readStatus, treeWith } from '../../base/git/status';
 import { some } from '../../base/text/text';
 import type { Context } from '../../core/context';
@@ -23,7 +24,6 @@ import {
 } from '../claims/claim';
 import { preflightTask } from '../claims/preflight';
 import { runCheck } from '../delivery/store/checks';
-import { lastSeenOf } from '../drift/store/targetInputs';
 import { claimNext } from '../plan/plan';
 import { carryWork } from './store/carry';
 import {
@@ -83,7 +83,7 @@ async function claimWithoutSetup(
   const left = dirtyFiles.filter((file) => !kept.includes(file));
 
   // A worktree that is merely behind the target must not put its older rules in place of the newer.
-  const fork = (await lastSeenOf(location, commit, [status.head])) ?? commit;
+  const fork = (await mergeBase(location, commit, status.head)) ?? commit;
   const changed = new Set((await changesSince(location, fork, status)).map((change) => change.path));
   const rules = [contract.file, INTEGRATION_FILE].filter((file) => changed.has(file) || snapshot.isIgnored(file));
 
@@ -178,7 +178,7 @@ export function copyFiles(from: Location, to: Location, files: readonly string[]
 }
 
 async function startOf(location: Location, target: string | undefined): Promise<string> {
-  const revision = target === undefined ? 'HEAD' : `refs/heads/${target}`;
+  const revision = target === undefined ? 'HEAD' : (await findBranch(location, target)).ref;
   const commit = location.kind === 'plain' ? undefined : await resolveCommit(location, revision);
   if (commit !== undefined) return commit;
   throw new RemitError(

@@ -1,5 +1,6 @@
+import { readBlobs } from '../../../base/git/blobs';
 import type { Location } from '../../../base/git/location';
-import { entriesIn, readBlobs } from '../../../base/git/trees';
+import { entriesIn } from '../../../base/git/trees';
 import { covers } from '../../../base/paths/match';
 import { combineContracts } from '../rules/combine';
 import { parseContracts, parseIntegration } from '../rules/parse';
@@ -47,7 +48,7 @@ export async function readCommittedRules(
   const places = [`${TASKS_FOLDER}/`, ...head.integration.contracts];
   const sources = entries.filter(({ path }) => /\.(ya?ml|json|md)$/i.test(path) && covers(places, path, location));
   const parsed = (await read(sources)).map((content, index) =>
-    parseContracts(sources[index]?.path ?? '', content, location),
+    parseContracts(sources[index]?.path ?? '', content ?? '', location),
   );
   const combined = combineContracts(
     parsed.flatMap(({ contracts }) => contracts),

@@ -4,7 +4,7 @@ import { RemitError } from '../../../base/errors';
 import { createOnce, parseStored, readText } from '../../../base/files/files';
 import { hashFile, sha256 } from '../../../base/files/hashes';
 import type { Location } from '../../../base/git/location';
-import { git } from '../../../base/git/run';
+import { keepTrees } from '../../../base/git/trees';
 import { type DeliveryPackage, deliveryPackage } from '../rules/format';
 import { deliveryMarkdown } from '../rules/markdown';
 
@@ -27,12 +27,7 @@ export async function sealPackage(location: Location, delivery: DeliveryPackage)
   const json = `${JSON.stringify(delivery, null, 2)}\n`;
   createOnce(path.join(dir, PACKAGE_FILES.markdown), deliveryMarkdown(delivery));
   createOnce(path.join(dir, PACKAGE_FILES.json), json);
-  // The ref keeps both trees from `git gc`. It points at a tree, so it stays out of `git log --all`.
-  const baseTree = await git(location, ['rev-parse', `${delivery.base}^{tree}`]);
-  const both = await git(location, ['mktree'], {
-    input: `040000 tree ${baseTree}\tbase\n040000 tree ${delivery.tree}\ttree\n`,
-  });
-  await git(location, ['update-ref', packageRef(delivery.id), both]);
+  await keepTrees(location, packageRef(delivery.id), { base: delivery.base, tree: delivery.tree });
   return sha256(json);
 }
 

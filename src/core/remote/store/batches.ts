@@ -1,8 +1,8 @@
 import { RemitError } from '../../../base/errors';
-import { homeFolder } from '../../../base/git/config';
 import type { Location } from '../../../base/git/location';
 import { readFiles, writeCommit } from '../../../base/git/sideStore';
 import { worktreesOf } from '../../../base/git/worktrees';
+import { homeFolder } from '../../../base/processes/environment';
 import type { TeamEvent } from '../../ledger/rules/events';
 import type { Totals } from '../../ledger/rules/totals';
 import { batchText, parseBatch } from '../rules/batch';

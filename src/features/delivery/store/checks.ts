@@ -1,5 +1,5 @@
-import { homeFolder } from '../../../base/git/config';
 import type { Location } from '../../../base/git/location';
+import { homeFolder } from '../../../base/processes/environment';
 import { runCommand, type RunOptions } from '../../../base/processes/run';
 import { maskSecrets } from '../../../base/text/secrets';
 import { duration, printable } from '../../../base/text/text';

@@ -11,8 +11,8 @@ const STORED = /\.(json|binding|told)$/;
 const ABANDONED_AFTER_MS = 3_600_000;
 
 export function surveyLocalFiles(location: Location) {
-  const { stateDir, kind } = location;
-  const own = kind === 'plain' ? [] : [...worktreesOf(location)].map(({ gitDir }) => path.join(gitDir, 'remit'));
+  const { stateDir } = location;
+  const own = [...worktreesOf(location)].map(({ localDir }) => localDir);
   const files = [
     ...[...new Set([stateDir, ...own])].flatMap((folder) => filesIn(folder, 0)),
     ...FOLDERS.flatMap((folder) => filesIn(path.join(stateDir, folder), 1)),

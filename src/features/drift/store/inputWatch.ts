@@ -2,6 +2,7 @@
 import path from 'node:path';
 import { bestEffort, readStored, replaceFile, statOf, storedText } from '../../../base/files/files';
 import type { Location } from '../../../base/git/location';
+import { branchSigns } from '../../../base/git/signs';
 import type { Claim } from '../../../core/ledger/rules/claim';
 
 export interface InputWatch {
@@ -29,10 +30,9 @@ export function writeWatch(location: Location, claim: Claim, watch: InputWatch):
 
 /** Covers the claim's history, these paths, and every file in which git may keep the target's tip. */
 export function signatureOf(location: Location, claim: Claim, paths: readonly string[]): string | undefined {
-  const refs = claim.target === undefined ? [] : [`refs/heads/${claim.target}`, 'packed-refs', 'reftable/tables.list'];
   const files = [
     ...paths.map((file) => `${location.root}/${file}`),
-    ...refs.map((file) => `${location.commonDir}/${file}`),
+    ...(claim.target === undefined ? [] : branchSigns(location, claim.target)),
   ];
   const now = Date.now();
   let signature = `${claim.id} ${claim.records.length}`;

@@ -1,8 +1,8 @@
 import path from 'node:path';
 import { readBytes, statOf } from '../../../base/files/files';
 import { hashFile, sha256 } from '../../../base/files/hashes';
+import { listWithGit } from '../../../base/git/listing';
 import type { Location } from '../../../base/git/location';
-import { gitFields } from '../../../base/git/run';
 import type { FileHash } from '../../../base/paths/change';
 import { covers } from '../../../base/paths/match';
 import type { Input } from '../../../core/contracts/rules/types';
@@ -11,7 +11,7 @@ import type { Input } from '../../../core/contracts/rules/types';
 export async function hashInputs(location: Location, inputs: readonly Input[]): Promise<FileHash[]> {
   const patterns = inputs.map((input) => input.path);
   const files = patterns.filter((pattern) => statOf(path.join(location.root, pattern))?.isFile());
-  const listed = files.length < patterns.length ? await listFiles(location) : [];
+  const listed = files.length < patterns.length ? await listWithGit(location) : [];
   const covered = listed.filter((file) => covers(patterns, file, location));
   const hashes: FileHash[] = [];
   for (const file of [...new Set([...files, ...covered])].sort()) {
@@ -35,10 +35,6 @@ export function inputHash(content: Buffer): string {
   if (content.length > LARGEST_TEXT || !content.includes('\r\n') || content.includes(0)) return sha256(content);
   return sha256(Buffer.from(content.toString('latin1').replaceAll('\r\n', '\n'), 'latin1'));
 }
-
-/** Every file that git tracks or would add. */
-const listFiles = (location: Location): Promise<string[]> =>
-  gitFields(location, ['ls-files', '-z', '--cached', '--others', '--exclude-standard']);
 
 /** The pinned inputs whose content differs. A checkout's line ends do not count as a difference. */
 export function driftedPins({ root }: Location, inputs: readonly Input[]): string[] {

@@ -1,43 +1,14 @@
 // Landing goes index, files, done record, ref. The last step makes it true; until then it can be undone.
 // With the ref first, a kill and then an ordinary commit would revert the task in silence.
 import path from 'node:path';
-import { readText, statOf } from '../../../base/files/files';
+import { statOf } from '../../../base/files/files';
+import { moveRef } from '../../../base/git/branches';
 import { readCheckout, removeTemporaries, stagePaths, writePaths } from '../../../base/git/checkout';
+import { resolveCommit } from '../../../base/git/history';
 import { locate, type Location } from '../../../base/git/location';
-import { operationIn } from '../../../base/git/operations';
-import { git, gitFailure, gitOrNone, REMIT_IDENTITY, resolveCommit, runGit } from '../../../base/git/run';
 import { changedPaths, entriesIn } from '../../../base/git/trees';
-import { worktreesOf } from '../../../base/git/worktrees';
 import { doneRecordPath } from '../../../core/contracts/rules/done';
 import type { Landing } from '../../../core/ledger/store/landing';
-import type { Target } from './target';
-
-/** Makes the commit in the user's name, signed if they sign theirs. No ref moves and no hook runs. */
-export async function makeCommit(
-  location: Location,
-  tree: string,
-  parent: string | undefined,
-  message: string,
-): Promise<string> {
-  const [identity, signs] = await Promise.all([
-    runGit(location, ['var', 'GIT_COMMITTER_IDENT']),
-    gitOrNone(location, ['config', '--type=bool', 'commit.gpgSign']),
-  ]);
-  const args = ['commit-tree', ...(signs === 'true' ? ['-S'] : []), ...(parent ? ['-p', parent] : []), tree];
-  return git(location, args, { input: message, env: identity.code === 0 ? {} : REMIT_IDENTITY });
-}
-
-/** What git is in the middle of on the target, if anything. Moving the branch under that would spoil it. */
-export function operationOn(location: Location, { ref, checkout }: Target): string | undefined {
-  const rebased = [...worktreesOf(location)].flatMap(({ gitDir }) =>
-    ['rebase-merge', 'rebase-apply'].flatMap(
-      (folder) => readText(path.join(gitDir, folder, 'head-name'))?.trim() ?? [],
-    ),
-  );
-  return (
-    (checkout && operationIn(checkout.gitDir)) ?? (ref !== undefined && rebased.includes(ref) ? 'rebase' : undefined)
-  );
-}
 
 /** The ref stays where it is when it has moved meanwhile. `resolveLanding` tells how it went. */
 export async function land(location: Location, landing: Landing): Promise<void> {
@@ -48,11 +19,7 @@ export async function land(location: Location, landing: Landing): Promise<void> 
     if (move) await stagePaths(checkout, after, await changedPaths(location, before, after));
     await writePaths(checkout, after, [...landing.checkout.writes.filter((file) => file !== record), record]);
   }
-  if (!move) return;
-  const args = ['update-ref', '-m', `remit: integrate package ${landing.package}`, move.ref, move.to, move.from ?? ''];
-  const result = await runGit(checkout ?? location, args, { detached: true });
-  if (result.code !== 0 && (await resolveCommit(checkout ?? location, move.ref)) === move.from)
-    throw gitFailure(location, args, result);
+  if (move) await moveRef(checkout ?? location, move, `remit: integrate package ${landing.package}`);
 }
 
 /**

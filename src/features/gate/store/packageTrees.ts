@@ -2,8 +2,7 @@ import path from 'node:path';
 import { RemitError } from '../../../base/errors';
 import type { Location } from '../../../base/git/location';
 import { patchedTree } from '../../../base/git/patch';
-import { gitOrNone } from '../../../base/git/run';
-import { treeOf } from '../../../base/git/trees';
+import { keptTree, treeOf } from '../../../base/git/trees';
 import type { DeliveryPackage } from '../../../core/packages/rules/format';
 import { PACKAGE_FILES, packageDir, packageRef } from '../../../core/packages/store/packages';
 
@@ -14,9 +13,7 @@ export interface PackageTrees {
 
 /** A package's two trees. One that came from another machine has only its patch, from which its tree is rebuilt. */
 export async function packageTrees(location: Location, delivery: DeliveryPackage): Promise<PackageTrees> {
-  const base =
-    (await treeOf(location, delivery.base)) ??
-    (await gitOrNone(location, ['rev-parse', '--quiet', '--verify', `${packageRef(delivery.id)}:base`]));
+  const base = (await treeOf(location, delivery.base)) ?? (await keptTree(location, packageRef(delivery.id), 'base'));
   if (base === undefined) {
     throw new RemitError(
       'refused',

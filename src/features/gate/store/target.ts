@@ -1,11 +1,14 @@
 import path from 'node:path';
 import { RemitError } from '../../../base/errors';
 import { readBytes, statOf } from '../../../base/files/files';
-import { locate, type Location } from '../../../base/git/location';
-import { emptyTree, git, resolveCommit } from '../../../base/git/run';
-import { withTemporaryIndex } from '../../../base/git/status';
-import { entriesIn, mergeTrees, treeOf, withPathsFrom } from '../../../base/git/trees';
-import { checkoutOf } from '../../../base/git/worktrees';
+import { findBranch, refOf } from '../../../base/git/branches';
+import { checkoutsOf, reach, unreachableCheckout } from '../../../base/git/checkouts';
+import { resolveCommit } from '../../../base/git/history';
+import type { Location } from '../../../base/git/location';
+import { mergeTrees } from '../../../base/git/merges';
+import { isBeingRebased, operationIn, wayOutOf } from '../../../base/git/operations';
+import { treeOfFolder } from '../../../base/git/plainFolder';
+import { emptyTree, entriesIn, treeOf, withPathsFrom } from '../../../base/git/trees';
 import { doneRecordPath } from '../../../core/contracts/rules/done';
 import { INTEGRATION_FILE } from '../../../core/contracts/rules/types';
 import { type CommittedRules, readCommittedRules } from '../../../core/contracts/store/committedRules';
@@ -26,6 +29,8 @@ export interface Target {
   /** The tasks of those integrations. */
   uncommitted: string[];
   checkout?: Location;
+  /** Why the branch may not move, whatever the files hold. */
+  obstacle?: { message: string; next: string };
 }
 
 export async function readTarget(
@@ -38,11 +43,15 @@ export async function readTarget(
     const tree = await folderWithoutClaims(location, claims, ownership);
     return { name: 'this folder', tree, uncommitted: [], checkout: location };
   }
-  const worktree = checkoutOf(location, branch);
-  const checkout = worktree?.present ? locate(worktree.root, location.trusted) : undefined;
-  const current = branch ?? worktree?.branch;
-  const ref = current === undefined ? 'HEAD' : `refs/heads/${current}`;
-  const commit = await resolveCommit(checkout ?? location, ref);
+  const [all, found] = await Promise.all([
+    checkoutsOf(location),
+    branch === undefined ? undefined : findBranch(location, branch),
+  ]);
+  const current = found?.name ?? all[0]?.branch;
+  const checkouts = current === undefined ? all.slice(0, 1) : all.filter((other) => other.branch === current);
+  const checkout = checkouts[0] && reach(location, checkouts[0]);
+  const ref = current === undefined ? 'HEAD' : refOf(current);
+  const commit = found ? found.commit : await resolveCommit(checkout ?? location, ref);
   if (commit === undefined && !checkout) {
     throw new RemitError(
       'input',
@@ -51,8 +60,17 @@ export async function readTarget(
     );
   }
   const committed = (commit && (await treeOf(location, commit))) ?? (await emptyTree(location));
-  const target = { name: current ?? 'HEAD', ref, commit, tree: committed, uncommitted: [], checkout };
+  const name = current ?? 'HEAD';
+  const obstacle = unreachableCheckout(location, checkouts) ?? (await operationOn(location, name, checkout));
+  const target = { name, ref, commit, tree: committed, uncommitted: [], checkout, obstacle };
   return checkout ? withUncommitted(checkout, target) : target;
+}
+
+/** Moving a branch under a merge or a rebase would spoil that. */
+async function operationOn(location: Location, branch: string, checkout?: Location): Promise<Target['obstacle']> {
+  const operation = isBeingRebased(location, branch) ? 'rebase' : checkout && (await operationIn(checkout));
+  if (operation === undefined) return undefined;
+  return { message: `"git ${operation}" is under way on ${branch}.`, next: `End it with ${wayOutOf(operation)}.` };
 }
 
 async function withUncommitted(checkout: Location, target: Target): Promise<Target> {
@@ -74,10 +92,7 @@ async function folderWithoutClaims(
   claims: readonly Claim[],
   ownership: Ownership,
 ): Promise<string> {
-  let tree = await withTemporaryIndex(async (env) => {
-    await git(location, ['add', '--all'], { env });
-    return git(location, ['write-tree'], { env });
-  });
+  let tree = await treeOfFolder(location);
   for (const { base, task } of claims)
     tree = await withPathsFrom(location, tree, base, (file) => ownership.holderOf(file).task === task);
   return tree;

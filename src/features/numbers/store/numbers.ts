@@ -1,8 +1,9 @@
 import path from 'node:path';
 import { readText, statOf } from '../../../base/files/files';
+import { branchTips } from '../../../base/git/branches';
 import { listPaths } from '../../../base/git/listing';
 import { locate, type Location } from '../../../base/git/location';
-import { git, gitFailure, gitFields, runGit } from '../../../base/git/run';
+import { pathsIn, searchTree, treesAt } from '../../../base/git/trees';
 import { worktreesOf } from '../../../base/git/worktrees';
 import { covers } from '../../../base/paths/match';
 import type { Counter } from '../../../core/contracts/rules/types';
@@ -40,28 +41,19 @@ async function numbersOnDisk(location: Location, counter: Counter, folder: strin
 }
 
 /** The distinct versions of a folder. Most branches leave it alone, so there are few. */
-async function treesOnBranches(location: Location, folder: string): Promise<Set<string>> {
-  if (location.kind === 'plain') return new Set();
-  const commits = await git(location, ['for-each-ref', '--format=%(objectname)', 'refs/heads', 'refs/remotes']);
-  const input = commits.replace(/^\w+$/gm, (commit) => `${commit}:${folder}`);
-  const answers = await git(location, ['cat-file', '--batch-check=%(objectname) %(objecttype)'], { input });
-  return new Set(answers.match(/^\w+(?= tree$)/gm));
+async function treesOnBranches(location: Location, folder: string): Promise<string[]> {
+  if (location.kind === 'plain') return [];
+  const folders = (await branchTips(location)).map((commit) => `${commit}:${folder}`);
+  return treesAt(location, folders);
 }
 
 async function numbersInTree(location: Location, counter: Counter, folder: string, tree: string): Promise<number[]> {
-  const files = (await gitFields(location, ['ls-tree', '-r', '-z', '--name-only', tree])).map((file) => folder + file);
+  const files = (await pathsIn(location, tree, '')).map((file) => folder + file);
   const named = numbersInPaths(counter, files, location).map(({ n }) => n);
   const pattern = idPattern(counter);
   if (pattern === undefined) return named;
-  const args = ['grep', '-EIoz', '--no-color', '--no-line-number', '--no-column', '-e', pattern, tree];
-  const result = await runGit(location, args);
-  if (result.code !== 0 && result.code !== 1) throw gitFailure(location, args, result);
-  const written = result.stdout
-    .toString()
-    .split('\n')
-    .flatMap((line) => {
-      const [file = '', match = ''] = line.slice(tree.length + 1).split('\0');
-      return match && covers(counter.scan, folder + file, location) ? (numberInMatch(counter, match) ?? []) : [];
-    });
+  const written = (await searchTree(location, tree, pattern))
+    .filter((found) => covers(counter.scan, folder + found.path, location))
+    .flatMap(({ match }) => numberInMatch(counter, match) ?? []);
   return [...named, ...written];
 }

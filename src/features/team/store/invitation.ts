@@ -2,14 +2,11 @@
 import path from 'node:path';
 import { readText, replaceFile, statOf, storedText } from '../../../base/files/files';
 import type { Location } from '../../../base/git/location';
-import { git } from '../../../base/git/run';
+import { listRemotes } from '../../../base/git/remotes';
 
 export const TEAM_FILE = '.remit/team.json';
 
 const answerFile = ({ stateDir }: Location) => path.join(stateDir, 'team-answer.json');
-
-export const listRemotes = async (location: Location): Promise<string[]> =>
-  (location.kind === 'plain' ? '' : await git(location, ['remote'])).split(/\r?\n/).filter(Boolean);
 
 /** Gives false when the file is there already. */
 export function writeInvitation({ root }: Location, remote: string | undefined): boolean {

@@ -5,8 +5,9 @@ import { RemitError } from '../../../base/errors';
 import { ifPresent } from '../../../base/files/files';
 import { removeTemporaries, writePaths } from '../../../base/git/checkout';
 import type { Location } from '../../../base/git/location';
-import { diffTrees, type TreeChange, treeWith } from '../../../base/git/status';
-import { mergeTrees } from '../../../base/git/trees';
+import { mergeTrees } from '../../../base/git/merges';
+import { treeWith } from '../../../base/git/status';
+import { diffTrees, MODES, type TreeChange } from '../../../base/git/trees';
 import type { Change } from '../../../base/paths/change';
 import { some } from '../../../base/text/text';
 import { withHold } from '../../../core/holds/store/holds';
@@ -63,7 +64,7 @@ function obstacles(location: Location, changes: readonly TreeChange[]): string[]
   const found = changes.flatMap(({ path: file, change, mode }) => {
     const names = file.split('/');
     const above = names.slice(1).map((_, index) => names.slice(0, index + 1).join('/'));
-    const needsFile = change !== 'deleted' && mode !== SUBMODULE && entryAt(location, file)?.isDirectory();
+    const needsFile = change !== 'deleted' && mode !== MODES.submodule && entryAt(location, file)?.isDirectory();
     const below = needsFile
       ? fs.readdirSync(path.join(location.root, file), { recursive: true, encoding: 'utf8' })
       : [];
@@ -72,20 +73,18 @@ function obstacles(location: Location, changes: readonly TreeChange[]): string[]
   return [...new Set(found)].filter((file) => !deleted.has(file) && entryAt(location, file)?.isDirectory() === false);
 }
 
-const SUBMODULE = '160000';
-
 const entryAt = ({ root }: Location, file: string) => ifPresent(() => fs.lstatSync(path.join(root, file)));
 
 /** Each file is written whole. One that a full disk had cut short would pass for the user's own edit at the next try. */
 async function switchFiles(location: Location, from: string, to: string): Promise<void> {
   const changes = await diffTrees(location, from, to);
-  const files = changes.filter(({ mode }) => mode !== SUBMODULE).map((change) => change.path);
+  const files = changes.filter(({ mode }) => mode !== MODES.submodule).map((change) => change.path);
   // Two writers in one worktree would use the same temporary files.
   await withHold(location, `files of ${location.root}`, { command: 'carry work over' }, () => {
     removeTemporaries(location, files);
     return writePaths(location, to, files);
   });
-  for (const { path: file } of changes.filter(({ mode }) => mode === SUBMODULE)) {
+  for (const { path: file } of changes.filter(({ mode }) => mode === MODES.submodule)) {
     if (entryAt(location, file)?.isDirectory() === false) fs.rmSync(path.join(location.root, file));
     fs.mkdirSync(path.join(location.root, file), { recursive: true });
   }

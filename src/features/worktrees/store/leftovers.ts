@@ -2,24 +2,20 @@
 import fs from 'node:fs';
 import path from 'node:path';
 import { listFolder } from '../../../base/files/files';
-import { gitFields } from '../../../base/git/run';
+import { leftoversIn } from '../../../base/git/unlisted';
 import type { TaskWorktree } from './taskWorktrees';
 
 export interface Leftovers {
-  /** Nested repositories, submodules, and files of which a version is in the index alone. */
+  /** Nested repositories, submodules, edits that git was told to overlook, and versions that only the index has. */
   hidden: string[];
   /** Ignored files and folders, other than those that `setup` made and nothing has touched since. */
   ignored: string[];
 }
 
 export async function readLeftovers({ location, setup }: TaskWorktree): Promise<Leftovers> {
-  const args = ['status', '--porcelain', '-z', '-uall', '--ignored=matching', '--no-renames'];
-  const entries = await gitFields(location, args);
-  const matching = (pattern: RegExp) => entries.filter((entry) => pattern.test(entry)).map((entry) => entry.slice(3));
-  return {
-    hidden: [...matching(/^(\?\? .*\/$|[AMT][DMT] )/s), ...listFolder(path.join(location.gitDir, 'modules'))],
-    ignored: matching(/^!!/).filter((file) => changedAfter(path.resolve(location.root, file), setup?.endedAt ?? 0)),
-  };
+  const { hidden, ignored } = await leftoversIn(location);
+  const isTouched = (file: string) => changedAfter(path.resolve(location.root, file), setup?.endedAt ?? 0);
+  return { hidden, ignored: ignored.filter(isTouched) };
 }
 
 function changedAfter(file: string, time: number): boolean {

@@ -3,9 +3,11 @@ import fs from 'node:fs';
 import path from 'node:path';
 import { errorCode, RemitError } from '../../../base/errors';
 import { bestEffort, listFolder, readStored, replaceFile, statOf, storedText } from '../../../base/files/files';
-import { locate, type Location, realPath } from '../../../base/git/location';
-import { git, gitFailure, resolveCommit, runGit } from '../../../base/git/run';
-import { checkoutOf, worktreesOf } from '../../../base/git/worktrees';
+import { currentBranch, deleteBranch, moveRef, refOf } from '../../../base/git/branches';
+import { addWorktree, peekAtCheckout, removeWorktree } from '../../../base/git/checkouts';
+import { resolveCommit } from '../../../base/git/history';
+import { ensureStateDir, locate, type Location, realPath } from '../../../base/git/location';
+import { worktreesOf } from '../../../base/git/worktrees';
 import type { FileHash } from '../../../base/paths/change';
 import { slug } from '../../../base/text/slug';
 
@@ -33,16 +35,13 @@ export async function addTaskWorktree(
 ): Promise<TaskWorktree> {
   if (folder !== undefined && statOf(folder) && (!statOf(folder)?.isDirectory() || listFolder(folder).length > 0))
     throw new RemitError('input', 'folder_in_use', `${folder} exists already. Name a new or empty folder.`);
+  ensureStateDir(from);
   const { root, branch } = await reserveNames(from, task, commit, folder);
-  const args = ['worktree', 'add', '--quiet', root, branch];
-  const result = await runGit(from, args);
-  if (result.code !== 0) {
-    // A failing post-checkout hook leaves a whole worktree behind.
-    await runGit(from, ['worktree', 'remove', '--force', root]);
+  const location = await addWorktree(from, root, branch).catch(async (error: unknown) => {
     await dropNames(from, root, branch);
-    throw gitFailure(from, args, result);
-  }
-  const worktree = { location: locate(root, from.trusted), task, branch, target };
+    throw error;
+  });
+  const worktree = { location, task, branch, target };
   noteTaskWorktree(worktree);
   return worktree;
 }
@@ -54,16 +53,16 @@ export function noteTaskWorktree({ location, ...note }: TaskWorktree): void {
 }
 
 export function taskWorktreesOf(from: Location): TaskWorktree[] {
-  return [...worktreesOf(from)].flatMap(({ root, gitDir, present }) => {
-    const note = readStored(noteFile(path.join(gitDir, 'remit'))) as Omit<TaskWorktree, 'location'> | undefined;
+  return [...worktreesOf(from)].flatMap(({ root, localDir, present }) => {
+    const note = readStored(noteFile(localDir)) as Omit<TaskWorktree, 'location'> | undefined;
     return note && present ? { ...note, location: locate(root, from.trusted) } : [];
   });
 }
 
 /** Deletes the folder, whatever it holds, and the task's branch if that is what it had checked out. */
 export async function removeTaskWorktree(from: Location, { location, branch }: TaskWorktree): Promise<void> {
-  const onBranch = checkoutOf(from, branch)?.gitDir === location.gitDir;
-  await git(from, ['worktree', 'remove', '--force', location.root]);
+  const onBranch = (await currentBranch(location)) === branch;
+  await removeWorktree(from, location.root);
   await dropNames(from, location.root, onBranch ? branch : undefined);
 }
 
@@ -71,16 +70,20 @@ const HOME_SUFFIX = '.worktrees';
 
 /** Creating a branch and making a folder each succeed for only one process, so claims may race here. */
 async function reserveNames(from: Location, task: string, commit: string, folder: string | undefined) {
-  const home = (checkoutOf(from, undefined) ?? from).root + HOME_SUFFIX;
+  const home = (peekAtCheckout(from, undefined) ?? from.root) + HOME_SUFFIX;
+  // Git cannot have a branch and a folder of branches under one name.
+  const prefix = (await resolveCommit(from, refOf('remit'))) ? 'remit-tasks' : 'remit';
   for (let attempt = 1; ; attempt++) {
     const name = attempt === 1 ? slug(task) : `${slug(task)}-${attempt}`;
-    const [root, branch] = [realPath(folder ?? path.join(home, name)), `remit/${name}`];
+    const [root, branch] = [realPath(folder ?? path.join(home, name)), `${prefix}/${name}`];
     if (folder === undefined && !makeFolder(root)) continue;
-    const args = ['update-ref', '-m', 'remit: start a task', `refs/heads/${branch}`, commit, ''];
-    const result = await runGit(from, args);
-    if (result.code === 0) return { root, branch };
-    if (folder === undefined) await dropNames(from, root);
-    if (!(await resolveCommit(from, `refs/heads/${branch}`))) throw gitFailure(from, args, result);
+    let isOurs = false;
+    try {
+      isOurs = await moveRef(from, { ref: refOf(branch), to: commit }, 'remit: start a task');
+    } finally {
+      if (!isOurs && folder === undefined) await dropNames(from, root);
+    }
+    if (isOurs) return { root, branch };
   }
 }
 
@@ -94,7 +97,7 @@ function makeFolder(folder: string): boolean {
 }
 
 async function dropNames(from: Location, root: string, branch?: string): Promise<void> {
-  if (branch !== undefined) await git(from, ['branch', '--quiet', '-D', branch]);
+  if (branch !== undefined) await deleteBranch(from, branch);
   const home = path.dirname(root);
   for (const folder of home.endsWith(HOME_SUFFIX) ? [root, home] : []) bestEffort(() => fs.rmdirSync(folder));
 }

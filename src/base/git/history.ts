@@ -1,0 +1,59 @@
+// Commits, and how they stand to each other. A commit that this clone lacks is related to none.
+import { gitSetting } from './config';
+import type { Location } from './location';
+import { git, gitOrNone, runGit } from './run';
+
+export const resolveCommit = (location: Location, revision: string): Promise<string | undefined> =>
+  gitOrNone(location, ['rev-parse', '--quiet', '--verify', '--end-of-options', `${revision}^{commit}`]);
+
+export const hasObject = async (location: Location, id: string): Promise<boolean> =>
+  (await runGit(location, ['cat-file', '-e', id])).code === 0;
+
+export const isAncestor = async (location: Location, commit: string, of: string): Promise<boolean> =>
+  commit === of || (await runGit(location, ['merge-base', '--is-ancestor', commit, of])).code === 0;
+
+/** The newest commit of `tip` that one of `others` holds too. */
+export async function mergeBase(location: Location, tip: string, ...others: string[]): Promise<string | undefined> {
+  const known = others.length > 1 ? await listCommits(location, ['--no-walk', '--ignore-missing', ...others]) : others;
+  const { code, stdout } = await runGit(location, ['merge-base', '--end-of-options', tip, ...known]);
+  return code === 0 ? stdout.toString().trim() : undefined;
+}
+
+/** The commits of `tip` that `base` lacks, newest first. With paths, only those that change one. */
+export const commitsSince = (location: Location, base: string, tip: string, ...paths: string[]): Promise<string[]> =>
+  listCommits(location, [tip, `^${base}`], paths);
+
+async function listCommits(location: Location, args: string[], paths: string[] = []): Promise<string[]> {
+  return (await runGit(location, ['rev-list', ...args, '--', ...paths])).stdout.toString().match(/\w+/g) ?? [];
+}
+
+/** The files beneath a folder that a commit of `ref` has deleted since then. */
+export async function deletedSince(location: Location, ref: string, since: Date, folder: string): Promise<string[]> {
+  const deletions = ['--format=', '--no-renames', '--diff-filter=D', `--since=${since.toISOString()}`];
+  const { stdout } = await runGit(location, ['log', ...deletions, '-z', '--name-only', ref, '--', folder]);
+  return stdout.toString().split('\0').filter(Boolean);
+}
+
+const REMIT_IDENTITY = {
+  GIT_AUTHOR_NAME: 'Remit',
+  GIT_AUTHOR_EMAIL: 'remit@localhost',
+  GIT_COMMITTER_NAME: 'Remit',
+  GIT_COMMITTER_EMAIL: 'remit@localhost',
+};
+
+/**
+ * Makes a commit, which moves no ref and runs no hook. It is in Remit's name, unless `asUser` asks for the user's, and
+ * then it is signed if they sign theirs.
+ */
+export async function commitTree(
+  location: Location,
+  tree: string,
+  parent: string | undefined,
+  message: string,
+  { asUser = false } = {},
+): Promise<string> {
+  const isNamed = asUser && (await runGit(location, ['var', 'GIT_COMMITTER_IDENT'])).code === 0;
+  const signs = asUser && gitSetting(location, 'commit.gpgSign', 'bool') === 'true';
+  const args = ['commit-tree', signs ? '-S' : '--no-gpg-sign', ...(parent ? ['-p', parent] : []), tree];
+  return git(location, args, { input: message, env: isNamed ? {} : REMIT_IDENTITY });
+}

@@ -1,0 +1,97 @@
+// Git's merges, none of which touches a worktree, an index of the user's or a branch.
+import fs from 'node:fs';
+import path from 'node:path';
+import type { Merged } from '../text/merged';
+import { commitTree } from './history';
+import type { Location } from './location';
+import { gitFailure, runGit, withOptions } from './run';
+import { withTemporaryFolder } from './temporaryIndex';
+import { changedPaths, withEntries } from './trees';
+
+export interface MergedTree {
+  /** Where there are conflicts, it holds their markers. */
+  tree: string;
+  /** `.` stands for a conflict that names no file, such as a folder that was renamed in two ways. */
+  conflicts: string[];
+}
+
+export async function mergeCommits(location: Location, ours: string, theirs: string): Promise<MergedTree> {
+  const args = ['merge-tree', '--write-tree', '-z', '--name-only', '--no-messages', ours, theirs];
+  const result = await runGit(location, args);
+  const [tree, ...conflicts] = result.stdout.toString().split('\0').filter(Boolean);
+  if (tree === undefined) throw gitFailure(location, args, result);
+  return { tree, conflicts: result.code === 0 || conflicts.length > 0 ? conflicts : ['.'] };
+}
+
+/** Merges two trees over a base of our choosing. */
+export async function mergeTrees(location: Location, base: string, ours: string, theirs: string): Promise<MergedTree> {
+  if (base === ours || ours === theirs) return { tree: theirs, conflicts: [] };
+  // Before git 2.40 the base can only be given as the common parent of two commits.
+  const root = await commitTree(location, base, undefined, 'Merge');
+  const side = (tree: string) => commitTree(location, tree, root, 'Merge');
+  return mergeCommits(location, ...(await Promise.all([side(ours), side(theirs)])));
+}
+
+/** The paths in which `tip` lacks something of what turned `fork` into `work`. */
+export async function lackedBy(location: Location, tip: string, fork: string, work: string): Promise<string[]> {
+  const merged = await mergeTrees(location, `${fork}^{tree}`, `${tip}^{tree}`, `${work}^{tree}`);
+  return [...new Set([...merged.conflicts, ...(await changedPaths(location, tip, merged.tree))])];
+}
+
+export function mergeTexts(location: Location, base: string, target: string, proposal: string): Promise<Merged> {
+  return withTemporaryFolder(async (folder) => {
+    const files = Object.entries({ target, base, proposal }).map(([name, text]) => {
+      const file = path.join(folder, name);
+      fs.writeFileSync(file, text);
+      return file;
+    });
+    const args = ['merge-file', '--stdout', '-L', 'target', '-L', 'base', '-L', 'proposal', ...files];
+    const result = await runGit(location, args);
+    if (result.code === null || result.code > 127) throw gitFailure(location, args, result);
+    return { text: result.stdout.toString(), clean: result.code === 0 };
+  });
+}
+
+/** A worktree's HEAD, with these paths as they are on disk. */
+export interface MergeSide {
+  location: Location;
+  head: string;
+  dirty: readonly string[];
+}
+
+export interface TrialMerge {
+  /** The paths whose content differs from the base on both sides. */
+  changedOnBoth: Set<string>;
+  /** The paths whose content differs between the sides. */
+  different: Set<string>;
+  conflicts: Set<string>;
+}
+
+/** Merges two worktrees, uncommitted work included. The objects that this makes live in a temporary folder. */
+export function trialMerge(
+  base: string,
+  ours: MergeSide,
+  theirs: MergeSide,
+  signal?: AbortSignal,
+): Promise<TrialMerge> {
+  return withTemporaryFolder(async (objects) => {
+    fs.mkdirSync(path.join(objects, 'info'));
+    fs.writeFileSync(path.join(objects, 'info', 'alternates'), `${path.join(ours.location.commonDir, 'objects')}\n`);
+    const apart = ({ location }: MergeSide) =>
+      withOptions(location, { env: { GIT_OBJECT_DIRECTORY: objects }, signal });
+    const commitOf = async (side: MergeSide) =>
+      side.dirty.length === 0
+        ? side.head
+        : commitTree(apart(side), await withEntries(apart(side), side.head, [], side.dirty), side.head, 'Trial');
+    const differences = async (from: string, to: string) => new Set(await changedPaths(apart(ours), from, to));
+
+    const [a, b] = [await commitOf(ours), await commitOf(theirs)];
+    const { conflicts } = await mergeCommits(apart(ours), a, b);
+    const [inOurs, inTheirs] = [await differences(base, a), await differences(base, b)];
+    return {
+      changedOnBoth: new Set([...inOurs].filter((file) => inTheirs.has(file))),
+      different: await differences(a, b),
+      conflicts: new Set(conflicts),
+    };
+  });
+}

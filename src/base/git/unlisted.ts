@@ -1,0 +1,64 @@
+// Work in a worktree that no list of changed files shows.
+import path from 'node:path';
+import { listFolder, statOf } from '../files/files';
+import type { Location } from './location';
+import { gitFields } from './run';
+import { changedPaths, emptyTree, withEntries } from './trees';
+import { worktreesOf } from './worktrees';
+
+export interface Unlisted {
+  path: string;
+  /** `repository`: one inside this one. `submodule`: it has uncommitted work. `flagged`: git was told not to look. */
+  kind: 'repository' | 'submodule' | 'flagged';
+}
+
+/** What no tree that is built from the worktree's changes would hold. */
+export async function unlistedWork(location: Location): Promise<Unlisted[]> {
+  const [records, flagged] = await Promise.all([statusRecords(location), flaggedChanges(location)]);
+  const worktrees = new Set([...worktreesOf(location)].map(({ root }) => root));
+  return [
+    ...matching(records, /^\? (.*)\/$/s)
+      .filter((folder) => !worktrees.has(path.join(location.root, folder)))
+      .map((folder): Unlisted => ({ path: folder, kind: 'repository' })),
+    ...matching(records, /^1 .. S.(?:M.|.U)(?: \S+){5} (.*)/s).map((folder): Unlisted => ({
+      path: folder,
+      kind: 'submodule',
+    })),
+    ...flagged.map((file): Unlisted => ({ path: file, kind: 'flagged' })),
+  ];
+}
+
+/** What goes with the worktree, though it is in no commit and no list of changes. */
+export async function leftoversIn(location: Location): Promise<{ hidden: string[]; ignored: string[] }> {
+  const [records, flagged] = await Promise.all([
+    statusRecords(location, '--ignored=matching'),
+    flaggedChanges(location),
+  ]);
+  const repositories = [...matching(records, /^\? (.*\/)$/s), ...listFolder(path.join(location.gitDir, 'modules'))];
+  const inIndexAlone = matching(records, /^1 [AMT][DMT](?: \S+){6} (.*)/s);
+  return { hidden: [...repositories, ...inIndexAlone, ...flagged], ignored: matching(records, /^! (.*)/s) };
+}
+
+const statusRecords = (location: Location, ...more: string[]) =>
+  gitFields(location, ['status', '--porcelain=v2', '-z', '-uall', '--no-renames', '--ignore-submodules=none', ...more]);
+
+const matching = (records: readonly string[], pattern: RegExp) =>
+  records.flatMap((record) => pattern.exec(record)?.[1] ?? []);
+
+/** The files marked `skip-worktree` or `assume-unchanged` that are on disk, and not as the index has them. */
+async function flaggedChanges(location: Location): Promise<string[]> {
+  const entries = (await gitFields(location, ['ls-files', '-z', '-v', '--stage'])).flatMap((line) => {
+    const [, mode = '', oid = '', file] = /^[a-zS] (\d+) (\w+) 0\t(.*)/s.exec(line) ?? [];
+    return file !== undefined && statOf(path.join(location.root, file))?.isFile() ? { mode, oid, path: file } : [];
+  });
+  if (entries.length === 0) return [];
+  const staged = await withEntries(location, await emptyTree(location), entries);
+  const files = entries.map((entry) => entry.path);
+  return changedPaths(location, staged, await withEntries(location, staged, [], files));
+}
+
+/** Whether a sparse checkout leaves out files beneath this folder. */
+export async function isSparseIn(location: Location, folder: string): Promise<boolean> {
+  const skipped = matching(await gitFields(location, ['ls-files', '-z', '-t', '--', folder]), /^S (.*)/s);
+  return skipped.some((file) => !statOf(path.join(location.root, file)));
+}
