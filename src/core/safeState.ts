@@ -3,7 +3,7 @@ import { currentBranch, findBranch } from '../base/git/branches';
 import { isAncestor, resolveCommit } from '../base/git/history';
 import type { Location } from '../base/git/location';
 import { operationIn, wayOutOf } from '../base/git/operations';
-import { shellWord } from '../base/text/text';
+import { operands, shellWord } from '../base/text/text';
 import type { Claim } from './ledger/rules/claim';
 
 /**
@@ -15,7 +15,8 @@ export async function requireSafeState(
   claim?: Claim,
   { whileMerging = false } = {},
 ): Promise<void> {
-  if (location.kind === 'plain') return;
+  // Where git may not be started, no action can take or move work either.
+  if (location.kind === 'plain' || !location.trusted) return;
   const operation = await operationIn(location);
   const hasPassingHead = operation === 'rebase' || operation === 'bisect';
   if (operation !== undefined && (hasPassingHead || !whileMerging)) {
@@ -25,13 +26,16 @@ export async function requireSafeState(
       `"git ${operation}" is under way in ${location.root}. End it with ${wayOutOf(operation)}, and run this again.`,
     );
   }
-  if (!claim || !(await hasLeftBase(location, claim))) return;
-  const back = claim.branch && (await findBranch(location, claim.branch));
-  const command = back && back.commit ? shellWord(back.name) : `--detach ${claim.base.slice(0, 10)}`;
-  throw new RemitError(
+  if (claim && (await hasLeftBase(location, claim))) throw await headMoved(location, claim);
+}
+
+export async function headMoved(location: Location, claim: Claim): Promise<RemitError> {
+  const back = claim.branch === undefined ? undefined : await findBranch(location, claim.branch);
+  const command = back?.commit ? shellWord(back.name) : `--detach ${claim.base.slice(0, 10)}`;
+  return new RemitError(
     'refused',
     'head_moved',
-    `${claim.task} started from ${claim.base.slice(0, 10)}, which the present branch lacks. Go back with "git switch ${command}", or start from here with "remit claim ${shellWord(claim.task)} --take-over".`,
+    `${claim.task} started from ${claim.base.slice(0, 10)}, which the present branch lacks. Go back with "git switch ${command}", or start from here with "remit claim ${operands([claim.task], '--take-over')}".`,
   );
 }
 

@@ -133,3 +133,9 @@ export function locationOf(snapshot: Snapshot, claim: Claim): Location | undefin
   const worktree = [...worktreesOf(snapshot.location)].find(({ id, present }) => id === claim.worktree && present);
   return worktree && locate(worktree.root, snapshot.location.trusted);
 }
+
+/** What to tell whoever gets an answer from a worktree whose rules a sparse checkout has hidden. */
+export function sparseWarning(snapshots: readonly Snapshot[]): string | undefined {
+  const problems = [...new Set(snapshots)].flatMap(({ rules }) => rules.problems);
+  return problems.find(({ code }) => code === 'rules_not_checked_out')?.message;
+}

@@ -120,3 +120,8 @@ export function isAlive(pid: number): boolean {
 export function touch(file: string, at = Date.now()): void {
   fs.utimesSync(file, at / 1000, at / 1000);
 }
+
+export function setExecutable(file: string, executable: boolean): void {
+  const { mode } = fs.statSync(file);
+  fs.chmodSync(file, executable ? mode | ((mode & 0o444) >> 2) : mode & ~0o111);
+}

@@ -57,3 +57,10 @@ export async function commitTree(
   const args = ['commit-tree', signs ? '-S' : '--no-gpg-sign', ...(parent ? ['-p', parent] : []), tree];
   return git(location, args, { input: message, env: isNamed ? {} : REMIT_IDENTITY });
 }
+
+/** The paths that are changed by those commits of HEAD which no other branch, remote or tag holds. */
+export async function pathsInOwnCommits(location: Location, branch: string | undefined): Promise<string[]> {
+  const others = [...(branch === undefined ? [] : [`--exclude=${branch}`]), '--branches', '--remotes', '--tags'];
+  const args = ['log', '--format=', '--no-renames', '-z', '--name-only', 'HEAD', '--not', ...others, '--'];
+  return [...new Set((await git(location, args)).split('\0').filter(Boolean))];
+}

@@ -4,7 +4,7 @@ import { statOf } from '../files/files';
 import type { Change } from '../paths/change';
 import type { Location } from './location';
 import { gitFields } from './run';
-import { absent, diffTrees, emptyTree, rawDiff, withEntries } from './trees';
+import { absent, diffTrees, emptyTree, entriesIn, MODES, rawDiff, withEntries } from './trees';
 
 /** A worktree's HEAD, or the empty tree before the first commit, and what differs from it. */
 export interface WorktreeStatus {
@@ -90,6 +90,23 @@ export async function treeWith(
     ...gone.map((change) => absent(change.path, base)),
   ];
   return withEntries(location, base, entries, [...readFromDisk]);
+}
+
+/** Whether a change makes its file executable, or no longer so. Undefined when it does neither. */
+export async function changeOfMode(
+  location: Location,
+  base: string,
+  head: string,
+  change: Change,
+): Promise<boolean | undefined> {
+  if (change.change === 'deleted') return undefined;
+  const isExecutableIn = async (tree: string) =>
+    (await entriesIn(location, tree, [change.path]))[0]?.mode === MODES.executable;
+  const [before, after] = await Promise.all([
+    isExecutableIn(base),
+    treeWith(location, base, head, [change]).then(isExecutableIn),
+  ]);
+  return before === after ? undefined : after;
 }
 
 /** A name that is not UTF-8 arrives with replacement characters, and would drop out of the tree without a word. */

@@ -1,9 +1,10 @@
 // Work in a worktree that no list of changed files shows.
 import path from 'node:path';
 import { listFolder, statOf } from '../files/files';
+import { gitSetting } from './config';
 import type { Location } from './location';
-import { gitFields } from './run';
-import { changedPaths, emptyTree, withEntries } from './trees';
+import { gitFields, gitNow, gitOrNone } from './run';
+import { changedPaths, diffTrees, emptyTree, MODES, withEntries } from './trees';
 import { worktreesOf } from './worktrees';
 
 export interface Unlisted {
@@ -57,8 +58,20 @@ async function flaggedChanges(location: Location): Promise<string[]> {
   return changedPaths(location, staged, await withEntries(location, staged, [], files));
 }
 
-/** Whether a sparse checkout leaves out files beneath this folder. */
-export async function isSparseIn(location: Location, folder: string): Promise<boolean> {
-  const skipped = matching(await gitFields(location, ['ls-files', '-z', '-t', '--', folder]), /^S (.*)/s);
-  return skipped.some((file) => !statOf(path.join(location.root, file)));
+/** Whether a sparse checkout keeps a committed path off the disk. It starts git only in a checkout that ever was one. */
+export const isHiddenBySparse = (location: Location, file: string): boolean =>
+  statOf(path.join(location.gitDir, 'info', 'sparse-checkout')) !== undefined &&
+  !statOf(path.join(location.root, file)) &&
+  gitNow(location, ['cat-file', '-e', `HEAD:${file}`]) !== undefined &&
+  gitSetting(location, 'core.sparseCheckout', 'bool') === 'true';
+
+/** The repositories that `git add` took for submodules. Nothing names their source, so their files reach nobody. */
+export async function embeddedRepositories(location: Location, base: string, tree: string): Promise<Unlisted[]> {
+  const added = (await diffTrees(location, base, tree)).filter(
+    ({ mode, change }) => mode === MODES.submodule && change === 'added',
+  );
+  if (added.length === 0) return [];
+  const args = ['config', '-z', '--file', '.gitmodules', '--get-regexp', String.raw`^submodule\..*\.path$`];
+  const declared = matching((await gitOrNone(location, args))?.split('\0') ?? [], /\n(.*)/s);
+  return added.flatMap(({ path: folder }) => (declared.includes(folder) ? [] : { path: folder, kind: 'repository' }));
 }

@@ -1,6 +1,6 @@
 import { hashFiles } from '../../base/files/hashes';
 import { findBranch, mainBranch } from '../../base/git/branches';
-import { ensureWorktreeId } from '../../base/git/location';
+import { ensureWorktreeId, readCloneId } from '../../base/git/location';
 import { commitPlainFolder } from '../../base/git/plainFolder';
 import { readStatus, type WorktreeStatus } from '../../base/git/status';
 import type { FileHash } from '../../base/paths/change';
@@ -21,12 +21,12 @@ import {
 } from '../../core/ownership/rules/preflight';
 import { isAwaited } from '../../core/remote/rules/team';
 import { catchUp } from '../../core/remote/sync';
-import { requireSafeState } from '../../core/safeState';
+import { hasLeftBase, requireSafeState } from '../../core/safeState';
 import { contractOf, type Location, readSnapshot, type Snapshot } from '../../core/snapshot';
 import { copyInputs } from '../drift/store/inputCopies';
 import { hashInputs } from '../drift/store/inputs';
 import { readBaseline, removeBaseline, writeBaseline } from '../edits/store/baselines';
-import { earlierBase, takeUpEarlierWork } from './earlierWork';
+import { startOfWork, takeUpEarlierWork } from './earlierWork';
 import { doneOnBranch, endDoneClaims } from './endClaims';
 import { missingContract, preflightTerms } from './preflight';
 
@@ -84,7 +84,7 @@ export async function claimTask(asked: Context, task: string, options: ClaimOpti
   // A merge that has stopped leaves HEAD a sound base, and settling its conflicts may be the task.
   await requireSafeState(location, undefined, { whileMerging: true });
   if (location.kind === 'plain') await commitPlainFolder(location);
-  const [status, target] = await Promise.all([readStatus(location), previous?.target ?? targetOf(snapshot)]);
+  const [status, target] = await Promise.all([readStatus(location), targetAfter(snapshot, previous)]);
   if (target !== undefined && (await doneOnBranch(location, target))(task)) return alreadyDone(task);
 
   const worktree = ensureWorktreeId(location);
@@ -102,6 +102,12 @@ export async function claimTask(asked: Context, task: string, options: ClaimOpti
       );
   const avoided = dirtyFiles.filter((path) => !kept.has(path));
 
+  const inheritedBase = inherited && !(await hasLeftBase(location, inherited)) ? inherited.base : succession?.base;
+  const start =
+    inheritedBase === undefined
+      ? await startOfWork(snapshot, terms, status, target)
+      : { base: inheritedBase, notes: [] };
+
   const id = crypto.randomUUID();
   const changes = previous ? termChanges(previous.terms, terms) : [];
   const grant: Grant = {
@@ -113,7 +119,7 @@ export async function claimTask(asked: Context, task: string, options: ClaimOpti
     worktree,
     branch: status.branch,
     target,
-    base: inherited?.base ?? succession?.base ?? (await earlierBase(snapshot, task, status, target)) ?? status.head,
+    base: start.base,
     inputs:
       previous && (succession || (inherited && changes.length === 0))
         ? previous.inputs
@@ -150,7 +156,7 @@ export async function claimTask(asked: Context, task: string, options: ClaimOpti
   }
   copyInputs(location, claim);
   const notes = succession ? [] : await takeUpEarlierWork(snapshot, claim);
-  return { ...outcome, messages: [...outcome.messages, ...notes], claim };
+  return { ...outcome, messages: [...outcome.messages, ...start.notes, ...notes], claim };
 }
 
 /** The context in which to ask for a grant. In a team it needs the remote. */
@@ -191,4 +197,11 @@ export async function targetOf({ location, integration }: Snapshot): Promise<str
   return integration.target === undefined
     ? mainBranch(location)
     : (await findBranch(location, integration.target)).name;
+}
+
+/** A takeover keeps the target, unless that branch was deleted. Another clone may just not have it yet. */
+export async function targetAfter(snapshot: Snapshot, previous: Claim | undefined): Promise<string | undefined> {
+  if (previous?.target === undefined) return targetOf(snapshot);
+  const { name, commit } = await findBranch(snapshot.location, previous.target);
+  return commit === undefined && previous.clone === readCloneId(snapshot.location) ? targetOf(snapshot) : name;
 }

@@ -1,13 +1,16 @@
 // What a new claim finds of the task's earlier one, which was released or taken over.
 import { hashFiles } from '../../base/files/hashes';
-import { refOf } from '../../base/git/branches';
-import { hasObject, isAncestor, mergeBase } from '../../base/git/history';
+import { findBranch, refOf } from '../../base/git/branches';
+import { hasObject, mergeBase } from '../../base/git/history';
+import { lackedBy } from '../../base/git/merges';
 import { changesSince, readStatus, type WorktreeStatus } from '../../base/git/status';
-import { diffTrees } from '../../base/git/trees';
+import { changedPaths } from '../../base/git/trees';
 import { operands, option, some } from '../../base/text/text';
+import type { Terms } from '../../core/contracts/rules/types';
 import type { Claim } from '../../core/ledger/rules/claim';
 import { changedFiles } from '../../core/packages/rules/contents';
 import { type Location, locationOf, type Snapshot } from '../../core/snapshot';
+import { forkPoint } from '../edits/edits';
 import { addProposal, readProposals, removeProposal } from '../proposals/store/proposals';
 
 /** Takes up the earlier claim's proposals, and says where its files are. `snapshot` is from before `claim`. */
@@ -31,16 +34,27 @@ export async function takeUpEarlierWork(snapshot: Snapshot, claim: Claim): Promi
   ].filter((message) => typeof message === 'string');
 }
 
-/** Where a released claim began, if its commits are on this branch. They are not on the target, so they are still its work. */
-export async function earlierBase(
+/**
+ * Where a claim starts. That is HEAD, unless this branch has commits in the task's paths that the target lacks. Landing
+ * the task without them would leave out work that it builds on, so it starts where the branch left the target.
+ */
+export async function startOfWork(
   snapshot: Snapshot,
-  task: string,
-  { branch, head }: WorktreeStatus,
+  terms: Terms,
+  status: WorktreeStatus,
   target: string | undefined,
-): Promise<string | undefined> {
-  const left = leftAtRelease(snapshot, task);
-  if (branch === undefined || target === undefined || branch === target || branch !== left?.branch) return undefined;
-  return (await isAncestor(snapshot.location, left.base, head)) ? left.base : undefined;
+): Promise<{ base: string; notes: string[] }> {
+  const { location } = snapshot;
+  const { head } = status;
+  const fork = (await forkPoint(location, target, status)) ?? head;
+  if (target === undefined || fork === head) return { base: head, notes: [] };
+  const lacking = await lackedBy(location, (await findBranch(location, target)).ref, fork, head);
+  const own = ownPaths(snapshot, terms, lacking);
+  if (own.length === 0) return { base: head, notes: [] };
+  return {
+    base: fork,
+    notes: [`This branch has commits in ${some(own)} that ${target} lacks. They are part of the task.`],
+  };
 }
 
 function leftAtRelease({ ledger }: Snapshot, task: string) {
@@ -59,7 +73,8 @@ function moveProposals(location: Location, from: string, to: string): string[] {
 async function changesOnlyIn(there: Location, base: string, here: Snapshot, claim: Claim): Promise<string[]> {
   // Git may have collected the base of a claim that was released long ago.
   if (!(await hasObject(there, base))) return [];
-  const files = ownPaths(here, claim, await changesSince(there, base, await readStatus(there)));
+  const changed = (await changesSince(there, base, await readStatus(there))).map(({ path }) => path);
+  const files = ownPaths(here, claim.terms, changed);
   const differences = changedFiles(await hashFiles(there.root, files), await hashFiles(here.location.root, files));
   return differences.map(({ path }) => path);
 }
@@ -68,11 +83,9 @@ async function changesOnlyOn(branch: string, here: Snapshot, claim: Claim): Prom
   if (branch === claim.branch || branch === claim.target) return [];
   // The branch may be deleted, or on another machine.
   const fork = await mergeBase(here.location, claim.base, refOf(branch));
-  return fork === undefined ? [] : ownPaths(here, claim, await diffTrees(here.location, fork, refOf(branch)));
+  return fork === undefined ? [] : ownPaths(here, claim.terms, await changedPaths(here.location, fork, refOf(branch)));
 }
 
-function ownPaths({ ownership }: Snapshot, { terms }: Claim, changes: readonly { path: string }[]): string[] {
-  return changes
-    .map(({ path }) => path)
-    .filter((path) => ownership.covers(terms.exclusivePaths, path) && !ownership.isShared(path));
+function ownPaths({ ownership }: Snapshot, terms: Terms, paths: readonly string[]): string[] {
+  return paths.filter((path) => ownership.covers(terms.exclusivePaths, path) && !ownership.isShared(path));
 }

@@ -5,7 +5,8 @@ import { readBytes } from '../../base/files/files';
 import { hashFile, hashFiles } from '../../base/files/hashes';
 import { fileAt } from '../../base/git/blobs';
 import { diffFiles, writePatch } from '../../base/git/patch';
-import { treeWith } from '../../base/git/status';
+import { changeOfMode, treeWith } from '../../base/git/status';
+import { embeddedRepositories } from '../../base/git/unlisted';
 import type { Change, FileHash } from '../../base/paths/change';
 import { some } from '../../base/text/text';
 import { claimHere, type Context } from '../../core/context';
@@ -30,6 +31,7 @@ import { type DirtyAnswer, keptOf } from '../claims/claim';
 import { readDrift } from '../drift/drift';
 import { hashInputs } from '../drift/store/inputs';
 import { type ClaimEdits, readEdits } from '../edits/edits';
+import { leftOutOf } from '../edits/leftOut';
 import { noteEdits } from '../edits/note';
 import { readBaseline, writeBaseline } from '../edits/store/baselines';
 import { proposalsOf } from '../proposals/propose';
@@ -90,10 +92,13 @@ export async function deliver(asked: Context, options: DeliverOptions = {}): Pro
   const now = new Date();
   const { id, dir } = startPackage(location, now);
   const patch = path.join(dir, PACKAGE_FILES.patch);
-  const [artifacts] = await Promise.all([
+  const [artifacts, unlisted, embedded] = await Promise.all([
     artifactsOf(context, edits.base, tree, hashes),
+    leftOutOf(snapshot, claim, edits),
+    embeddedRepositories(location, edits.base, tree),
     writePatch(location, edits.base, tree, patch),
   ]);
+  const leftOut = [...unlisted, ...embedded];
   const masked = (text: string) => redact(location, text);
   const sharedWrites = [...proposalsOf(context, claim), ...branchWrites];
   const delivery: DeliveryPackage = {
@@ -122,12 +127,14 @@ export async function deliver(asked: Context, options: DeliverOptions = {}): Pro
       present: options.isolated
         ? []
         : edits.others.map((change) => change.path).filter((file) => !file.startsWith('.remit/')),
+      leftOut,
       globalChecks: integration.globalChecks,
     }),
     inputs,
     conflicts: edits.conflicts,
     drift: (await readDrift(snapshot, claim)).map(({ path: file, before, after }) => ({ path: file, before, after })),
     unattributed: edits.unattributed.map(({ path: file, change }) => ({ path: file, change })),
+    ...(leftOut.length > 0 && { leftOut }),
     sharedWrites,
     ...historyOf(claim, masked),
     secrets: [...(await findSecrets(patch)), ...secretsInProposals(sharedWrites)],
@@ -179,17 +186,17 @@ async function classify(
 export async function splitEdits(
   { snapshot, caller }: Context,
   claim: Claim,
-  { own, base, location }: ClaimEdits,
+  { own, base, head, location }: ClaimEdits,
 ): Promise<{ changes: Change[]; branchWrites: Proposal[] }> {
   const changes: Change[] = [];
   const branchWrites: Proposal[] = [];
   for (const change of own.filter(({ path: file }) => file !== doneRecordPath(claim.task))) {
     const file = change.path;
     if (!judgeWritten(file, { ...caller, claim }, snapshot).staysOnBranch) changes.push(change);
-    else
-      branchWrites.push(
-        contentProposal(file, await fileAt(location, base, file), readBytes(path.join(location.root, file))),
-      );
+    else {
+      const [before, after] = [await fileAt(location, base, file), readBytes(path.join(location.root, file))];
+      branchWrites.push(contentProposal(file, before, after, await changeOfMode(location, base, head, change)));
+    }
   }
   return { changes, branchWrites };
 }

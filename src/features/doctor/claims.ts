@@ -1,19 +1,24 @@
 import { isRemitError } from '../../base/errors';
 import { hasObject } from '../../base/git/history';
 import { type Location, readCloneId } from '../../base/git/location';
+import { operationIn } from '../../base/git/operations';
 import { worktreesOf } from '../../base/git/worktrees';
 import { operands, option, some } from '../../base/text/text';
-import { recordsOf } from '../../core/ledger/rules/claim';
+import { type Claim, recordsOf } from '../../core/ledger/rules/claim';
 import { readHeartbeat, renewHeartbeat } from '../../core/ledger/store/heartbeats';
+import { describeLeftOut } from '../../core/packages/rules/leftOut';
 import { readPackage } from '../../core/packages/store/packages';
-import { readSnapshot } from '../../core/snapshot';
+import { hasLeftBase, headMoved } from '../../core/safeState';
+import { locationOf, readSnapshot, type Snapshot, sparseWarning } from '../../core/snapshot';
+import { leftOutOf } from '../edits/leftOut';
 import type { Fault } from './doctor';
 
 /** Clocks are set by a few seconds all the time. */
 const CLOCK_SLACK_MS = 300_000;
 
 export async function* examineClaims(location: Location): AsyncGenerator<Fault> {
-  const { claims, rules, ledgerError } = await readSnapshot(location);
+  const snapshot = await readSnapshot(location);
+  const { claims, rules, ledgerError } = snapshot;
   if (ledgerError) throw ledgerError;
   const worktrees = [...worktreesOf(location)];
   const clone = readCloneId(location);
@@ -41,6 +46,9 @@ export async function* examineClaims(location: Location): AsyncGenerator<Fault> 
       };
     }
 
+    const there = locationOf(snapshot, claim);
+    if (there) yield* examineWork(snapshot, claim, there);
+
     if (isAhead(claim.renewedAt)) {
       yield {
         code: 'clock_jumped',
@@ -66,7 +74,19 @@ export async function* examineClaims(location: Location): AsyncGenerator<Fault> 
     }
   }
 
-  const broken = new Set(rules.problems.filter(({ severity }) => severity === 'error').map(({ file }) => file));
+  const sparse = sparseWarning([snapshot]);
+  if (sparse !== undefined) yield { code: 'rules_not_checked_out', message: sparse };
+  const errors = rules.problems.filter(({ severity, message }) => severity === 'error' && message !== sparse);
+  const broken = new Set(errors.map(({ file }) => file));
   if (broken.size > 0)
     yield { code: 'contract_errors', message: `There are errors in ${some([...broken])}. "remit status" lists them.` };
+}
+
+/** What would keep the claim's work from reaching a package whole. */
+async function* examineWork(snapshot: Snapshot, claim: Claim, location: Location): AsyncGenerator<Fault> {
+  if (!(await operationIn(location)) && (await hasLeftBase(location, claim))) yield await headMoved(location, claim);
+  for (const work of await leftOutOf(snapshot, claim, { location, inTaskWorktree: false })) {
+    const { message, next } = describeLeftOut(work);
+    yield { code: 'work_left_out', message: `${claim.task}: ${message} ${next}.` };
+  }
 }

@@ -3,7 +3,7 @@ import { statOf } from '../../base/files/files';
 import { locate, type Location, requireTrust } from '../../base/git/location';
 import { withHold } from '../../core/holds/store/holds';
 import { examineClaims } from './claims';
-import { examineGit, examineLinks, examineOperations } from './git';
+import { examineGit, examineLinks, examineOperations, examineTargets } from './git';
 import { examineLanding, examineScratch } from './interrupted';
 import { examineLedger } from './ledger';
 import { examineCaches, examineLocalFiles } from './localFiles';
@@ -30,6 +30,7 @@ const EXAMINATIONS: Examination[] = [
   examineLanding,
   examineScratch,
   examineClaims,
+  examineTargets,
 ];
 
 /** Finds what is wrong with a repository's state and mends what it can. It opens a state that nothing else will. */

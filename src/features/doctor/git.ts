@@ -1,12 +1,17 @@
 import { toRemitError } from '../../base/errors';
 import { statOf } from '../../base/files/files';
+import { findBranch } from '../../base/git/branches';
+import { checkoutsOf, unreachableCheckout } from '../../base/git/checkouts';
 import { gitVersion } from '../../base/git/config';
 import { relink, unlinkedRoot } from '../../base/git/links';
-import { locate, type Location } from '../../base/git/location';
+import { locate, type Location, readCloneId } from '../../base/git/location';
 import { indexLock } from '../../base/git/operations';
 import { readStatus } from '../../base/git/status';
 import { worktreesOf } from '../../base/git/worktrees';
+import { INTEGRATION_FILE } from '../../core/contracts/rules/types';
 import { requireSafeState } from '../../core/safeState';
+import { readSnapshot } from '../../core/snapshot';
+import { missingTarget } from '../gate/store/target';
 import type { Fault } from './doctor';
 import { isOldGit } from './rules/doctor';
 
@@ -29,6 +34,26 @@ export function* examineLinks(location: Location): Generator<Fault> {
         return 'They are linked again.';
       },
     };
+  }
+}
+
+/** The branches that claims merge into must be there, and each checkout of them within reach. */
+export async function* examineTargets(location: Location): AsyncGenerator<Fault> {
+  const { claims, integration } = await readSnapshot(location);
+  if (location.kind === 'plain') return;
+  const checkouts = await checkoutsOf(location);
+  const clone = readCloneId(location);
+  const own = claims.filter((claim) => claim.clone === clone);
+  for (const target of new Set([integration, ...own].flatMap((user) => user.target ?? []))) {
+    const { name, commit } = await findBranch(location, target);
+    const found = checkouts.filter(({ branch }) => branch === name);
+    const obstacle = unreachableCheckout(location, found);
+    if (obstacle) yield { code: 'checkout_unreachable', message: `${obstacle.message} ${obstacle.next}` };
+    else if (commit === undefined && found.length === 0) yield missingTarget(name);
+    else if (name !== target && target === integration.target) {
+      const message = `${target} was renamed to ${name}. Write "target: ${name}" in ${INTEGRATION_FILE}.`;
+      yield { code: 'target_renamed', message };
+    }
   }
 }
 

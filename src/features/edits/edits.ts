@@ -1,6 +1,6 @@
 import { hashFiles } from '../../base/files/hashes';
 import { findBranch, upstreamOf } from '../../base/git/branches';
-import { mergeBase } from '../../base/git/history';
+import { isAncestor, mergeBase } from '../../base/git/history';
 import { requireTrust } from '../../base/git/location';
 import { changesSince, readStatus, type WorktreeStatus } from '../../base/git/status';
 import type { Change } from '../../base/paths/change';
@@ -28,7 +28,10 @@ export function editsReader(snapshot: Snapshot): (claim: Claim, location: Locati
     const status = await pending;
     const neighbours = snapshot.claims.filter(({ worktree, id }) => worktree === claim.worktree && id !== claim.id);
     const inTaskWorktree = location.kind === 'linked' && neighbours.length === 0;
-    const base = (inTaskWorktree && (await forkPoint(location, claim.target, status))) || claim.base;
+    // A branch that was rebased or reset no longer holds the claim's base.
+    const followsTarget =
+      inTaskWorktree || (status.branch !== claim.target && !(await isAncestor(location, claim.base, status.head)));
+    const base = (followsTarget && (await forkPoint(location, claim.target, status))) || claim.base;
     const changes = await changesSince(location, base, status);
 
     const baseline = new Map(readBaseline(location, claim.id).map(({ path, sha256 }) => [path, sha256]));

@@ -2,7 +2,7 @@ import fs from 'node:fs';
 import path from 'node:path';
 import { RemitError } from '../../base/errors';
 import { ifPresent, replaceFile } from '../../base/files/files';
-import { ensureStateDir } from '../../base/git/location';
+import { ensureStateDir, type Location } from '../../base/git/location';
 import type { Context } from '../../core/context';
 import { noteEdits } from './note';
 
@@ -21,10 +21,12 @@ export interface Rewrite {
 const LARGEST_KEPT = 16 << 20;
 
 /** The file as it is now; undefined when it is too large to keep in memory, or no regular file. */
-export function versionOf(file: string, largest = LARGEST_KEPT): Version | undefined {
+export function versionOf(file: string): Version | undefined {
   const stats = ifPresent(() => fs.lstatSync(file, { throwIfNoEntry: false }));
   if (!stats) return { content: undefined };
-  return stats.isFile() && stats.size <= largest ? { content: fs.readFileSync(file), mode: stats.mode } : undefined;
+  return stats.isFile() && stats.size <= LARGEST_KEPT
+    ? { content: fs.readFileSync(file), mode: stats.mode }
+    : undefined;
 }
 
 export function sameVersion(a: Version | undefined, b: Version | undefined): boolean {
@@ -38,8 +40,7 @@ export function sameVersion(a: Version | undefined, b: Version | undefined): boo
  */
 export function undoWrites(context: Context, writes: readonly Rewrite[]): string {
   const { location } = context.snapshot;
-  ensureStateDir(location);
-  const kept = path.join(location.stateDir, 'undone', new Date().toISOString().replace(/[:.]/g, '-'));
+  const kept = undoneFolder(location);
   for (const { path: file, to } of writes) if (to.content) replaceFile(path.join(kept, file), to.content);
   rewrite(
     location.root,
@@ -51,6 +52,12 @@ export function undoWrites(context: Context, writes: readonly Rewrite[]): string
     { undone: true },
   );
   return kept;
+}
+
+/** A new folder for copies of work that is about to go. */
+export function undoneFolder(location: Location): string {
+  ensureStateDir(location);
+  return path.join(location.stateDir, 'undone', new Date().toISOString().replace(/[:.]/g, '-'));
 }
 
 export function redoWrites(context: Context, writes: readonly Rewrite[]): void {

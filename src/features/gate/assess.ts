@@ -22,6 +22,7 @@ import { emptyReport, type GateReport, globalResult } from './rules/report';
 import { changedAfterDelivery, staleInputs } from './sinceDelivery';
 import { type GateRun, readRun } from './store/files';
 import { hashOf, readSubmission, type Submission } from './submission';
+import { unseenFindings } from './unseenLines';
 
 /** All that the gate can say of a package without running a command. */
 export interface Assessment extends Submission {
@@ -45,7 +46,7 @@ export async function assess(snapshot: Snapshot, claim: Claim): Promise<Assessme
     ...submission,
     target: target.name,
     integrationOwner: rules.integration.owner,
-    written: changes.map(({ path }) => path),
+    written: [...new Set([...changes.map(({ path }) => path), ...merge.written])],
     missingDependencies: [...dependencies].filter((task) => !rules.files.has(doneRecordPath(task))),
     changedAfterDelivery: changed ?? [],
     staleInputs: stale,
@@ -54,7 +55,7 @@ export async function assess(snapshot: Snapshot, claim: Claim): Promise<Assessme
   return {
     ...submission,
     merge,
-    findings: [...findings, ...numbers, ...merge.findings],
+    findings: [...findings, ...numbers, ...merge.findings, ...(await unseenFindings(submission, merge))],
     notes: [...notesOn(submission, merge, changed !== undefined)],
   };
 }

@@ -2,7 +2,7 @@ import path from 'node:path';
 import { readBytes } from '../../base/files/files';
 import { isAncestor } from '../../base/git/history';
 import { mergeTrees } from '../../base/git/merges';
-import { type NewFile, treeOf, withEntries, withFiles } from '../../base/git/trees';
+import { changedPaths, type NewFile, treeOf, withEntries, withFiles } from '../../base/git/trees';
 import { combineContracts } from '../../core/contracts/rules/combine';
 import { parseContracts } from '../../core/contracts/rules/parse';
 import { termChanges } from '../../core/contracts/rules/terms';
@@ -16,6 +16,8 @@ import type { Submission } from './submission';
 export interface MergeResult {
   /** The target with the package, its proposals and its contract. None while any of them clashes. */
   tree: string | undefined;
+  /** The paths that the package's files change on the target. They differ from its own where the target renamed one. */
+  written: string[];
   sharedWrites: SharedWrite[];
   /** The contract is not committed as the task has it, and its file is added to the result. */
   bringsContract: boolean;
@@ -40,7 +42,8 @@ export async function mergePackage(snapshot: Snapshot, submission: Submission): 
   const files: NewFile[] = sharedWrites.filter(({ state }) => state !== 'regenerated');
   if (contract) files.push({ path: claim.contractFile, content: contract });
   const tree = findings.length === 0 ? await withFiles(location, merged.tree, files) : undefined;
-  return { tree, sharedWrites, bringsContract: contract !== undefined, findings };
+  const written = merged.conflicts.length > 0 ? [] : await changedPaths(location, target.tree, merged.tree);
+  return { tree, written, sharedWrites, bringsContract: contract !== undefined, findings };
 }
 
 /**

@@ -27,6 +27,8 @@ export interface SharedWrite {
   current: Content;
   /** The result, with conflict markers where the proposals clash. */
   content: Content;
+  /** Set where a proposal changes the file's mode. */
+  executable?: boolean;
   /** The file as the last proposal has it. */
   proposed: Content;
   /** The proposals in prose. */
@@ -65,6 +67,7 @@ async function readSharedWrite(submission: Submission, path: string): Promise<Sh
   const current = await fileAt(location, target.tree, path);
   let [content, proposed] = [current, current];
   let clean = true;
+  let executable: boolean | undefined;
   for (const proposal of proposals) {
     if ('note' in proposal) continue;
     const [base, edited] = [proposal.base, proposal.content].map((text) =>
@@ -73,10 +76,11 @@ async function readSharedWrite(submission: Submission, path: string): Promise<Sh
     const merged = await mergeFile(location, path, base, content, edited);
     [content, proposed] = [merged.content, edited];
     clean &&= merged.clean;
+    executable = proposal.executable ?? executable;
   }
   const notes = proposals.flatMap((proposal) => ('note' in proposal ? proposal.note : []));
   const against = hashOf(path, current && sha256(current), proposals);
-  const write = { path, current, content, proposed, notes, against };
+  const write = { path, current, content, executable, proposed, notes, against };
 
   if (regenerated.some((artifact) => ownership.covers([artifact.path], path)))
     return { ...write, state: 'regenerated', content: current };

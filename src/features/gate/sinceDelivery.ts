@@ -34,7 +34,7 @@ export async function changedAfterDelivery(asker: Snapshot, submission: Submissi
 }
 
 const substanceOf = (proposal: Proposal) =>
-  JSON.stringify([proposal.path, 'note' in proposal ? proposal.note : proposal.content]);
+  JSON.stringify([proposal.path, 'note' in proposal ? proposal.note : [proposal.content, proposal.executable]]);
 
 /** Whether the worktree was switched away from a branch that still holds the delivered commit. */
 async function hasLeftBranch({ location, delivery }: Submission, head: string): Promise<boolean> {

@@ -4,6 +4,7 @@ import { RemitError } from '../../base/errors';
 import { count, oneLine } from '../../base/text/text';
 import { requirePathIn } from '../../core/paths';
 import { type Cli, taskOption } from '../../hosts/cli/cli';
+import { lines } from '../../hosts/cli/print';
 import { proposeChange, proposeContent, proposeNote, withdrawProposals } from './propose';
 
 export function addPropose(cli: Cli): void {
@@ -27,23 +28,22 @@ export function addPropose(cli: Cli): void {
       const context = await cli.open(task);
       const file = requirePathIn(context.snapshot.location, cli.resolve(argument));
       if (withdraw) {
-        const withdrawn = withdrawProposals(context, file);
-        cli.report({
-          json: { withdrawn },
-          text: oneLine(`Withdrew ${count(withdrawn.length, 'proposal')} for ${file}.`),
-        });
+        const { withdrawn, copies } = withdrawProposals(context, file);
+        const said = [
+          `Withdrew ${count(withdrawn.length, 'proposal')} for ${file}.`,
+          ...copies.map((copy) => `Its text is kept as ${copy}`),
+        ];
+        cli.report({ json: { withdrawn, copies }, text: lines(...said.map(oneLine)) });
         return;
       }
-      const proposal = await (note !== undefined
+      const { proposal, notes } = await (note !== undefined
         ? proposeNote(context, file, note)
         : from !== undefined
           ? proposeContent(context, file, readSource(cli.resolve(from)))
           : proposeChange(context, file));
       const putBack = note === undefined && from === undefined ? ' and put the file back' : '';
-      cli.report({
-        json: { proposal },
-        text: oneLine(`Proposed a change to ${file}${putBack}. It travels with the next delivery.`),
-      });
+      const said = [`Proposed a change to ${file}${putBack}. It travels with the next delivery.`, ...notes];
+      cli.report({ json: { proposal, notes }, text: lines(...said.map(oneLine)) });
     });
 }
 

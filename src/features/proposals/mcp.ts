@@ -23,11 +23,13 @@ export const proposeTool = defineTool({
     }
     const context = await call.open(task);
     const file = fromRoot(context, given);
-    if (note !== undefined) await proposeNote(context, file, note);
-    else if (content !== undefined) await proposeContent(context, file, Buffer.from(content));
-    else await proposeChange(context, file);
+    const { notes } = await (note !== undefined
+      ? proposeNote(context, file, note)
+      : content !== undefined
+        ? proposeContent(context, file, Buffer.from(content))
+        : proposeChange(context, file));
     return {
-      message: oneLine(`Proposed a change to ${file}. It travels with the next delivery.`),
+      message: oneLine([`Proposed a change to ${file}. It travels with the next delivery.`, ...notes].join(' ')),
       data: { proposal: { path: file, note } },
     };
   },

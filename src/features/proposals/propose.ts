@@ -1,24 +1,58 @@
 import fs from 'node:fs';
 import path from 'node:path';
 import { RemitError } from '../../base/errors';
-import { readBytes, replaceFile } from '../../base/files/files';
+import { readBytes, replaceFile, setExecutable } from '../../base/files/files';
 import { fileAt } from '../../base/git/blobs';
+import { commitsSince, resolveCommit } from '../../base/git/history';
+import type { Location } from '../../base/git/location';
+import { changeOfMode } from '../../base/git/status';
+import { emptyTree } from '../../base/git/trees';
 import { claimHere, type Context } from '../../core/context';
 import { recordOn } from '../../core/ledger/record';
 import type { Claim } from '../../core/ledger/rules/claim';
 import type { Proposal } from '../../core/packages/rules/format';
+import { requireSafeState } from '../../core/safeState';
 import { noteEdits } from '../edits/note';
-import { addProposal, contentProposal, readProposals, removeProposal } from './store/proposals';
+import { sameVersion, undoneFolder } from '../edits/undo';
+import { originOf } from './rules/draft';
+import { addProposal, contentProposal, readProposals, removeProposal, type StoredProposal } from './store/proposals';
+
+export interface Proposed {
+  proposal: Proposal;
+  /** What else its author should know, in sentences. */
+  notes: string[];
+}
 
 /** Proposes, in prose, a change for the integrator to make. */
-export function proposeNote(context: Context, file: string, note: string): Promise<Proposal> {
+export function proposeNote(context: Context, file: string, note: string): Promise<Proposed> {
   if (!note.trim()) throw new RemitError('input', 'note_missing', 'The note is empty. Say what should change.');
-  return store(context, { path: file, note }, false);
+  return store(context, proposer(context, file), { path: file, note }, false);
 }
 
 /** Proposes the file's whole new content, in place of any content proposed that way before. The file is not touched. */
-export function proposeContent(context: Context, file: string, content: Uint8Array): Promise<Proposal> {
-  return store(context, changeOf(file, readBytes(path.join(context.snapshot.location.root, file)), content), true);
+export async function proposeContent(context: Context, file: string, content: Uint8Array): Promise<Proposed> {
+  const { location } = context.snapshot;
+  const claim = proposer(context, file);
+  await requireSafeState(location, claim);
+  const present = readBytes(path.join(location.root, file));
+  requireChange(file, present, content);
+  const versions = [...(await committedVersions(location, claim, file)), present];
+  const texts = versions.map((version) => version?.toString() ?? '');
+  const origin = versions[originOf(Buffer.from(content).toString(), texts)];
+  // A draft that is an earlier version, and no more, asks for the later changes to go. The gate has the last word.
+  const isOlder = !isSame(origin, present) && !isSame(origin, content);
+  const proposed = await store(context, claim, contentProposal(file, isOlder ? origin : present, content), true);
+  const older = `The draft is nearest to an earlier version of ${file}, so what came since stays. To change that too, edit the file itself and propose it.`;
+  return isOlder ? { ...proposed, notes: [...proposed.notes, older] } : proposed;
+}
+
+const MOST_VERSIONS = 20;
+
+/** The file as the claim found it, and as the latest commits since have left it. */
+async function committedVersions(location: Location, { base }: Claim, file: string): Promise<(Buffer | undefined)[]> {
+  if (!location.trusted) return [];
+  const later = (await commitsSince(location, base, 'HEAD', file)).slice(0, MOST_VERSIONS).reverse();
+  return Promise.all([base, ...later].map((commit) => fileAt(location, commit, file)));
 }
 
 /** Turns the change on disk into a proposal and puts the file back: to `before` where that is known, or else to HEAD. */
@@ -26,43 +60,63 @@ export async function proposeChange(
   context: Context,
   file: string,
   before?: { content: Uint8Array | undefined },
-): Promise<Proposal> {
+): Promise<Proposed> {
   const { location } = context.snapshot;
   const claim = proposer(context, file);
+  await requireSafeState(location, claim);
   const absolute = path.join(location.root, file);
-  const base = before ? before.content : await fileAt(location, 'HEAD', file);
-  const proposal = await store(context, changeOf(file, base, readBytes(absolute)), false);
+  const [base, content] = [before ? before.content : await fileAt(location, 'HEAD', file), readBytes(absolute)];
+  const executable = content && !before ? await modeOnDisk(location, file) : undefined;
+  if (executable === undefined) requireChange(file, base, content);
+  const proposed = await store(context, claim, contentProposal(file, base, content, executable), false);
   if (base === undefined) fs.rmSync(absolute);
   else replaceFile(absolute, base);
+  if (base !== undefined && executable !== undefined) setExecutable(absolute, !executable);
   noteEdits({ ...context, caller: { ...context.caller, claim } }, [file], { undone: true });
-  return proposal;
+  return proposed;
 }
 
-/** Takes back this task's proposals for a file, and gives them. */
-export function withdrawProposals(context: Context, file: string): Proposal[] {
-  const stored = readProposals(context.snapshot.location, claimHere(context).work).filter(
-    ({ proposal }) => proposal.path === file,
-  );
+async function modeOnDisk(location: Location, file: string): Promise<boolean | undefined> {
+  const head = (await resolveCommit(location, 'HEAD')) ?? (await emptyTree(location));
+  return changeOfMode(location, head, head, { path: file, change: 'modified', dirty: true });
+}
+
+/** Takes back this task's proposals for a file, and gives them with the files that keep a copy. */
+export function withdrawProposals(context: Context, file: string): { withdrawn: Proposal[]; copies: string[] } {
+  const { location } = context.snapshot;
+  const stored = readProposals(location, claimHere(context).work).filter(({ proposal }) => proposal.path === file);
   if (stored.length === 0) throw new RemitError('input', 'no_proposal', `This task has no proposal for ${file}.`);
-  stored.forEach(removeProposal);
-  return stored.map(({ proposal }) => proposal);
+  return { withdrawn: stored.map(({ proposal }) => proposal), copies: setAside(location, stored) };
 }
 
 export function proposalsOf({ snapshot }: Pick<Context, 'snapshot'>, claim: Claim): Proposal[] {
   return readProposals(snapshot.location, claim.work).map(({ proposal }) => proposal);
 }
 
-async function store(context: Context, proposal: Proposal, whole: boolean): Promise<Proposal> {
+async function store(context: Context, claim: Claim, proposal: Proposal, whole: boolean): Promise<Proposed> {
   const { location } = context.snapshot;
-  const claim = await recordOn(context, proposer(context, proposal.path), { type: 'proposed', path: proposal.path });
-  const replaced = readProposals(location, claim.work).filter(
-    (stored) =>
-      (whole && stored.whole && stored.proposal.path === proposal.path) ||
-      JSON.stringify(stored.proposal) === JSON.stringify(proposal),
-  );
+  await recordOn(context, claim, { type: 'proposed', path: proposal.path });
+  const earlier = readProposals(location, claim.work).filter((stored) => stored.proposal.path === proposal.path);
+  const repeated = earlier.filter((stored) => JSON.stringify(stored.proposal) === JSON.stringify(proposal));
+  const replaced = earlier.filter((stored) => whole && stored.whole && !repeated.includes(stored));
   addProposal(location, claim.work, proposal, whole);
-  replaced.forEach(removeProposal);
-  return proposal;
+  repeated.forEach(removeProposal);
+  const copies = setAside(location, replaced);
+  return { proposal, notes: copies.map((copy) => `It replaces your earlier draft, which is kept as ${copy}`) };
+}
+
+/** Removes proposals and keeps their text as plain files: proposing puts the file back, so there may be no other copy. */
+function setAside(location: Location, stored: readonly StoredProposal[]): string[] {
+  const folder = undoneFolder(location);
+  const copies = stored.flatMap(({ proposal }, index) => {
+    const copy = path.join(folder, index === 0 ? '' : String(index + 1), proposal.path);
+    if ('note' in proposal) replaceFile(copy, `${proposal.note}\n`);
+    else if (proposal.content === null) return [];
+    else replaceFile(copy, Buffer.from(proposal.content, proposal.encoding));
+    return copy;
+  });
+  stored.forEach(removeProposal);
+  return copies;
 }
 
 function proposer(context: Context, file: string): Claim {
@@ -75,13 +129,13 @@ function proposer(context: Context, file: string): Claim {
   );
 }
 
-function changeOf(file: string, base: Uint8Array | undefined, content: Uint8Array | undefined): Proposal {
-  if (base && content ? Buffer.compare(base, content) === 0 : base === content) {
-    throw new RemitError(
-      'input',
-      'nothing_to_propose',
-      `That changes nothing in ${file}. Edit it first, or pass --from FILE or --note TEXT.`,
-    );
-  }
-  return contentProposal(file, base, content);
+const isSame = (a: Uint8Array | undefined, b: Uint8Array | undefined) => sameVersion({ content: a }, { content: b });
+
+function requireChange(file: string, base: Uint8Array | undefined, content: Uint8Array | undefined): void {
+  if (!isSame(base, content)) return;
+  throw new RemitError(
+    'input',
+    'nothing_to_propose',
+    `That changes nothing in ${file}. Edit it first, or pass --from FILE or --note TEXT.`,
+  );
 }

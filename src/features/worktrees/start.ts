@@ -19,7 +19,7 @@ import {
   keptOf,
   leaveOut,
   newlyCovered,
-  targetOf,
+  targetAfter,
   upToDate,
 } from '../claims/claim';
 import { preflightTask } from '../claims/preflight';
@@ -75,7 +75,7 @@ async function claimWithoutSetup(
   const contract = contractOf(snapshot, task);
   if (!isClaimable(forecast) || !contract) return forecast;
 
-  const target = holder?.target ?? (await targetOf(snapshot));
+  const target = await targetAfter(snapshot, holder);
   const commit = await startOf(location, target);
   const status = await readStatus(location);
   const dirtyFiles = newlyCovered(snapshot, status, contract.terms);

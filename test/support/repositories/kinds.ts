@@ -180,6 +180,16 @@ export const KINDS = [
     ...nestedRepository,
   },
   {
+    name: 'a nested repository that was added and committed as a link',
+    worktree: true,
+    work(s) {
+      usualWork(s);
+      s.init(s.tree.path('a/app'), { 'main.txt': '<nested>\n' }).commit();
+      s.tree.commit();
+    },
+    ...nestedRepository,
+  },
+  {
     name: 'no commit yet',
     make: (s) => s.init('repo', FILES),
     claim: ['--dirty', 'keep'],

@@ -45,6 +45,14 @@ const workAndCommit = (s) => {
   s.tree.commit();
 };
 
+function moveBothOn(s) {
+  workAndCommit(s);
+  s.main.append('a/g.txt', '<theirs>\n');
+  s.main.commit();
+}
+
+const undoesTheTarget = (names) => ({ ends: 'held', cause: 'removes_unseen_lines', names });
+
 export const STATES = [
   {
     name: 'a detached HEAD',
@@ -60,9 +68,7 @@ export const STATES = [
       s.add('a/earlier.txt', '<earlier>');
       s.main.commit();
     },
-    ends: 'either',
-    cause: 'work_left_out',
-    names: /a\/earlier\.txt/,
+    ends: 'lands',
   },
   {
     name: 'the default branch is renamed after the claim',
@@ -114,10 +120,81 @@ export const STATES = [
       await s.remit(s.main, 'deliver --task b');
       assert.equal((await s.remit(s.main, 'integrate b')).code, 0);
       await proposeDraft(s, 'a', draft);
+      s.added.push({ file: PAGE, marker: '<proposed>' });
     },
+    ends: 'lands',
+  },
+  {
+    name: 'a stale copy of the page is proposed from the disk',
+    async work(s) {
+      const stale = s.tree.read(PAGE).replace('<page1>', '<proposed>\n<page1>');
+      s.main.append(PAGE, '<landed-since>\n');
+      s.main.commit();
+      await s.remit(s.tree.write({ [PAGE]: stale }), ['propose', PAGE]);
+    },
+    ...undoesTheTarget(/docs\/page\.md.*<landed-since>/),
+  },
+  {
+    name: 'a merge of the target that keeps only our side',
+    worktree: true,
+    work(s) {
+      moveBothOn(s);
+      s.tree.git('merge', '-q', '-s', 'ours', '-m', 'Merge', 'main');
+    },
+    ...undoesTheTarget(/a\/g\.txt.*<theirs>/),
+  },
+  {
+    name: 'a squash with reset --soft onto a target that has moved',
+    worktree: true,
+    work(s) {
+      moveBothOn(s);
+      s.tree.git('reset', '-q', '--soft', 'main');
+      s.tree.commit();
+    },
+    ...undoesTheTarget(/a\/g\.txt.*<theirs>/),
+  },
+  {
+    name: "a rebase, and then an edit of the target's new line",
+    worktree: true,
+    work(s) {
+      moveBothOn(s);
+      s.tree.git('rebase', '-q', 'main');
+      s.replace('a/g.txt', '<theirs>', '<reworded>');
+    },
+    ends: 'lands',
+  },
+  {
+    name: 'a switch to an older branch, and a takeover from there',
+    beforeClaim(s) {
+      s.main.git('branch', 'older');
+      s.main.write({ 'a/theirs.txt': '<theirs>\n' }).commit();
+    },
+    async work(s) {
+      s.tree.git('switch', '-q', 'older');
+      workAndCommit(s);
+      await s.remit(s.tree, 'claim a --take-over');
+    },
+    ends: 'lands',
+  },
+  {
+    name: 'the base is amended away on the branch of the claim',
+    beforeClaim: (s) => s.main.write({ 'b/early.txt': '<early>\n' }).commit(),
+    work(s) {
+      s.main.git('commit', '-q', '--amend', '-m', 'Reworded');
+      usualWork(s);
+    },
+    ends: 'lands',
+  },
+  {
+    name: 'cleanup of a branch whose commit was reverted',
+    worktree: true,
+    work(s) {
+      workAndCommit(s);
+      s.tree.git('revert', '--no-edit', 'HEAD');
+    },
+    abandoned: true,
     ends: 'held',
-    cause: 'removes_unseen_lines',
-    names: /docs\/page\.md/,
+    cause: 'not_integrated',
   },
   {
     name: 'propose, then --withdraw',

@@ -2,6 +2,7 @@ import fs from 'node:fs';
 import path from 'node:path';
 import { statOf } from '../../../base/files/files';
 import type { Location } from '../../../base/git/location';
+import { isHiddenBySparse } from '../../../base/git/unlisted';
 import { combineContracts } from '../rules/combine';
 import { type Contract, type Integration, INTEGRATION_FILE, NO_INTEGRATION, type Problem } from '../rules/types';
 import { type Parsed, type ParsedContracts, type ParsedIntegration, readCache, writeCache } from './cache';
@@ -59,7 +60,12 @@ const isFresh = <T extends { signature: string }>(cached: T | undefined, signatu
 
 async function loadIntegration(location: Location, cached: ParsedIntegration | undefined): Promise<ParsedIntegration> {
   const signature = signatureOf(location, INTEGRATION_FILE);
-  if (signature === ABSENT) return { signature, integration: NO_INTEGRATION, problems: misnamedIntegration(location) };
+  if (signature === ABSENT)
+    return {
+      signature,
+      integration: NO_INTEGRATION,
+      problems: [...misnamedIntegration(location), ...hiddenRules(location)],
+    };
   if (isFresh(cached, signature)) return cached;
   const content = loadFile(location, INTEGRATION_FILE);
   if (!(content instanceof Uint8Array)) return { signature, integration: NO_INTEGRATION, problems: [content] };
@@ -77,6 +83,13 @@ function misnamedIntegration({ root }: Location): Problem[] {
       code: 'misnamed_file',
       message: `Remit does not read this file. Rename it to ${INTEGRATION_FILE}.`,
     }));
+}
+
+function hiddenRules(location: Location): Problem[] {
+  if (!['.remit', INTEGRATION_FILE].some((file) => isHiddenBySparse(location, file))) return [];
+  const message =
+    'This sparse checkout leaves out .remit/, so its rules are not in force here. Run "git sparse-checkout add .remit".';
+  return [{ file: INTEGRATION_FILE, line: 1, severity: 'error', code: 'rules_not_checked_out', message }];
 }
 
 async function parseFile(location: Location, file: string): Promise<Pick<ParsedContracts, 'contracts' | 'problems'>> {

@@ -3,7 +3,8 @@ import { holdsSecret } from '../../../base/text/secrets';
 import { some } from '../../../base/text/text';
 import type { Acceptance } from '../../contracts/rules/types';
 import { type Claim, recordsOf } from '../../ledger/rules/claim';
-import type { DeliveryPackage, Proposal, Verification } from './format';
+import type { DeliveryPackage, LeftOut, Proposal, Verification } from './format';
+import { describeLeftOut } from './leftOut';
 
 export interface Check {
   name: string;
@@ -99,12 +100,14 @@ interface Coverage {
   verification: readonly Verification[];
   /** Others' dirty files that the checks could see. */
   present: readonly string[];
+  leftOut: readonly LeftOut[];
   globalChecks: readonly string[];
 }
 
 /** What a package does not show. Never empty. */
-export function uncovered({ stated, acceptance, verification, present, globalChecks }: Coverage): string[] {
+export function uncovered({ stated, acceptance, verification, present, leftOut, globalChecks }: Coverage): string[] {
   return [
+    ...leftOut.map((work) => describeLeftOut(work).message),
     ...stated.map((text) => text.trim()).filter(Boolean),
     ...acceptance.flatMap((item) => (item.kind === 'review' ? `Review not done: ${item.text}` : [])),
     ...verification.flatMap(({ outcome, name, note = '' }) =>

@@ -56,9 +56,13 @@ export const proposal = z.union([
     base: z.string().nullable(),
     content: z.string().nullable(),
     encoding: z.enum(['utf8', 'base64']),
+    /** Set where the file's mode changes. */
+    executable: z.boolean().optional(),
   }),
   z.object({ path: treePath, note: z.string() }),
 ]);
+
+const leftOut = z.object({ path: z.string(), kind: z.enum(['repository', 'submodule', 'flagged']) });
 
 const decision = z.object({ choice: z.string(), evidence: texts, rejected: texts, by: z.string(), at: z.string() });
 
@@ -99,6 +103,8 @@ export const deliveryPackage = z.object({
   /** Inputs that changed since the claim too, and whose change the owner has seen. */
   acknowledged: z.array(z.object({ paths: texts, at: z.string(), by: z.string() })).optional(),
   unattributed: z.array(z.object({ path: z.string(), change: z.enum(['added', 'modified', 'deleted']) })),
+  /** Work in the task's paths that git shows no change for, and that the package therefore lacks. */
+  leftOut: z.array(leftOut).optional(),
   sharedWrites: z.array(proposal),
   decisions: z.array(decision),
   amendments: z.array(z.object({ id: randomId, at: z.string(), by: z.string(), changes: termChangeList })),
@@ -115,4 +121,5 @@ export type DeliveryPackage = z.infer<typeof deliveryPackage>;
 export type Artifact = z.infer<typeof artifact>;
 export type Verification = z.infer<typeof verification>;
 export type Proposal = z.infer<typeof proposal>;
+export type LeftOut = z.infer<typeof leftOut>;
 export type Decision = z.infer<typeof decision>;

@@ -9,6 +9,7 @@ import { judgeWritten } from '../../../core/ownership/rules/verdict';
 import { verdictWords } from '../../../core/ownership/rules/verdictText';
 import { checksOf, historyOf } from '../../../core/packages/rules/contents';
 import type { DeliveryPackage, Verification } from '../../../core/packages/rules/format';
+import { describeLeftOut } from '../../../core/packages/rules/leftOut';
 import { type Finding, finding } from './findings';
 
 export interface PackageFacts {
@@ -161,6 +162,10 @@ function* evidenceFindings({
       `The input ${path} has changed, so the checks are stale.`,
       `The owner reads the change, runs "remit acknowledge ${option('--task', claim.task)}", then ${again}.`,
     );
+  }
+  for (const work of delivery.leftOut ?? []) {
+    const { message, next } = describeLeftOut(work);
+    yield finding('work_left_out', work.path, message, `${next}, then ${again}. Overrule this if it may stay behind.`);
   }
   if (changedAfterDelivery.length > 0) {
     const message = `Changed after delivery: ${some(changedAfterDelivery, 10)}.`;

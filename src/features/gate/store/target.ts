@@ -52,19 +52,20 @@ export async function readTarget(
   const checkout = checkouts[0] && reach(location, checkouts[0]);
   const ref = current === undefined ? 'HEAD' : refOf(current);
   const commit = found ? found.commit : await resolveCommit(checkout ?? location, ref);
-  if (commit === undefined && !checkout) {
-    throw new RemitError(
-      'input',
-      'target_missing',
-      `This clone has no branch ${current ?? ref}, which the task merges into. Create it, or fetch it and check it out once.`,
-    );
-  }
+  if (commit === undefined && !checkout) throw missingTarget(current ?? ref);
   const committed = (commit && (await treeOf(location, commit))) ?? (await emptyTree(location));
   const name = current ?? 'HEAD';
   const obstacle = unreachableCheckout(location, checkouts) ?? (await operationOn(location, name, checkout));
   const target = { name, ref, commit, tree: committed, uncommitted: [], checkout, obstacle };
   return checkout ? withUncommitted(checkout, target) : target;
 }
+
+export const missingTarget = (branch: string): RemitError =>
+  new RemitError(
+    'input',
+    'target_missing',
+    `This clone has no branch ${branch}, which tasks merge into. Create it, or fetch it and check it out once. If it is gone for good, claim the task again with --take-over.`,
+  );
 
 /** Moving a branch under a merge or a rebase would spoil that. */
 async function operationOn(location: Location, branch: string, checkout?: Location): Promise<Target['obstacle']> {

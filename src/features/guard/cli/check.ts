@@ -6,7 +6,7 @@ import type { Caller } from '../../../core/callers/rules/caller';
 import { judgeFiles } from '../../../core/ownership/judge';
 import { type Judgement, passes } from '../../../core/ownership/rules/verdict';
 import { describeJudgement, nextStep } from '../../../core/ownership/rules/verdictText';
-import { locate } from '../../../core/snapshot';
+import { locate, sparseWarning } from '../../../core/snapshot';
 import { type Cli, type Report, taskOption } from '../../../hosts/cli/cli';
 import { bullets, lines, table } from '../../../hosts/cli/print';
 import { checkBranch } from '../checkBranch';
@@ -58,6 +58,8 @@ const rowsText = (rows: readonly ReturnType<typeof rowOf>[]): string =>
 async function pathsReport(cli: Cli, paths: readonly string[], task: string | undefined): Promise<Report> {
   const files = paths.map((file) => cli.resolve(file));
   const judged = await judgeFiles(files, cli.hints(task));
+  const warning = sparseWarning(judged.map(({ context }) => context.snapshot));
+  if (warning !== undefined) cli.note(warning);
   const json = judged.map((judgement) => rowOf(judgement, explain(judgement, judgement.context.caller)));
   return { json, text: rowsText(json), ok: judged.every(({ verdict }) => verdict === 'ok') };
 }

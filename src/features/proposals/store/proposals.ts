@@ -44,9 +44,20 @@ export function removeProposal({ file }: StoredProposal): void {
 }
 
 /** Text stays readable; anything else is kept exactly, in base64. */
-export function contentProposal(file: string, base: Uint8Array | undefined, content: Uint8Array | undefined): Proposal {
+export function contentProposal(
+  file: string,
+  base: Uint8Array | undefined,
+  content: Uint8Array | undefined,
+  executable?: boolean,
+): Proposal {
   const encoding = [base, content].every((bytes) => bytes === undefined || isUtf8(bytes)) ? 'utf8' : 'base64';
   const encode = (bytes: Uint8Array | undefined) =>
     bytes === undefined ? null : Buffer.from(bytes).toString(encoding);
-  return { path: file, base: encode(base), content: encode(content), encoding };
+  return {
+    path: file,
+    base: encode(base),
+    content: encode(content),
+    encoding,
+    ...(executable !== undefined && { executable }),
+  };
 }

@@ -3,6 +3,7 @@ import { RemitError } from '../../../base/errors';
 import { ownersOf } from '../../../core/ownership/judge';
 import { holderJson } from '../../../core/ownership/rules/ownership';
 import { describeHolder } from '../../../core/ownership/rules/verdictText';
+import { sparseWarning } from '../../../core/snapshot';
 import type { Cli } from '../../../hosts/cli/cli';
 import { table } from '../../../hosts/cli/print';
 
@@ -17,6 +18,8 @@ export function addWho(cli: Cli): void {
       const input = stdin ? await text(process.stdin) : '';
       const named = [...paths, ...input.split(input.includes('\0') ? '\0' : /\r?\n/).filter(Boolean)];
       const owners = await ownersOf(named.map((file) => cli.resolve(file)));
+      const warning = sparseWarning(owners.map(({ snapshot }) => snapshot));
+      if (warning !== undefined) cli.note(warning);
       cli.report({
         json: owners.map(({ path, holder }) => ({ path, ...holderJson(holder) })),
         text: table(owners.map(({ path, holder }) => [path, describeHolder(holder)])),
