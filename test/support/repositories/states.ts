@@ -132,6 +132,8 @@ export const STATES = [
       s.main.commit();
       await s.remit(s.tree.write({ [PAGE]: stale }), ['propose', PAGE]);
     },
+    // The package, whose folder this prints, is now where the proposal is.
+    afterDelivery: (s) => s.remit(s.tree, 'deliver', { inWords: true }),
     ...undoesTheTarget(/docs\/page\.md.*<landed-since>/),
   },
   {
