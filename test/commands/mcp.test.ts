@@ -24,6 +24,16 @@ describe('remit mcp', () => {
     return { client, call };
   }
 
+  it('cuts a long list short and counts the rest, unless each item was asked for', async () => {
+    const paths = Array.from({ length: 130 }, (_, n) => `src/cart/${n}.js`);
+    const { call } = await connect(bookshop().write(Object.fromEntries(paths.map((file) => [file, '']))));
+    await call('claim', { task: 'cart-model', dirty: 'keep' });
+    const { artifacts, artifactCount, message } = await call('deliver', { task: 'cart-model' });
+    assert.deepEqual([artifacts.length, artifactCount], [100, 130]);
+    assert.match(message, /"artifacts" .* and 30 more/);
+    assert.equal((await call('who', { paths })).files.length, 130);
+  });
+
   it('takes a task through claim, refusal and delivery, started as install registers it', async () => {
     const repo = bookshop({ '.remit/tasks/rival.json': contract({ exclusivePaths: ['src/cart/*.js'] }) });
     repo.remit('install claude');

@@ -56,6 +56,10 @@ export const count = (n: number, noun: string, plural = `${noun}s`): string => `
 export const some = (items: readonly string[], most = 3): string =>
   items.slice(0, most).join(', ') + (items.length > most ? ` and ${items.length - most} more` : '');
 
+/** The first items of a list that somebody reads. Any others become one line, which counts them and ends with `next`. */
+export const bounded = <T>(items: readonly T[], next: string, most = 40): (T | string)[] =>
+  items.length > most ? [...items.slice(0, most), `… and ${items.length - most} more. ${next}`] : [...items];
+
 export function duration(milliseconds: number): string {
   const seconds = Math.max(0, Math.round(milliseconds / 1000));
   if (seconds < 90) return `${seconds} s`;

@@ -5,8 +5,6 @@ import { anyFailed, localResult } from '../../core/packages/rules/contents';
 import { defineTool, fromRoot, taskArgument, textList } from '../../hosts/mcp/tool';
 import { deliver } from './deliver';
 
-const MOST_ARTIFACTS = 100;
-
 export const deliverTool = defineTool({
   name: 'deliver',
   title: 'Deliver a task',
@@ -57,10 +55,10 @@ export const deliverTool = defineTool({
           output: outcome === 'failed' ? output : undefined,
         })),
         artifactCount: artifacts.length,
-        artifacts: artifacts.slice(0, MOST_ARTIFACTS).map(({ path, change, verdict }) => ({ path, change, verdict })),
+        artifacts: artifacts.map(({ path, change, verdict }) => ({ path, change, verdict })),
         sharedWrites: delivery.sharedWrites.map(({ path }) => ({ path })),
         uncovered: delivery.uncovered,
-        unattributed: unattributed.slice(0, MOST_ARTIFACTS),
+        unattributed,
         conflicts,
         drift,
         secrets,

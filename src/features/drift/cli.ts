@@ -1,8 +1,8 @@
-import { oneLine, option, some } from '../../base/text/text';
+import { bounded, oneLine, option, some } from '../../base/text/text';
 import { claimOf } from '../../core/context';
 import { claimViewer } from '../../core/ledger/claimView';
 import { type Cli, taskOption } from '../../hosts/cli/cli';
-import { lines } from '../../hosts/cli/print';
+import { lines, SEE_JSON } from '../../hosts/cli/print';
 import { driftDiff } from './diff';
 import { acknowledgeDrift, readDrift } from './drift';
 import { describeDrift, type Drift, evidenceIsStale } from './rules/drift';
@@ -23,7 +23,10 @@ export function addDrift(cli: Cli): void {
       cli.report({
         json: { task: claim.task, drift, evidenceStale },
         text: lines(
-          ...drift.map(({ diff }) => `${diff}\n`),
+          ...bounded(
+            drift.map(({ diff }) => `${diff}\n`),
+            SEE_JSON,
+          ),
           drift.length > 0 ? describeDrift(claim, drift) : oneLine(`${claim.task} has no drift.`),
           drift.length > 0 && `Adapt the work, then run "remit acknowledge ${option('--task', claim.task)}".`,
           evidenceStale && 'The evidence of its last delivery is stale. Deliver again.',

@@ -1,6 +1,6 @@
 import * as z from 'zod';
 import { count } from '../../base/text/text';
-import { defineTool, MOST_LISTED, ownTask } from '../../hosts/mcp/tool';
+import { defineTool, ownTask } from '../../hosts/mcp/tool';
 import { runCheckExclusive } from './exclusive';
 import { explainOutput } from './explain';
 const OUTPUT_KEPT = 6000;
@@ -19,7 +19,7 @@ export const explainTool = defineTool({
     const files = await explainOutput(await call.open(task), output, call.directory);
     return {
       message: `The output names ${count(files.length, 'file')}.`,
-      data: { files: files.slice(0, MOST_LISTED) },
+      data: { files },
     };
   },
 });

@@ -1,12 +1,12 @@
 import fs from 'node:fs';
 import { Option } from '@commander-js/extra-typings';
 import { RemitError } from '../../base/errors';
-import { oneLine, operands, option, some } from '../../base/text/text';
+import { bounded, oneLine, operands, option, some } from '../../base/text/text';
 import { claimOf } from '../../core/context';
 import { claimViewer } from '../../core/ledger/claimView';
 import { requirePathIn } from '../../core/paths';
 import { type Cli, repeated } from '../../hosts/cli/cli';
-import { block, bullets, checkProgress, lines, table } from '../../hosts/cli/print';
+import { block, bullets, checkProgress, lines, SEE_JSON, table } from '../../hosts/cli/print';
 import { gateTask } from './gate';
 import { type Integrated, integrateTasks, type Integrations } from './integrate';
 import { decisionOf } from './rules/findings';
@@ -110,7 +110,13 @@ function addRulings(cli: Cli): void {
       const overruled = await overruleFindings(await cli.open(), task, { ...options, code });
       cli.report({
         json: { task, overruled },
-        text: block(oneLine(`Overruled for ${task}:`), bullets(overruled.map(({ message }) => message))),
+        text: block(
+          oneLine(`Overruled for ${task}:`),
+          bullets(
+            overruled.map(({ message }) => message),
+            `"remit gate ${operands([task], '--json')}" lists them all.`,
+          ),
+        ),
       });
     });
 }
@@ -165,7 +171,7 @@ function draftText(task: string, file: string, draft: SettlementDraft): string {
   );
 }
 
-function reportText(report: GateReport, verdict: string): string {
+function reportText(report: GateReport & Partial<Integrated>, verdict: string): string {
   const { task, findings, overruled, notes, globalChecks } = report;
   const results = [
     ['Package', report.package ?? ''],
@@ -178,13 +184,29 @@ function reportText(report: GateReport, verdict: string): string {
     ...globalChecks.filter(({ outcome }) => outcome === 'failed').map(({ output }) => output.trimEnd()),
     oneLine(`${task}: ${verdict}`),
     wasRead && table(results, '  '),
+    block('Findings', findingsText(findings)),
     block(
-      'Findings',
-      lines(...findings.map(({ code, message, next }) => `  ${code}: ${oneLine(message)}\n    ${oneLine(next)}`)),
+      'Overruled',
+      bullets(
+        overruled.map(({ message, by, reason }) => `${message} (${by}: ${reason})`),
+        report.integrated ? 'The done record lists them all.' : SEE_JSON,
+      ),
     ),
-    block('Overruled', bullets(overruled.map(({ message, by, reason }) => `${message} (${by}: ${reason})`))),
     block('Notes', bullets(notes.map(({ message }) => message))),
   );
+}
+
+/** Each kind is cut short by itself, so that thousands of one hide no other. */
+function findingsText(findings: GateReport['findings']): string {
+  const kinds = [...new Set(findings.map(({ code }) => code))].flatMap((kind) => {
+    const all = findings.filter(({ code }) => code === kind);
+    return bounded(
+      all.map(({ message, next }) => `${kind}: ${oneLine(message)}\n    ${oneLine(next)}`),
+      SEE_JSON,
+      10,
+    );
+  });
+  return kinds.map((text) => `  ${text}`).join('\n');
 }
 
 function integratedText({ results, ready, drifted }: Integrations): string {

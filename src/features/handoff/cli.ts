@@ -58,7 +58,7 @@ export function addHandoff(cli: Cli): void {
       const { json, text, ok } = claimReport(context, task, outcome, 'Accepted');
       cli.report({
         json: { ...json, handoff: { ...handoff, state: outcome.claim ? 'accepted' : 'offered' } },
-        text: lines(outcome.claim && describeHandoff(handoff), text),
+        text: lines(outcome.claim && describeHandoff(handoff, undefined, '"git status" lists the work.'), text),
         ok,
       });
     });

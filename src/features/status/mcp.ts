@@ -62,6 +62,6 @@ export const whoTool = defineTool({
             message:
               `${describeJudgement(judged, judged.context.caller)} ${nextStep(judged, judged.context.caller)}`.trim(),
           }));
-    return { message: `Looked up ${count(files.length, 'path')}.`, data: { files } };
+    return { message: `Looked up ${count(files.length, 'path')}.`, data: { files }, whole: true };
   },
 });

@@ -1,25 +1,33 @@
 import widthOf from 'fast-string-width';
-import { oneLine } from '../../base/text/text';
+import { bounded, oneLine } from '../../base/text/text';
 import type { Preflight } from '../../core/ownership/rules/preflight';
 import type { Progress } from '../../core/packages/rules/contents';
 import type { Cli } from './cli';
 
-/** Rows in aligned columns. A cell stays on its line, whatever it holds. */
-export function table(rows: readonly (readonly string[])[], indent = ''): string {
-  const cells = rows.map((row) => row.map(oneLine));
-  const widths = (cells[0] ?? []).map((_, column) =>
-    cells.reduce((width, row) => Math.max(width, widthOf(row[column] ?? '')), 0),
-  );
+export const SEE_JSON = 'Add --json to list them all.';
+
+/** Rows in aligned columns. A cell stays on its line, whatever it holds. A row that is one text spans the columns. */
+export function table(rows: readonly (readonly string[] | string)[], indent = ''): string {
+  const widths: number[] = [];
+  for (const row of rows.filter((cells) => typeof cells !== 'string'))
+    row.forEach((cell, column) => (widths[column] = Math.max(widths[column] ?? 0, widthOf(oneLine(cell)))));
   const padded = (cell: string, column: number) =>
     cell + ' '.repeat(Math.max(0, Math.min(widths[column] ?? 0, 60) - widthOf(cell)));
-  return cells.map((row) => (indent + row.map(padded).join('  ')).trimEnd()).join('\n');
+  return rows.map((row) => (indent + [row].flat().map(oneLine).map(padded).join('  ')).trimEnd()).join('\n');
 }
 
 /** Lines of text. Those that are absent are left out. */
 export const lines = (...parts: readonly (string | false | undefined | null)[]): string =>
   parts.filter(Boolean).join('\n');
 
-export const bullets = (items: readonly string[]): string => items.map((item) => `  - ${oneLine(item)}`).join('\n');
+export const bullets = (items: readonly string[], next = SEE_JSON): string =>
+  bounded(items, next)
+    .map((item) => `  - ${oneLine(item)}`)
+    .join('\n');
+
+/** So that a list which is cut short still shows what matters. */
+export const markedFirst = <T>(items: readonly T[], isMarked: (item: T) => boolean): T[] =>
+  items.toSorted((a, b) => Number(isMarked(b)) - Number(isMarked(a)));
 
 export const block = (heading: string, body: string): string => body && `${heading}\n${body}`;
 

@@ -4,7 +4,7 @@ import type { CallToolResult, McpServer } from '@modelcontextprotocol/server';
 import * as z from 'zod';
 import { AGENTS } from '../../agents/list';
 import { RemitError, toRemitError } from '../../base/errors';
-import { printable } from '../../base/text/text';
+import { bounded, printable } from '../../base/text/text';
 import { type CallerHints, hintsFromEnvironment } from '../../core/callers/rules/caller';
 import { type Context, openContext } from '../../core/context';
 import { claimViewer } from '../../core/ledger/claimView';
@@ -40,6 +40,8 @@ export interface Reply {
   data: object;
   /** The rules said no, or a check failed. */
   refused?: boolean;
+  /** Its lists answer the caller item by item, so none is cut short. */
+  whole?: boolean;
 }
 
 export type Tool = (server: McpServer, workspace: ServerState, ended: AbortSignal) => void;
@@ -86,12 +88,27 @@ export const absoluteIn = ({ snapshot }: Context, file: string): string =>
 const agentNamed = (client = ''): string => AGENTS.find((agent) => client.toLowerCase().includes(agent)) ?? 'agent';
 
 /** Some clients show the model only the text and others only the structured content, so each holds everything. */
-function toResult({ message, data, refused = false }: Reply): CallToolResult {
+function toResult(reply: Reply): CallToolResult {
+  const { message, data, refused = false } = reply.whole ? reply : withShortLists(reply);
   return {
     content: [{ type: 'text', text: printable(`${message}\n${JSON.stringify(data)}`) }],
     structuredContent: { message: printable(message), ...data },
     isError: refused,
   };
+}
+
+const LONGEST_LIST = 100;
+
+function withShortLists(reply: Reply): Reply {
+  const data: Record<string, unknown> = { ...reply.data };
+  let { message } = reply;
+  for (const [key, list] of Object.entries(data)) {
+    if (!Array.isArray(list) || list.length <= LONGEST_LIST) continue;
+    const shown = bounded<unknown>(list, 'The remit command lists them all with --json.', LONGEST_LIST);
+    message += `\n"${key}" holds the first ${LONGEST_LIST} ${String(shown.pop())}`;
+    data[key] = shown;
+  }
+  return { ...reply, message, data };
 }
 
 /** What one server knows between calls. Subagents share it, so it has a claim for each task and no task of its own. */

@@ -1,4 +1,12 @@
-import { capitalized, count, markdownBlock, markdownCode as code, markdownText as text } from '../../../base/text/text';
+import {
+  capitalized,
+  bounded,
+  count,
+  markdownBlock,
+  markdownCode as code,
+  markdownText as text,
+  some,
+} from '../../../base/text/text';
 import { describeChange } from '../../contracts/rules/terms';
 import { verdictWords } from '../../ownership/rules/verdictText';
 import { localResult } from './contents';
@@ -11,57 +19,60 @@ export function deliveryMarkdown(delivery: DeliveryPackage): string {
     `# ${text(terms.title || task)}`,
     `**${capitalized(localResult(verification))}** · task ${code(task)} by ${text(owner)} · ${count(artifacts.length, 'file')} changed`,
     paragraphs(delivery.summary),
-    section('Checks', verification.map(checkLine)),
+    listed('Checks', verification.map(checkLine)),
     ...verification
       .filter(({ outcome, output }) => outcome === 'failed' && output)
       .map(({ name, output }) => `The end of the output of ${code(name)}:\n\n${markdownBlock(output)}`),
-    section('Changes', artifacts.map(artifactLine)),
-    section('Not covered', delivery.uncovered.map(text)),
-    section(
+    listed('Changes', artifacts.map(artifactLine)),
+    listed('Not covered', delivery.uncovered.map(text)),
+    listed(
       'Possible secrets',
       delivery.secrets.map(({ path, line }) => `${code(path)}, line ${line}`),
     ),
-    section(
+    listed(
       'Proposals for shared artifacts',
       delivery.sharedWrites.map(
         (write) => `${code(write.path)}: ${'note' in write ? text(write.note) : 'a change for the gate to apply'}`,
       ),
     ),
-    section(
+    listed(
       'Writes across claims',
       delivery.conflicts.map(
         ({ path, writer, holder, uncertain }) =>
           `${code(path)} belongs to ${text(holder.task)} and ${uncertain ? 'may have been' : 'was'} written by ${text(writer.task ?? 'a session without a claim')}`,
       ),
     ),
-    section(
+    listed(
       'Allowed for this session',
       delivery.allowances.map(({ path, verdict, by }) => `${code(path)} (${text(verdict)}), by ${text(by)}`),
     ),
-    section('Inputs that changed since the claim', [
+    listed('Inputs that changed since the claim', [
       ...delivery.drift.map(({ path }) => code(path)),
       ...(delivery.acknowledged ?? []).map(
-        ({ paths, by }) => `${paths.map(code).join(', ')}, acknowledged by ${text(by)}`,
+        ({ paths, by }) => `${some(paths.map(code), 20)}, acknowledged by ${text(by)}`,
       ),
     ]),
-    section(
+    listed(
       'Changed by nobody known, and not in the patch',
       delivery.unattributed.map(({ path, change }) => `${code(path)} ${change}`),
     ),
-    section(
+    listed(
       'External effects',
       delivery.effects.map(({ effect, outcome }) => `${text(effect)}: ${outcome}`),
     ),
-    section('Decisions', delivery.decisions.map(decisionLine)),
-    section(
+    listed('Decisions', delivery.decisions.map(decisionLine)),
+    listed(
       'Changes of terms',
       delivery.amendments.map(({ by, changes }) => text(`${by}: ${changes.map(describeChange).join('; ')}`)),
     ),
-    section('Suggested reviewers', delivery.suggestedReviewers.map(code)),
+    listed('Suggested reviewers', delivery.suggestedReviewers.map(code)),
     `Package ${code(delivery.id)}, base ${code(delivery.base.slice(0, 10))}, tree ${code(delivery.tree.slice(0, 10))}.` +
       (delivery.isolated ? ' The checks ran on that tree alone.' : ''),
   ]);
 }
+
+const listed = (title: string, items: readonly string[]) =>
+  section(title, bounded(items, '`delivery.json` lists them all.', 200));
 
 export const markdownPage = (blocks: readonly string[]): string => `${blocks.filter(Boolean).join('\n\n')}\n`;
 

@@ -1,8 +1,8 @@
-import { oneLine } from '../../../base/text/text';
+import { bounded, oneLine } from '../../../base/text/text';
 import { anyFailed, localResult } from '../../../core/packages/rules/contents';
 import { requirePathIn } from '../../../core/paths';
 import { type Cli, dirtyOption, repeated, taskOption } from '../../../hosts/cli/cli';
-import { block, bullets, checkProgress, lines, table } from '../../../hosts/cli/print';
+import { block, bullets, checkProgress, lines, markedFirst, table } from '../../../hosts/cli/print';
 import { deliver, type Delivered } from '../deliver';
 
 export function addDeliver(cli: Cli): void {
@@ -37,6 +37,10 @@ export function addDeliver(cli: Cli): void {
 function deliveryText({ delivery, dir, claim }: Delivered): string {
   const { task, verification, artifacts } = delivery;
   const failed = verification.filter(({ outcome }) => outcome === 'failed');
+  const seeAll = 'delivery.json in the package lists them all.';
+  const listed = (items: readonly string[]) => bullets(items, seeAll);
+  const changes = artifacts.map(({ change, path, verdict }) => [change, path, verdict === 'ok' ? '' : verdict]);
+  const ignoring = 'If some were installed or built, have git ignore them and deliver again.';
   return lines(
     ...failed.map(({ output }) => output.trimEnd()),
     oneLine(
@@ -54,27 +58,30 @@ function deliveryText({ delivery, dir, claim }: Delivered): string {
     block(
       'Changes',
       table(
-        artifacts.map(({ change, path, verdict }) => [change, path, verdict === 'ok' ? '' : verdict]),
+        bounded(
+          markedFirst(changes, ([, , verdict]) => verdict !== ''),
+          `${seeAll} ${ignoring}`,
+        ),
         '  ',
       ) || '  none',
     ),
-    block('Proposals', bullets(delivery.sharedWrites.map(({ path }) => path))),
+    block('Proposals', listed(delivery.sharedWrites.map(({ path }) => path))),
     block(
       'Writes across claims',
-      bullets(
+      listed(
         delivery.conflicts.map(
           ({ path, writer, holder, uncertain }) =>
             `${path} of ${holder.task}, ${uncertain ? 'perhaps by' : 'by'} ${writer.task ?? 'a session without a claim'}`,
         ),
       ),
     ),
-    block('Inputs that changed', bullets(delivery.drift.map(({ path }) => path))),
+    block('Inputs that changed', listed(delivery.drift.map(({ path }) => path))),
     block(
       'Changed by nobody known and left out (add one with --include)',
-      bullets(delivery.unattributed.map(({ path }) => path)),
+      listed(delivery.unattributed.map(({ path }) => path)),
     ),
-    block('Possible secrets', bullets(delivery.secrets.map(({ path, line }) => `${path}:${line}`))),
-    block('Not covered', bullets(delivery.uncovered)),
+    block('Possible secrets', listed(delivery.secrets.map(({ path, line }) => `${path}:${line}`))),
+    block('Not covered', listed(delivery.uncovered)),
     `Package: ${dir}`,
   );
 }

@@ -1,8 +1,9 @@
 import { buffer } from 'node:stream/consumers';
+import { bounded } from '../../../base/text/text';
 import { textOf } from '../../../base/text/encoding';
 import { RemitError } from '../../../base/errors';
 import { type Cli, ownTaskOption } from '../../../hosts/cli/cli';
-import { table } from '../../../hosts/cli/print';
+import { SEE_JSON, table } from '../../../hosts/cli/print';
 import { explainOutput } from '../explain';
 
 export function addExplain(cli: Cli): void {
@@ -25,6 +26,9 @@ export function addExplain(cli: Cli): void {
       // The claims are read once the tool has ended, so that the answers are as new as they can be.
       const files = await explainOutput(await cli.open(task), output, cli.directory);
       const rows = files.map(({ path, line, message }) => [line === null ? path : `${path}:${line}`, message]);
-      cli.report({ json: files, text: table(rows) || 'The output names no file of this repository.' });
+      cli.report({
+        json: files,
+        text: table(bounded(rows, SEE_JSON)) || 'The output names no file of this repository.',
+      });
     });
 }

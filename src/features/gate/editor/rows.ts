@@ -59,8 +59,8 @@ export function packageRow(
     context: ['package', standing, report.findings.some(isSignable) && 'signable'],
     expanded: true,
     children: () => [
-      ...report.findings.map((finding) => findingRow(target, finding)),
-      ...report.overruled.map(overruledRow),
+      ...firstRows(report.findings, (finding) => findingRow(target, finding)),
+      ...firstRows(report.overruled, overruledRow).map((row) => ({ ...row, key: `overruled ${row.key}` })),
       ...(assessment ? [...resultRows(report, assessment), changesRow(target, assessment)] : []),
       ...report.notes.map(({ code, message }) => ({ key: code, label: message, icon: 'info' })),
     ],
@@ -92,7 +92,7 @@ function findingRow(target: GateSubject, finding: Finding): GateRow {
 function overruledRow(finding: OverruledFinding): Row {
   const { code, subject, message, by, reason } = finding;
   return {
-    key: `overruled ${code} ${subject}`,
+    key: `${code} ${subject}`,
     label: 'Overruled',
     description: [titleOf(finding), subject].filter(Boolean).join(': '),
     tooltip: [message, `Overruled by ${by}: ${reason}`],

@@ -1,14 +1,14 @@
 import path from 'node:path';
 import { Option } from '@commander-js/extra-typings';
 import { RemitError, toRemitError } from '../../../base/errors';
-import { count, oneLine } from '../../../base/text/text';
+import { bounded, count, oneLine } from '../../../base/text/text';
 import type { Caller } from '../../../core/callers/rules/caller';
 import { judgeFiles } from '../../../core/ownership/judge';
 import { type Judgement, passes } from '../../../core/ownership/rules/verdict';
 import { describeJudgement, nextStep } from '../../../core/ownership/rules/verdictText';
 import { locate, sparseWarning } from '../../../core/snapshot';
 import { type Cli, type Report, taskOption } from '../../../hosts/cli/cli';
-import { bullets, lines, table } from '../../../hosts/cli/print';
+import { bullets, lines, markedFirst, SEE_JSON, table } from '../../../hosts/cli/print';
 import { checkBranch } from '../checkBranch';
 import { checkStaged, type StagedCheck } from '../checkStaged';
 import { annotation } from './annotations';
@@ -52,8 +52,13 @@ const explain = (judgement: Judgement, caller: Caller): string | undefined =>
     ? undefined
     : `${describeJudgement(judgement, caller)} ${nextStep(judgement, caller)}`.trim();
 
-const rowsText = (rows: readonly ReturnType<typeof rowOf>[]): string =>
-  table(rows.map(({ verdict, path, message }) => [verdict, message ?? path]));
+type Row = ReturnType<typeof rowOf>;
+
+const cellsOf = ({ verdict, path, message }: Row) => [verdict, message ?? path];
+
+/** For files that git names, which may be very many. */
+const rowsText = (rows: readonly Row[]): string =>
+  table(bounded(markedFirst(rows, ({ verdict }) => verdict !== 'ok').map(cellsOf), SEE_JSON));
 
 async function pathsReport(cli: Cli, paths: readonly string[], task: string | undefined): Promise<Report> {
   const files = paths.map((file) => cli.resolve(file));
@@ -61,7 +66,7 @@ async function pathsReport(cli: Cli, paths: readonly string[], task: string | un
   const warning = sparseWarning(judged.map(({ context }) => context.snapshot));
   if (warning !== undefined) cli.note(warning);
   const json = judged.map((judgement) => rowOf(judgement, explain(judgement, judgement.context.caller)));
-  return { json, text: rowsText(json), ok: judged.every(({ verdict }) => verdict === 'ok') };
+  return { json, text: table(json.map(cellsOf)), ok: judged.every(({ verdict }) => verdict === 'ok') };
 }
 
 function readStaged(cli: Cli, task: string | undefined): Promise<StagedCheck> {
@@ -76,8 +81,6 @@ function stagedReport({ caller, files, refused }: StagedCheck): Report {
   );
   return { json, text: rowsText(json) || 'Nothing is staged.', ok: refused.length === 0 };
 }
-
-const MOST_SHOWN = 20;
 
 /** Exits 1 for a refusal and for nothing else: hook managers stop a commit on any other code too. */
 async function hookReport(cli: Cli, task: string | undefined, strict: boolean): Promise<Report> {
@@ -98,8 +101,10 @@ async function hookReport(cli: Cli, task: string | undefined, strict: boolean): 
       : first && `Take a file out of the commit with "git restore --staged PATH". ${nextStep(first, caller)}`;
   const text = lines(
     ok ? `Remit lets this commit through, with ${count(shown.length, 'warning')}:` : 'Remit refused this commit:',
-    bullets(shown.slice(0, MOST_SHOWN).map((file) => describeJudgement(file, caller))),
-    shown.length > MOST_SHOWN && `  and ${shown.length - MOST_SHOWN} more; see "remit check --staged".`,
+    bullets(
+      shown.map((file) => describeJudgement(file, caller)),
+      '"remit check --staged --json" lists them all.',
+    ),
     advice,
   );
   return { json: stagedReport(check).json, text: shown.length > 0 ? text : '', ok };
@@ -122,8 +127,13 @@ async function branchReport(cli: Cli, base: string, task: string | undefined): P
       : [],
   );
   const summary = oneLine(`${count(files.length, 'file')} changed since ${base}; ${failing} out of bounds.`);
-  if (env.GITHUB_ACTIONS === 'true')
-    return { json, annotations: [...notes, ...findings].map(annotation), text: summary, ok: failing === 0 };
+  if (env.GITHUB_ACTIONS === 'true') {
+    const shown = bounded(
+      markedFirst(findings, ({ level }) => level === 'error'),
+      SEE_JSON,
+    ).map((item) => (typeof item === 'string' ? { level: 'notice' as const, message: item } : item));
+    return { json, annotations: [...notes, ...shown].map(annotation), text: summary, ok: failing === 0 };
+  }
   const details = lines(
     ...notes.map(({ message }) => message),
     !cli.json && rowsText(json.filter(({ message }) => message)),

@@ -1,5 +1,5 @@
 // What a hook says to a model. Agents distrust text that gives orders, so it states facts and names commands.
-import { oneLine, option, some } from '../../../base/text/text';
+import { bounded, oneLine, option, some } from '../../../base/text/text';
 import type { Caller } from '../../../core/callers/rules/caller';
 import type { Acceptance, Contract } from '../../../core/contracts/rules/types';
 import type { Claim } from '../../../core/ledger/rules/claim';
@@ -105,8 +105,7 @@ export function sweepRefusal({ name, effect }: GitSweep, others: readonly Claim[
 
 const list = (items: readonly string[]) => some(items, MOST_LISTED);
 
-const capped = (items: readonly string[]) =>
-  items.length > MOST_LISTED ? [...items.slice(0, MOST_LISTED), `And ${items.length - MOST_LISTED} more.`] : items;
+const capped = (items: readonly string[]) => bounded(items, '"remit check PATH…" tells of any file.', MOST_LISTED);
 
 /** Agents drop or cut an answer of more than some 10,000 characters. */
 function lines(parts: readonly (string | false)[]): string {

@@ -1,9 +1,13 @@
-import { oneLine } from '../../../base/text/text';
+import { bounded, oneLine, operands } from '../../../base/text/text';
 import { describeAcceptance } from '../../../core/contracts/rules/terms';
 import type { Handoff } from '../../../core/packages/rules/handoffFormat';
 
 /** All that a receiver should read before answering, as plain text, with at most `most` items under each heading. */
-export function describeHandoff(handoff: Handoff, most = Infinity): string {
+export function describeHandoff(
+  handoff: Handoff,
+  most?: number,
+  seeAll = `"remit handoff show ${operands([handoff.task], '--json')}" lists them all.`,
+): string {
   const sections: [string, string[]][] = [
     ['Goal', [handoff.goal]],
     ['Next', handoff.next],
@@ -32,8 +36,7 @@ export function describeHandoff(handoff: Handoff, most = Infinity): string {
     .filter(([, items]) => items.length > 0)
     .flatMap(([heading, items]) => {
       if (items.length === 1) return `${heading}: ${items.join('')}`;
-      const rest = items.length > most ? [`and ${items.length - most} more`] : [];
-      return [`${heading}:`, ...[...items.slice(0, most), ...rest].map((item) => `  - ${item}`)];
+      return [`${heading}:`, ...bounded(items, seeAll, most).map((item) => `  - ${item}`)];
     })
     .map(oneLine)
     .join('\n');

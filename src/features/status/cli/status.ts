@@ -1,4 +1,4 @@
-import { ago, oneLine, some } from '../../../base/text/text';
+import { ago, bounded, oneLine, some } from '../../../base/text/text';
 import type { ClaimView } from '../../../core/ledger/claimView';
 import { readLog } from '../../../core/ledger/log';
 import { describeEvent } from '../../../core/ledger/rules/describe';
@@ -6,7 +6,7 @@ import { teamStatusLines } from '../../../core/remote/rules/text';
 import { teamStatusOf } from '../../../core/remote/status';
 import type { Snapshot } from '../../../core/snapshot';
 import { type Cli, wholeNumber } from '../../../hosts/cli/cli';
-import { block, bullets, lines, table } from '../../../hosts/cli/print';
+import { block, bullets, lines, SEE_JSON, table } from '../../../hosts/cli/print';
 import { describeDrift } from '../../drift/rules/drift';
 import { holdsOf, type HoldView } from '../../exclusive/exclusive';
 import { MERGE_WORDS, type RadarEntry, scanRadar } from '../../worktrees/radar';
@@ -80,14 +80,15 @@ function attention({ claims }: Snapshot, observed: ReadonlyMap<string, Observati
 
 const holdsBlock = (holds: readonly HoldView[]) => block('Holds', bullets(holds.map(({ message }) => message)));
 
-const FILES_SHOWN = 20;
-
 function radarBlock(radar: readonly RadarEntry[]): string {
   const entries = radar.map(({ worktree, branch, task, owner, files }) => {
     const who = task === null ? 'no task' : `${task}, ${owner ?? ''}`;
-    const rows = files.slice(0, FILES_SHOWN).map(({ path, merge }) => [path, MERGE_WORDS[merge]]);
-    const rest = files.length > FILES_SHOWN && `    and ${files.length - FILES_SHOWN} more`;
-    return lines(oneLine(`  ${worktree} (${branch ?? 'no branch'}; ${who})`), table(rows, '    '), rest);
+    const rows = bounded(
+      files.map(({ path, merge }) => [path, MERGE_WORDS[merge]]),
+      SEE_JSON,
+      20,
+    );
+    return lines(oneLine(`  ${worktree} (${branch ?? 'no branch'}; ${who})`), table(rows, '    '));
   });
   return block('Radar: changed here and in another worktree', entries.join('\n'));
 }
