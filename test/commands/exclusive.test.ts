@@ -1,7 +1,7 @@
 import assert from 'node:assert/strict';
 import fs from 'node:fs';
 import { agentIn } from '../support/agents';
-import { heldCommand, waiting } from '../support/holds';
+import { heldCommand, pausedAtLedger, waiting } from '../support/holds';
 import { bookshop, CLI, contract, repository, until } from '../support/repos';
 
 const node = (source) => ['--', process.execPath, '-e', source];
@@ -167,6 +167,45 @@ describe('resources', () => {
     assert.equal(outsider.output.stdout, '');
     repo.remit('release');
     assert.equal((await outsider.done).code, 0);
+  });
+
+  const wantsDb = (name) => ({
+    [`.remit/tasks/${name}.json`]: contract({ exclusivePaths: [`${name}/`], resources: ['db:test'] }),
+  });
+
+  for (const verb of ['claim', 'amend']) {
+    it(`is given to no command between the checks of "${verb}" and its write`, async () => {
+      const repo = repository({ '.remit/tasks/a.json': contract({ exclusivePaths: ['a/'] }) });
+      if (verb === 'amend') repo.remit('claim a');
+      repo.write(wantsDb('a'));
+      const asking = await pausedAtLedger(repo, verb === 'claim' ? 'claim a' : 'amend');
+      const early = repo.remit([...DB, '--wait', '0', ...node('console.log("ran")')]);
+      assert.equal(early.stdout, '');
+      assert.match(early.stderr, new RegExp(`someone \\(a\\) runs "remit ${verb}`));
+
+      const late = repo.start([...DB, ...node('console.log("ran")')]);
+      await waiting(late);
+      asking.goOn();
+      assert.equal((await asking.done).code, 0);
+      await until(() => late.output.stderr.includes('until that claim ends'));
+      assert.equal(late.output.stdout, '');
+      repo.remit('release --task a');
+      assert.equal((await late.done).stdout, 'ran\n');
+    });
+  }
+
+  it('goes to the claim that is written first, and a claim that was killed keeps nobody waiting', async () => {
+    const repo = repository({ ...wantsDb('a'), ...wantsDb('b') });
+    const slow = await pausedAtLedger(repo, 'claim a --json');
+    assert.equal(repo.remit('claim b').code, 0);
+    slow.goOn();
+    assert.deepEqual((await slow.done).json.reasons, ['resource_already_claimed']);
+
+    repo.remit('release --task b');
+    const killed = await pausedAtLedger(repo, 'claim a');
+    killed.child.kill('SIGKILL');
+    await killed.done;
+    assert.equal(repo.remit([...DB, '--wait', '0', ...NOTHING]).code, 0);
   });
 
   it('passes on arguments and input untouched, and fails with 125 when the command cannot start', () => {

@@ -1,6 +1,6 @@
 import fs from 'node:fs';
 import path from 'node:path';
-import { tempDir, until } from './repos';
+import { PROJECT, tempDir, until } from './repos';
 
 const endings: (() => void)[] = [];
 // A test that fails must not leave a command behind that keeps mocha from exiting.
@@ -26,6 +26,17 @@ export function heldCommand() {
     started: () => until(() => JSON.parse(fs.readFileSync(started, 'utf8'))),
     end,
   };
+}
+
+/** Starts `remit`, and returns when it has made all its checks and is about to write to the ledger. */
+export async function pausedAtLedger(repo, args) {
+  const file = path.join(tempDir(), 'paused');
+  const preload = JSON.stringify(path.join(PROJECT, 'test/support/pauseAtLedger.cjs'));
+  const started = repo.start(args, { env: { NODE_OPTIONS: `--require ${preload}`, REMIT_TEST_PAUSE_FILE: file } });
+  const goOn = () => fs.rmSync(file, { force: true });
+  endings.push(goOn);
+  await until(() => fs.existsSync(file));
+  return { ...started, goOn };
 }
 
 /** Waits until a process from `repo.start` says that it waits, and gives what it said. */

@@ -2,7 +2,6 @@ import { hashFiles } from '../../base/files/hashes';
 import { readStatus } from '../../base/git/status';
 import { claimHere, type Context } from '../../core/context';
 import { termChanges } from '../../core/contracts/rules/terms';
-import { record } from '../../core/ledger/record';
 import { about, stillHeld } from '../../core/ledger/rules/claim';
 import { isClaimable, unclassified } from '../../core/ownership/rules/preflight';
 import { contractOf, readSnapshot } from '../../core/snapshot';
@@ -13,6 +12,7 @@ import { readBaseline, writeBaseline } from '../edits/store/baselines';
 import { readSightings } from '../edits/store/sightings';
 import { type ClaimOutcome, type DirtyAnswer, keptOf, newlyCovered, upToDate } from './claim';
 import { changeContract } from './contracts';
+import { recordGrant } from './grant';
 import { missingContract, preflightTerms } from './preflight';
 
 /** Takes the contract's present terms through preflight and into the claim. The base stays. */
@@ -48,7 +48,7 @@ export async function amendClaim(asked: Context, dirty?: DirtyAnswer): Promise<C
     ...(await hashInputs(location, terms.inputs)).filter(({ path }) => !snapshot.ownership.covers(oldPatterns, path)),
   ];
 
-  const state = await record(context, (latest) => {
+  const state = await recordGrant(context, 'remit amend', terms, (latest) => {
     const current = stillHeld(latest, claim);
     const changes = termChanges(current.terms, terms);
     outcome = preflightTerms(

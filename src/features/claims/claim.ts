@@ -7,7 +7,6 @@ import type { FileHash } from '../../base/paths/change';
 import type { Context } from '../../core/context';
 import { termChanges } from '../../core/contracts/rules/terms';
 import type { Terms } from '../../core/contracts/rules/types';
-import { record } from '../../core/ledger/record';
 import type { Claim } from '../../core/ledger/rules/claim';
 import type { Grant } from '../../core/ledger/rules/events';
 import type { LedgerState } from '../../core/ledger/rules/state';
@@ -28,6 +27,7 @@ import { hashInputs } from '../drift/store/inputs';
 import { readBaseline, removeBaseline, writeBaseline } from '../edits/store/baselines';
 import { startOfWork, takeUpEarlierWork } from './earlierWork';
 import { doneOnBranch, endDoneClaims } from './endClaims';
+import { recordGrant } from './grant';
 import { missingContract, preflightTerms } from './preflight';
 
 /** One answer for all dirty files inside the paths, or the list of those to keep. */
@@ -134,7 +134,7 @@ export async function claimTask(asked: Context, task: string, options: ClaimOpti
     ...(await hashFiles(location.root, avoided)),
   ];
   writeBaseline(location, id, baseline);
-  const state = await record(context, (latest) => {
+  const state = await recordGrant(context, 'remit claim', terms, (latest) => {
     const isOver = latest.ended.some(
       (ended) =>
         ended.task === task &&

@@ -14,6 +14,8 @@ export interface Hold {
   running: boolean;
   /** It goes before all that wait without this mark, since they wait for its claim to end. */
   privileged?: boolean;
+  /** It stands for a claim that is being written. Commands wait for it; it waits for nothing, and bars no claim. */
+  claiming?: boolean;
   /** The id of the worktree that it closes to edits. */
   closes?: string;
 }

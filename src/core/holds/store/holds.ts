@@ -19,7 +19,7 @@ import { duration } from '../../../base/text/text';
 import type { Barrier } from '../../ownership/rules/verdict';
 import { byTurn, describeHold, type Hold, holdsAhead } from '../rules/holds';
 
-export interface HoldOptions extends Pick<Hold, 'command' | 'task' | 'owner' | 'privileged' | 'closes'> {
+export interface HoldOptions extends Pick<Hold, 'command' | 'task' | 'owner' | 'privileged' | 'claiming' | 'closes'> {
   /** Without it, the wait has no end. */
   waitMs?: number;
   signal?: AbortSignal;
@@ -55,7 +55,7 @@ export async function withHold<T>(
   options: HoldOptions,
   work: (held: OwnHold) => T | Promise<T>,
 ): Promise<T> {
-  const { command, task, owner, privileged, closes } = options;
+  const { command, task, owner, privileged, claiming, closes } = options;
   const inherited = readHolds(location).filter(isInherited);
   const names = [name].flat().filter((wanted) => !inherited.some((hold) => hold.names.includes(wanted)));
   const id = crypto.randomUUID();
@@ -67,12 +67,13 @@ export async function withHold<T>(
 
   const { pid } = process;
   const since = new Date().toISOString();
-  const own: Hold = { id, names, command, task, owner, privileged, closes, since, pid, running: false };
+  const own: Hold = { id, names, command, task, owner, privileged, claiming, closes, since, pid, running: false };
   const file = holdFile(location, id);
   const timer = setInterval(() => bestEffort(() => fs.utimesSync(file, new Date(), new Date())), TOUCH_EVERY_MS);
   try {
     ensureStateDir(location);
-    await acquire(location, own, options);
+    if (claiming) enqueue(location, { ...own, running: true });
+    else await acquire(location, own, options);
     return await work(held);
   } finally {
     clearInterval(timer);
@@ -112,6 +113,7 @@ function amendHold(location: Location, id: string, change: Partial<StoredHold>):
 async function acquire(location: Location, own: Hold, { waitMs = Infinity, signal, ...options }: HoldOptions) {
   const started = Date.now();
   const look = async (self: Hold) => {
+    // The holds come before the obstacles: a claim's hold ends only once the ledger has the claim.
     const holds = readHolds(location);
     const ahead = holdsAhead(self, holds);
     const others = ahead.length > 0 ? [] : ((await options.obstacles?.(holds)) ?? []);

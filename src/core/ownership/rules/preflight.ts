@@ -67,7 +67,9 @@ export function preflight(terms: Terms, facts: PreflightFacts): Preflight {
       .filter((other) => other.terms.resources.includes(resource))
       .map((other) => `${resource} is held by ${other.owner} for ${other.task}`),
     ...(facts.holds ?? [])
-      .filter((hold) => hold.running && hold.task !== terms.id && resourcesOf(hold).includes(resource))
+      .filter(
+        (hold) => hold.running && !hold.claiming && hold.task !== terms.id && resourcesOf(hold).includes(resource),
+      )
       .map(({ owner = 'another session', command }) => `${resource} is held by ${owner} for "${command}"`),
   ]);
   const writesShared = terms.requestedSharedWrites.length > 0;
