@@ -163,12 +163,13 @@ describe('handoff', () => {
     assert.deepEqual(pathsOf(delivered(sender).artifacts), ['a/a.txt']);
   });
 
-  it("brings an uncommitted contract, and names the copies that stay in the target's checkout", () => {
+  it('brings an uncommitted contract', () => {
     const repo = repository().write(tasks({ a: {} }));
     const receiver = repo.worktree('bob');
     repo.remit('claim a');
     offer(repo.write({ 'a/a.txt': '' }));
-    assert.match(accept(receiver).messages.join(), /still has changes to a\/a.txt/);
+    accept(receiver);
+    assert.ok(receiver.exists('.remit/tasks/a.json'));
     assert.deepEqual(pathsOf(delivered(receiver).artifacts), ['a/a.txt']);
   });
 });

@@ -10,6 +10,7 @@ import { type Landing, readLanding, removeLanding, writeLanding } from '../../co
 import { endClaim } from '../claims/endClaims';
 import { doneRecord } from '../delivery/rules/doneRecord';
 import type { Assessment } from './assess';
+import { lessHandedOff } from './handedOff';
 import { commitMessage } from './rules/commitMessage';
 import { type Finding, finding } from './rules/findings';
 import type { GateReport } from './rules/report';
@@ -126,8 +127,9 @@ async function obstaclesIn(
   const own = new Set(changes.map(({ path }) => path));
   const notAsDelivered = new Set(await changedPaths(location, state.disk, trees.tree));
   const worksHere = claim.worktree === readWorktreeId(target.checkout.localDir);
-  const staged = commits ? state.staged.filter((file) => !worksHere || !own.has(file)) : [];
-  const dirty = state.dirty.filter((file) => !own.has(file) || notAsDelivered.has(file));
+  const changed = await lessHandedOff(assessment, state);
+  const staged = commits ? changed.staged.filter((file) => !worksHere || !own.has(file)) : [];
+  const dirty = changed.dirty.filter((file) => !own.has(file) || notAsDelivered.has(file));
   const causes = new Map([
     ...staged.map((file) => [file, 'a staged change'] as const),
     ...dirty.map((file) => [file, 'an uncommitted change'] as const),

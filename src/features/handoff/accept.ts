@@ -1,7 +1,6 @@
 import { RemitError } from '../../base/errors';
 import { statOf } from '../../base/files/files';
 import { hashFiles } from '../../base/files/hashes';
-import { peekAtCheckout } from '../../base/git/checkouts';
 import { hasObject } from '../../base/git/history';
 import { readCloneId } from '../../base/git/location';
 import { readStatus, type WorktreeStatus } from '../../base/git/status';
@@ -124,11 +123,7 @@ async function receive(context: Context, transfer: Transfer, dirty: DirtyAnswer 
       own,
       paths.filter((path) => !snapshot.ownership.covers(handoff.scope, path)),
     );
-  const messages = [
-    ...outcome.messages,
-    ...(await bringContract(snapshot, claim, transfer)),
-    ...(inPlace ? [] : copiesInTheWay(transfer)),
-  ];
+  const messages = [...outcome.messages, ...(await bringContract(snapshot, claim, transfer))];
   await recordOn(own, claim, { type: 'handoff_accepted', handoff: handoff.id, from: handoff.from }).catch(
     (error: unknown) => {
       // The claim has moved, and a remote that is away now costs only a line in the log.
@@ -159,15 +154,6 @@ async function holdsPartOf(
 function replaceProposals(location: Location, { claim, handoff }: Transfer): void {
   readProposals(location, claim.work).forEach(removeProposal);
   for (const { proposal, whole } of handoff.proposals) addProposal(location, claim.work, proposal, whole);
-}
-
-/** Remit deletes nothing of the sender's, and the gate overwrites nothing that is uncommitted. */
-function copiesInTheWay({ claim, handoff, sender }: Transfer): string[] {
-  const files = some(handoff.artifacts.map(({ path }) => path));
-  if (!sender || !files || peekAtCheckout(sender, claim.target) !== sender.root) return [];
-  return [
-    `${handoff.from} still has changes to ${files} in ${sender.root}. Stash or undo them there before the task is integrated.`,
-  ];
 }
 
 /** An uncommitted contract comes from the sender's worktree, never from the offer. Gives what is left to do. */

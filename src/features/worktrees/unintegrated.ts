@@ -12,7 +12,7 @@ import { changedPaths, emptyTree } from '../../base/git/trees';
 import type { FileHash } from '../../base/paths/change';
 import { readLog } from '../../core/ledger/log';
 import type { DeliveryPackage } from '../../core/packages/rules/format';
-import { readHandoff } from '../../core/packages/store/handoffs';
+import { acceptedHandoffs } from '../../core/packages/store/handoffs';
 import { readPackage } from '../../core/packages/store/packages';
 import type { Snapshot } from '../../core/snapshot';
 import { doneOnBranch } from '../claims/endClaims';
@@ -101,14 +101,11 @@ async function integratedPackage(
 
 /** The files that went on to another owner. What became of them there is what was integrated. */
 async function handedOver(snapshot: Snapshot, { task, location }: TaskWorktree): Promise<FileHash[]> {
-  const log = readLog(snapshot, Infinity, task);
-  const accepted = new Set(log.filter((event) => event.type === 'handoff_accepted').map(({ handoff }) => handoff));
-  const offers = log.filter((event) => event.type === 'handoff_offered').filter(({ handoff }) => accepted.has(handoff));
-  const handoffs = await Promise.all(offers.map((offer) => readHandoff(location, offer).catch(asAbsent)));
-  return handoffs.flatMap((handoff) => handoff?.artifacts ?? []);
+  const handoffs = await acceptedHandoffs(location, readLog(snapshot, Infinity, task));
+  return handoffs.flatMap(({ artifacts }) => artifacts);
 }
 
-/** A package or an offer that is missing or altered vouches for no file. */
+/** A package that is missing or altered vouches for no file. */
 function asAbsent(error: unknown): undefined {
   if (isRemitError(error) && error.kind === 'refused') return undefined;
   throw error;

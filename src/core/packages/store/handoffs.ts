@@ -1,11 +1,12 @@
 // An offer is a folder of two plain files, which with the base commit are all that a receiver needs.
 import fs from 'node:fs';
 import path from 'node:path';
-import { RemitError } from '../../../base/errors';
+import { isRemitError, RemitError } from '../../../base/errors';
 import { createOnce, parseStored, readText } from '../../../base/files/files';
 import { hashFile, sha256 } from '../../../base/files/hashes';
 import type { Location } from '../../../base/git/location';
 import { patchedTree, writePatch } from '../../../base/git/patch';
+import type { LedgerEvent } from '../../ledger/rules/events';
 import type { Offer } from '../../ledger/rules/offer';
 import { secretsInProposals } from '../rules/contents';
 import { type Handoff, handoffFormat } from '../rules/handoffFormat';
@@ -50,6 +51,21 @@ export async function readHandoff(location: Location, offer: Offer): Promise<Han
   if (sha256(text) !== offer.sha256 || data?.id !== offer.handoff || data.patchSha256 !== patchSha256)
     throw altered(dir);
   return data;
+}
+
+/** The offers among `events` that were accepted. One that is missing or altered vouches for nothing, and is left out. */
+export async function acceptedHandoffs(location: Location, events: readonly LedgerEvent[]): Promise<Handoff[]> {
+  const accepted = new Set(events.flatMap((event) => (event.type === 'handoff_accepted' ? event.handoff : [])));
+  const handoffs: Handoff[] = [];
+  for (const event of events) {
+    if (event.type !== 'handoff_offered' || !accepted.has(event.handoff)) continue;
+    try {
+      handoffs.push(await readHandoff(location, event));
+    } catch (error) {
+      if (!isRemitError(error) || error.kind !== 'refused') throw error;
+    }
+  }
+  return handoffs;
 }
 
 /** Rebuilds the offer's tree in this clone from its base and patch, and refuses when another tree comes out. */
