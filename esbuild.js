@@ -58,8 +58,8 @@ const oneVscode = {
 };
 
 /**
- * iconv-lite is one bundle for all, loaded when a text is not UTF-8. It comes without its East Asian tables, which are
- * most of its size.
+ * iconv-lite is one bundle for all, loaded when a text is not UTF-8. Its tables are most of its size, so it keeps only
+ * that of Windows-1252.
  */
 const lazyCodecs = {
   name: 'lazy-codecs',
@@ -72,6 +72,9 @@ const lazyCodecs = {
       contents: `export default new Proxy({}, { get: (_, name) => require('./codecs.js')[name] });`,
     }));
     build.onLoad({ filter: /iconv-lite.encodings.dbcs-/ }, () => ({ contents: 'module.exports = {};' }));
+    build.onLoad({ filter: /iconv-lite.encodings.sbcs-data-generated/ }, ({ path }) => ({
+      contents: `module.exports = ${JSON.stringify({ windows1252: require(path).windows1252 })};`,
+    }));
   },
 };
 
