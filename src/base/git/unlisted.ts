@@ -35,9 +35,9 @@ export async function leftoversIn(location: Location): Promise<{ hidden: string[
     statusRecords(location, '--ignored=matching'),
     flaggedChanges(location),
   ]);
-  const repositories = [...matching(records, /^\? (.*\/)$/s), ...listFolder(path.join(location.gitDir, 'modules'))];
-  const inIndexAlone = matching(records, /^1 [AMT][DMT](?: \S+){6} (.*)/s);
-  return { hidden: [...repositories, ...inIndexAlone, ...flagged], ignored: matching(records, /^! (.*)/s) };
+  const nestedOrStaged = matching(records, /^(?:\? (?=.*\/$)|1 [AMT][DMT](?: \S+){6} )(.*)/s);
+  const submodules = listFolder(path.join(location.gitDir, 'modules'));
+  return { hidden: [...nestedOrStaged, ...submodules, ...flagged], ignored: matching(records, /^! (.*)/s) };
 }
 
 const statusRecords = (location: Location, ...more: string[]) =>

@@ -127,13 +127,12 @@ export const STATES = [
   {
     name: 'a stale copy of the page is proposed from the disk',
     async work(s) {
-      const stale = s.tree.read(PAGE).replace('<page1>', '<proposed>\n<page1>');
+      const stale = s.tree.read(PAGE);
       s.main.append(PAGE, '<landed-since>\n');
       s.main.commit();
       await s.remit(s.tree.write({ [PAGE]: stale }), ['propose', PAGE]);
     },
-    // The package, whose folder this prints, is now where the proposal is.
-    afterDelivery: (s) => s.remit(s.tree, 'deliver', { inWords: true }),
+
     ...undoesTheTarget(/docs\/page\.md.*<landed-since>/),
   },
   {
