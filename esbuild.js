@@ -1,4 +1,4 @@
-const { rmSync } = require('node:fs');
+const { rmSync, writeFileSync } = require('node:fs');
 const path = require('node:path');
 const esbuild = require('esbuild');
 
@@ -110,6 +110,8 @@ Promise.all([
   }),
 ])
   .then(async (builds) => {
+    // Node parses the nearest manifest before it runs a file. The extension's adds half a millisecond to a hook call.
+    writeFileSync(path.join(outdir, 'package.json'), '{ "type": "commonjs" }\n');
     const outputs = Object.assign({}, ...builds.map(({ metafile }) => metafile.outputs));
     (await import('./scripts/lib/notices.mjs')).writeNotices({ outputs }, __dirname);
   })
