@@ -11,7 +11,7 @@ import { report } from './measure';
 
 const ROUNDS = 24;
 
-/** `goal` is in multiples of Node's start. It is for the calls that start no other process. */
+/** `goal` is in multiples of Node's start. The installed entry and the search for a command's writes have none. */
 async function measure(claims: number, contracts: number, goal?: number): Promise<void> {
   const repo = monorepo(contracts);
   await claimFirst(repo, claims);
