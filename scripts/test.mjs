@@ -27,8 +27,11 @@ try {
   if (steps.some((step) => step.files.includes(ON_TWO_GITS))) prepareGit();
   const editorSteps = steps.filter((step) => step.editor);
   // Whatever writes to dist/ is over before the lanes start, so that they can share it.
-  const editorLane = editorSteps.length > 0 && (await prepareEditor(editorSteps)) ? editorSteps : [];
-  results.push(...(await runLanes([steps.filter((step) => !step.editor), editorLane])));
+  const hasEditor = editorSteps.length > 0 && (await prepareEditor(editorSteps));
+  const runnable = steps.filter((step) => hasEditor || !step.editor);
+  // The commands take about as long as all the rest.
+  const isLong = (step) => step.name === 'commands';
+  results.push(...(await runLanes([runnable.filter((step) => !isLong(step)), runnable.filter(isLong)])));
 } catch (error) {
   failSetUp(error);
 }
