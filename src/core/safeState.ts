@@ -1,9 +1,11 @@
 import { RemitError } from '../base/errors';
 import { currentBranch, findBranch } from '../base/git/branches';
-import { isAncestor, resolveCommit } from '../base/git/history';
+import { isAncestor, mergeBase, resolveCommit } from '../base/git/history';
 import type { Location } from '../base/git/location';
 import { operationIn, wayOutOf } from '../base/git/operations';
-import { operands, shellWord } from '../base/text/text';
+import { unmergedPaths } from '../base/git/unlisted';
+import { originalOf } from '../base/git/worktrees';
+import { operands, shellWord, some } from '../base/text/text';
 import type { Claim } from './ledger/rules/claim';
 
 /**
@@ -26,6 +28,16 @@ export async function requireSafeState(
       `"git ${operation}" is under way in ${location.root}. End it with ${wayOutOf(operation)}, and run this again.`,
     );
   }
+  const original = originalOf(location);
+  if (original !== undefined) {
+    const message = `${location.root} is a copy of the worktree ${original}, and git takes them for one. Work there, or move that one away and run "remit doctor" here.`;
+    throw new RemitError('refused', 'worktree_copied', message);
+  }
+  const files = whileMerging ? [] : await unmergedPaths(location);
+  if (files.length > 0) {
+    const message = `${some(files)} still has a conflict. Settle it, run "git add ${operands(files.slice(0, 3))}", and run this again.`;
+    throw new RemitError('refused', 'conflicts_unsettled', message, { files });
+  }
   if (claim && (await hasLeftBase(location, claim))) throw await headMoved(location, claim);
 }
 
@@ -39,9 +51,12 @@ export async function headMoved(location: Location, claim: Claim): Promise<Remit
   );
 }
 
-/** A rebase or an amend takes the base out of the claim's own branch too, and that is ordinary work. */
+/** A rebase or an amend takes the base out of the claim's own branch too. To go on from there is ordinary work. */
 export async function hasLeftBase(location: Location, { base, branch }: Claim): Promise<boolean> {
   // Before the first commit the base is no commit, and every branch is above it.
   if ((await isAncestor(location, base, 'HEAD')) || !(await resolveCommit(location, base))) return false;
-  return (await currentBranch(location)) !== (branch && (await findBranch(location, branch)).name);
+  if (branch === undefined) return (await currentBranch(location)) !== undefined;
+  const { commit } = await findBranch(location, branch);
+  const common = commit && (await mergeBase(location, commit, 'HEAD'));
+  return !common || (common !== commit && (await isAncestor(location, common, base)));
 }

@@ -3,22 +3,13 @@ import assert from 'node:assert/strict';
 import fs from 'node:fs';
 import path from 'node:path';
 import { pidSpace, processIdOf } from '../../src/base/processes/liveness';
+import { follow } from '../support/advice';
 import { folderAt, repository, tempDir } from '../support/repos';
 import { FILES, PAGE, rules } from '../support/repositories/scene';
 
 const json = (tree, command) => tree.remit(`${command} --json`).json;
 const findings = (tree) => json(tree, 'doctor --dry-run').findings;
 const codes = (list) => list.map(({ code }) => code);
-
-/** Runs every command that a message quotes and that starts with these words. */
-function follow(tree, message, start) {
-  const commands = [...message.matchAll(/"([^"]+)"/g)].map(([, line]) => line).filter((line) => line.startsWith(start));
-  assert.notEqual(commands.length, 0, message);
-  for (const [program, ...args] of commands.map((line) => line.split(' '))) {
-    if (program === 'git') tree.git(...args);
-    else assert.equal(tree.remit(args).code, 0);
-  }
-}
 
 function inWorktree(repo) {
   return folderAt(json(repo, `claim a --worktree --path ${path.join(tempDir(), 'task')}`).worktree.path);

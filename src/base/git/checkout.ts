@@ -4,6 +4,7 @@ import path from 'node:path';
 import { setTimeout as sleep } from 'node:timers/promises';
 import { RemitError } from '../errors';
 import { bestEffort, ifPresent, TEMPORARY_SUFFIX } from '../files/files';
+import { ignoreRules } from './ignored';
 import type { Location } from './location';
 import { indexLock } from './operations';
 import { git, gitFailure, gitFields, runGit } from './run';
@@ -40,7 +41,10 @@ export async function readCheckout(checkout: Location, before: string, after: st
       ),
     ].map((entry) => entry.path),
   );
-  const files = [...paths].filter((file) => !notOnDisk.has(file));
+  // After `git rm --cached`, a file that is now ignored is meant to stay on disk.
+  const [tracked, isIgnored] = [new Set(entries.map((entry) => entry.path)), ignoreRules(checkout)];
+  const isUntracked = (file: string) => deleted.has(file) && !tracked.has(file) && isIgnored(file);
+  const files = [...paths].filter((file) => !notOnDisk.has(file) && !isUntracked(file));
   const present = new Set(files.filter((file) => isFileAt(checkout, file)));
   const merged = entries.filter(({ stage }) => stage === '0');
   const removed = (list: Iterable<string>) => [...list].map((file) => absent(file, before));

@@ -1,5 +1,6 @@
 // Which branch is checked out where.
 import path from 'node:path';
+import { RemitError } from '../errors';
 import { readText, statOf } from '../files/files';
 import { gitDirOf, locate, type Location, realPath } from './location';
 import { git, gitFailure, gitNow, runGit } from './run';
@@ -88,7 +89,8 @@ export async function addWorktree(from: Location, root: string, branch: string):
   if (result.code === 0) return locate(root, from.trusted);
   // A failing post-checkout hook leaves a whole worktree behind.
   await runGit(from, ['worktree', 'remove', '--force', root]);
-  throw gitFailure(from, args, result);
+  const { kind, code, message } = gitFailure(from, args, result);
+  throw new RemitError(kind, code, `${message} If a post-checkout hook failed, mend it and run this again.`);
 }
 
 /** Deletes the folder, whatever it holds. */

@@ -2,6 +2,7 @@
 import { gitSetting } from './config';
 import type { Location } from './location';
 import { git, gitOrNone, runGit } from './run';
+import type { TreeEntry } from './trees';
 
 export const resolveCommit = (location: Location, revision: string): Promise<string | undefined> =>
   gitOrNone(location, ['rev-parse', '--quiet', '--verify', '--end-of-options', `${revision}^{commit}`]);
@@ -22,6 +23,16 @@ export async function mergeBase(location: Location, tip: string, ...others: stri
 /** The commits of `tip` that `base` lacks, newest first. With paths, only those that change one. */
 export const commitsSince = (location: Location, base: string, tip: string, ...paths: string[]): Promise<string[]> =>
   listCommits(location, [tip, `^${base}`], paths);
+
+/** The commits of `tip` that changed a path since then, newest first. */
+export const recentCommits = (location: Location, tip: string, since: Date, path: string): Promise<string[]> =>
+  listCommits(location, [`--since=${since.toISOString()}`, tip], [path]);
+
+/** Whether one of the commits of `tip` that `base` lacks gave a path this very content. */
+export async function everHeld(location: Location, base: string, tip: string, entry: TreeEntry): Promise<boolean> {
+  const args = ['log', '--format=%H', '-1', `--find-object=${entry.oid}`, tip, `^${base}`, '--', entry.path];
+  return (await runGit(location, args)).stdout.length > 0;
+}
 
 async function listCommits(location: Location, args: string[], paths: string[] = []): Promise<string[]> {
   return (await runGit(location, ['rev-list', ...args, '--', ...paths])).stdout.toString().match(/\w+/g) ?? [];

@@ -1,9 +1,10 @@
 // Work in a worktree that no list of changed files shows.
 import path from 'node:path';
 import { listFolder, statOf } from '../files/files';
+import { refOf } from './branches';
 import { gitSetting } from './config';
 import type { Location } from './location';
-import { gitFields, gitNow, gitOrNone } from './run';
+import { git, gitFields, gitNow, gitOrNone, runGit } from './run';
 import { changedPaths, diffTrees, emptyTree, MODES, withEntries } from './trees';
 import { worktreesOf } from './worktrees';
 
@@ -74,4 +75,37 @@ export async function embeddedRepositories(location: Location, base: string, tre
   const args = ['config', '-z', '--file', '.gitmodules', '--get-regexp', String.raw`^submodule\..*\.path$`];
   const declared = matching((await gitOrNone(location, args))?.split('\0') ?? [], /\n(.*)/s);
   return added.flatMap(({ path: folder }) => (declared.includes(folder) ? [] : { path: folder, kind: 'repository' }));
+}
+
+/** What was put aside since then: the paths that differ from HEAD on each branch, and those that each stash changes. */
+export async function putAsideSince(
+  location: Location,
+  since: number,
+): Promise<{ kind: 'branch' | 'stash'; place: string; paths: string[] }[]> {
+  const recent = async (args: string[]) =>
+    (await git(location, args)).split('\n').flatMap((line) => {
+      const [seconds = '', place = '', worktree] = line.split(' ');
+      return !worktree && Number(seconds) >= Math.floor(since / 1000) ? place : [];
+    });
+  const names = ['-z', '--name-only', '--no-renames'];
+  const branches = await recent(['branch', '--format=%(committerdate:unix) %(refname:lstrip=2) %(worktreepath)']);
+  const stashes = await recent(['stash', 'list', '--format=%ct %gd']);
+  const pathsOf = async (args: string[]) => (await runGit(location, args)).stdout.toString().split('\0').slice(0, -1);
+  return Promise.all([
+    ...branches.map(async (place) => {
+      return {
+        kind: 'branch' as const,
+        place,
+        paths: await pathsOf(['diff', ...names, `HEAD...${refOf(place)}`, '--']),
+      };
+    }),
+    ...stashes.map(async (place) => {
+      return { kind: 'stash' as const, place, paths: await pathsOf(['stash', 'show', '-u', ...names, place]) };
+    }),
+  ]);
+}
+
+/** The paths whose conflict nobody has marked as settled. A stash or a squash leaves them with no operation under way. */
+export async function unmergedPaths(location: Location): Promise<string[]> {
+  return [...new Set(matching(await gitFields(location, ['ls-files', '-z', '--unmerged']), /\t(.*)/s))];
 }

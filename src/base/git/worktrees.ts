@@ -1,7 +1,7 @@
 // The worktrees with Remit's ids for them, which only their git folders hold. Listing them starts no process.
 import path from 'node:path';
 import { listFolder, readText } from '../files/files';
-import { gitDirOf, initFlag, type Location, notedMainRoot, readWorktreeId } from './location';
+import { gitDirOf, initFlag, type Location, notedMainRoot, readWorktreeId, realPath } from './location';
 
 export interface Worktree {
   /** None until its first claim. */
@@ -56,4 +56,10 @@ export function mainRootOf({ kind, root, commonDir, stateDir }: Location): strin
 function worktreeAt(root: string, gitDir: string, linked: boolean): Worktree {
   const localDir = path.join(gitDir, 'remit');
   return { id: readWorktreeId(localDir), root, gitDir, localDir, linked, present: gitDirOf(root) !== undefined };
+}
+
+/** The worktree of which this folder is a mere copy. The two share one HEAD, one index and one id. */
+export function originalOf({ kind, root, gitDir }: Location): string | undefined {
+  const recorded = kind === 'linked' ? recordedRoot(gitDir) : undefined;
+  return recorded !== undefined && realPath(recorded) !== root && gitDirOf(recorded) === gitDir ? recorded : undefined;
 }

@@ -25,7 +25,7 @@ import { contractOf, type Location, readSnapshot, type Snapshot } from '../../co
 import { copyInputs } from '../drift/store/inputCopies';
 import { hashInputs } from '../drift/store/inputs';
 import { readBaseline, removeBaseline, writeBaseline } from '../edits/store/baselines';
-import { startOfWork, takeUpEarlierWork } from './earlierWork';
+import { originOfWork, startOfWork, takeUpEarlierWork } from './earlierWork';
 import { doneOnBranch, endDoneClaims } from './endClaims';
 import { recordGrant } from './grant';
 import { missingContract, preflightTerms } from './preflight';
@@ -108,6 +108,8 @@ export async function claimTask(asked: Context, task: string, options: ClaimOpti
       ? await startOfWork(snapshot, terms, status, target)
       : { base: inheritedBase, notes: [] };
 
+  const origin = originOfWork(snapshot, task, worktree, succession !== undefined);
+
   const id = crypto.randomUUID();
   const changes = previous ? termChanges(previous.terms, terms) : [];
   const grant: Grant = {
@@ -120,6 +122,7 @@ export async function claimTask(asked: Context, task: string, options: ClaimOpti
     branch: status.branch,
     target,
     base: start.base,
+    origin: origin === start.base ? undefined : origin,
     inputs:
       previous && (succession || (inherited && changes.length === 0))
         ? previous.inputs

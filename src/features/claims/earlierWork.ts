@@ -57,6 +57,14 @@ export async function startOfWork(
   };
 }
 
+/** The base of the claim under which the files in this worktree were first worked on, if there was one. */
+export function originOfWork(snapshot: Snapshot, task: string, worktree: string, carried: boolean): string | undefined {
+  const earlier = snapshot.claims.find((claim) => claim.task === task);
+  if (earlier) return carried || earlier.worktree === worktree ? (earlier.origin ?? earlier.base) : undefined;
+  const left = leftAtRelease(snapshot, task);
+  return left?.worktree === worktree ? left.base : undefined;
+}
+
 function leftAtRelease({ ledger }: Snapshot, task: string) {
   const end = ledger.ended.find((ended) => ended.task === task)?.end;
   return end?.type === 'released' ? end.left : undefined;

@@ -6,7 +6,6 @@ import { hashFile, hashFiles } from '../../base/files/hashes';
 import { fileAt } from '../../base/git/blobs';
 import { diffFiles, writePatch } from '../../base/git/patch';
 import { changeOfMode, treeWith } from '../../base/git/status';
-import { embeddedRepositories } from '../../base/git/unlisted';
 import type { Change, FileHash } from '../../base/paths/change';
 import { some } from '../../base/text/text';
 import { claimHere, type Context } from '../../core/context';
@@ -31,7 +30,7 @@ import { type DirtyAnswer, keptOf } from '../claims/claim';
 import { readDrift } from '../drift/drift';
 import { hashInputs } from '../drift/store/inputs';
 import { type ClaimEdits, readEdits } from '../edits/edits';
-import { leftOutOf } from '../edits/leftOut';
+import { leftOutOfPackage } from '../edits/leftOut';
 import { noteEdits } from '../edits/note';
 import { readBaseline, writeBaseline } from '../edits/store/baselines';
 import { proposalsOf } from '../proposals/propose';
@@ -92,15 +91,14 @@ export async function deliver(asked: Context, options: DeliverOptions = {}): Pro
   const now = new Date();
   const { id, dir } = startPackage(location, now);
   const patch = path.join(dir, PACKAGE_FILES.patch);
-  const [artifacts, unlisted, embedded] = await Promise.all([
+  const [artifacts] = await Promise.all([
     artifactsOf(context, edits.base, tree, hashes),
-    leftOutOf(snapshot, claim, edits),
-    embeddedRepositories(location, edits.base, tree),
     writePatch(location, edits.base, tree, patch),
   ]);
-  const leftOut = [...unlisted, ...embedded];
   const masked = (text: string) => redact(location, text);
   const sharedWrites = [...proposalsOf(context, claim), ...branchWrites];
+  const carried = [...changes, ...sharedWrites].map((change) => change.path);
+  const leftOut = await leftOutOfPackage(snapshot, claim, edits, tree, carried);
   const delivery: DeliveryPackage = {
     kind: 'delivery_package',
     version: 1,

@@ -46,7 +46,7 @@ export async function assess(snapshot: Snapshot, claim: Claim): Promise<Assessme
     ...submission,
     target: target.name,
     integrationOwner: rules.integration.owner,
-    written: [...new Set([...changes.map(({ path }) => path), ...merge.written])],
+    written: merge.written,
     missingDependencies: [...dependencies].filter((task) => !rules.files.has(doneRecordPath(task))),
     changedAfterDelivery: changed ?? [],
     staleInputs: stale,

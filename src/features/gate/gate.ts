@@ -13,12 +13,13 @@ import { type Finding, finding } from './rules/findings';
 import { globalFindings, toolFindings } from './rules/packageFindings';
 import type { GateReport } from './rules/report';
 import { type GateRun, writeRun } from './store/files';
-import { claimNamed, requireIntegrator } from './submission';
+import { claimNamed, requireIntegrator, requireNotLost } from './submission';
 
 /** Checks a task's package, and runs the global checks on the merged result. It changes nothing of the user's. */
 export async function gateTask(asked: Context, task: string, progress: Progress = {}): Promise<GateReport> {
   requireIntegrator(asked);
   const context = await catchUpIfOnline(asked);
+  await requireNotLost(context.snapshot, task);
   let assessment: Assessment;
   try {
     assessment = await assess(context.snapshot, claimNamed(context.snapshot, task));

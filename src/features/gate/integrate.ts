@@ -13,7 +13,7 @@ import { runGate } from './gate';
 import { finishInterrupted, INTEGRATION_HOLD, inTheWay, landResult } from './land';
 import { dependencyOrder } from './rules/order';
 import { emptyReport, type GateReport } from './rules/report';
-import { claimNamed, requireIntegrator, requireSeen } from './submission';
+import { claimNamed, requireIntegrator, requireNotLost, requireSeen } from './submission';
 
 export interface IntegrateOptions extends Progress {
   /** False leaves the result in the target's checkout. */
@@ -68,6 +68,7 @@ export function integrateTasks(
       );
     // A name that is mistyped, or done by other means, stops everything before anything lands.
     for (const task of tasks) {
+      await requireNotLost(snapshot, task);
       if (!earlierResult(snapshot, task) && (termsOf(task).length === 0 || snapshot.isDone(task)))
         claimNamed(snapshot, task);
     }

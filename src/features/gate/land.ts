@@ -7,10 +7,10 @@ import { doneRecordPath } from '../../core/contracts/rules/done';
 import { record, recordOn } from '../../core/ledger/record';
 import { about, reservationOf } from '../../core/ledger/rules/claim';
 import { type Landing, readLanding, removeLanding, writeLanding } from '../../core/ledger/store/landing';
+import { notHandedOff } from '../../core/packages/handedOff';
 import { endClaim } from '../claims/endClaims';
 import { doneRecord } from '../delivery/rules/doneRecord';
 import type { Assessment } from './assess';
-import { lessHandedOff } from './handedOff';
 import { commitMessage } from './rules/commitMessage';
 import { type Finding, finding } from './rules/findings';
 import type { GateReport } from './rules/report';
@@ -127,9 +127,10 @@ async function obstaclesIn(
   const own = new Set(changes.map(({ path }) => path));
   const notAsDelivered = new Set(await changedPaths(location, state.disk, trees.tree));
   const worksHere = claim.worktree === readWorktreeId(target.checkout.localDir);
-  const changed = await lessHandedOff(assessment, state);
-  const staged = commits ? changed.staged.filter((file) => !worksHere || !own.has(file)) : [];
-  const dirty = changed.dirty.filter((file) => !own.has(file) || notAsDelivered.has(file));
+  const foreign = commits ? state.staged.filter((file) => !worksHere || !own.has(file)) : [];
+  const edited = state.dirty.filter((file) => !own.has(file) || notAsDelivered.has(file));
+  const staged = await notHandedOff(location, claim, state.index, foreign);
+  const dirty = await notHandedOff(location, claim, state.disk, edited);
   const causes = new Map([
     ...staged.map((file) => [file, 'a staged change'] as const),
     ...dirty.map((file) => [file, 'an uncommitted change'] as const),
@@ -141,7 +142,9 @@ async function obstaclesIn(
       'checkout_in_the_way',
       file,
       `Integrating would overwrite ${cause} at ${file}, in ${state.root}.`,
-      'Commit that, put it aside or undo it, then integrate again.',
+      state.obstructed.includes(file)
+        ? 'Move it away, or settle the conflict, then integrate again.'
+        : 'Commit that, put it aside or undo it, then integrate again.',
     ),
   );
 }

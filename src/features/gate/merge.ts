@@ -16,7 +16,7 @@ import type { Submission } from './submission';
 export interface MergeResult {
   /** The target with the package, its proposals and its contract. None while any of them clashes. */
   tree: string | undefined;
-  /** The paths that the package's files change on the target. They differ from its own where the target renamed one. */
+  /** The paths that the package answers for. The target may have renamed one, or have one already from a branch below. */
   written: string[];
   sharedWrites: SharedWrite[];
   /** The contract is not committed as the task has it, and its file is added to the result. */
@@ -42,7 +42,10 @@ export async function mergePackage(snapshot: Snapshot, submission: Submission): 
   const files: NewFile[] = sharedWrites.filter(({ state }) => state !== 'regenerated');
   if (contract) files.push({ path: claim.contractFile, content: contract });
   const tree = findings.length === 0 ? await withFiles(location, merged.tree, files) : undefined;
-  const written = merged.conflicts.length > 0 ? [] : await changedPaths(location, target.tree, merged.tree);
+  const isClean = merged.conflicts.length === 0;
+  const landing = isClean ? await changedPaths(location, target.tree, merged.tree) : [];
+  const own = isClean && claim.branch !== claim.target ? [] : submission.changes.map((change) => change.path);
+  const written = [...new Set([...own, ...landing])];
   return { tree, written, sharedWrites, bringsContract: contract !== undefined, findings };
 }
 

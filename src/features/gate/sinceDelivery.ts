@@ -1,8 +1,9 @@
 // What has changed since a package was delivered.
-import { isOnAnyBranch } from '../../base/git/branches';
+import { findBranch, isOnAnyBranch } from '../../base/git/branches';
 import { isAncestor } from '../../base/git/history';
 import { treeWith } from '../../base/git/status';
 import { changedPaths } from '../../base/git/trees';
+import { covers } from '../../base/paths/match';
 import type { Proposal } from '../../core/packages/rules/format';
 import { locationOf, readSnapshot, type Snapshot } from '../../core/snapshot';
 import { splitEdits } from '../delivery/deliver';
@@ -15,11 +16,11 @@ import type { Submission } from './submission';
 export async function changedAfterDelivery(asker: Snapshot, submission: Submission): Promise<string[] | undefined> {
   const { claim, delivery, trees, changes: delivered } = submission;
   const location = locationOf(asker, claim);
-  if (!location) return undefined;
+  if (!location) return laterCommits(submission);
   const snapshot = location.root === asker.location.root ? asker : await readSnapshot(location);
   const context = { snapshot, caller: { claim, task: claim.task, integrator: false } };
   const edits = await readEdits(snapshot, claim);
-  if (edits.own.length === 0 && (await hasLeftBranch(submission, edits.head))) return undefined;
+  if (edits.own.length === 0 && (await hasLeftBranch(submission, edits.head))) return laterCommits(submission);
 
   const { changes, branchWrites } = await splitEdits(context, claim, edits);
   const now = await treeWith(location, edits.base, edits.head, changes);
@@ -31,6 +32,18 @@ export async function changedAfterDelivery(asker: Snapshot, submission: Submissi
     list.filter((proposal) => !other.some((candidate) => substanceOf(candidate) === substanceOf(proposal)));
   const changedProposals = [...lacking(proposals, delivery.sharedWrites), ...lacking(delivery.sharedWrites, proposals)];
   return [...new Set([...files, ...changedProposals.map(({ path }) => path)])];
+}
+
+/** With no worktree to look at, the claim's branch may still show work that came later. */
+async function laterCommits({ location, claim, delivery, trees }: Submission): Promise<string[] | undefined> {
+  if (claim.branch === undefined || claim.branch === claim.target) return undefined;
+  const { commit } = await findBranch(location, claim.branch);
+  if (commit === undefined || !(await isAncestor(location, delivery.head, commit))) return undefined;
+  const committed = new Set(await changedPaths(location, delivery.head, commit));
+  const later = (await changedPaths(location, trees.tree, commit)).filter(
+    (file) => committed.has(file) && covers(claim.terms.exclusivePaths, file, location),
+  );
+  return later.length > 0 ? later : undefined;
 }
 
 const substanceOf = (proposal: Proposal) =>

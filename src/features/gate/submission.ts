@@ -1,7 +1,9 @@
 import { RemitError } from '../../base/errors';
 import { sha256 } from '../../base/files/hashes';
+import { isOnAnyBranch } from '../../base/git/branches';
+import { readCloneId } from '../../base/git/location';
 import { diffTrees, type TreeChange } from '../../base/git/trees';
-import { operands, option } from '../../base/text/text';
+import { operands, option, shellWord } from '../../base/text/text';
 import type { Context } from '../../core/context';
 import { doneRecordPath } from '../../core/contracts/rules/done';
 import { INTEGRATION_FILE, type SharedArtifact, type Terms } from '../../core/contracts/rules/types';
@@ -9,8 +11,10 @@ import { type Claim, recordsOf } from '../../core/ledger/rules/claim';
 import { readLanding } from '../../core/ledger/store/landing';
 import { allSharedArtifacts, Ownership } from '../../core/ownership/rules/ownership';
 import type { DeliveryPackage } from '../../core/packages/rules/format';
-import { readPackage } from '../../core/packages/store/packages';
+import { PACKAGE_FILES, packageDir, readPackage } from '../../core/packages/store/packages';
 import { contractOf, type Location, type Snapshot } from '../../core/snapshot';
+import { targetOf } from '../claims/claim';
+import { doneOnBranch } from '../claims/endClaims';
 import { changedTerms } from './rules/packageFindings';
 import { type PackageTrees, packageTrees } from './store/packageTrees';
 import { readTarget, readTargetRules, type Target, type TargetRules } from './store/target';
@@ -112,6 +116,25 @@ export function requireSeen(claim: Claim, seen: string | undefined): Claim {
     'refused',
     'package_replaced',
     `The latest package of ${claim.task} is ${latest}, not ${seen}. Read that one first, and run "remit gate ${operands([claim.task])}".`,
+  );
+}
+
+/** The ledger says that a task has landed. A reset of the target, or a discarded change, may have undone that since. */
+export async function requireNotLost(snapshot: Snapshot, task: string): Promise<void> {
+  const { location, ledger, claims } = snapshot;
+  const end = ledger.ended.find((ended) => ended.task === task)?.end;
+  if (end?.type !== 'integrated' || end.package === undefined || end.clone !== readCloneId(location)) return;
+  if (snapshot.isDone(task) || claims.some((claim) => claim.task === task)) return;
+  const target = await targetOf(snapshot);
+  if (target !== undefined && (await doneOnBranch(location, target))(task)) return;
+  if (end.commit !== undefined && (await isOnAnyBranch(location, end.commit))) return;
+  const patch = `${packageDir(location, end.package)}/${PACKAGE_FILES.patch}`;
+  const back =
+    end.commit === undefined ? `git apply ${shellWord(patch)}` : `git cherry-pick ${end.commit.slice(0, 10)}`;
+  throw new RemitError(
+    'refused',
+    'integration_lost',
+    `${task} was integrated, but ${target ?? 'the target'} no longer holds it. "${back}" brings its work back.`,
   );
 }
 

@@ -11,6 +11,7 @@ import { INTEGRATION_FILE } from '../../core/contracts/rules/types';
 import { recordOn } from '../../core/ledger/record';
 import type { Claim } from '../../core/ledger/rules/claim';
 import { requireOffer } from '../../core/ledger/rules/offer';
+import { notHandedOff } from '../../core/packages/handedOff';
 import type { Handoff } from '../../core/packages/rules/handoffFormat';
 import { unpackHandoff } from '../../core/packages/store/handoffs';
 import { isRemoteFailure } from '../../core/remote/rules/failures';
@@ -97,7 +98,9 @@ async function receive(context: Context, transfer: Transfer, dirty: DirtyAnswer 
   await requireSafeState(location);
   const status = await readStatus(location);
   const inPlace = previous.worktree === snapshot.worktree;
-  const carried = inPlace ? undefined : await carryWork(location, status.head, handoff.base, handoff.tree);
+  // A task that comes back finds the files as it left them.
+  const onlyCopies = (found: string, files: string[]) => notHandedOff(location, previous, found, files);
+  const carried = inPlace ? undefined : await carryWork(location, status.head, handoff.base, handoff.tree, onlyCopies);
   if (!transfer.sender && previous.clone !== readCloneId(location)) replaceProposals(location, transfer);
   const paths = [...handoff.artifacts.map(({ path }) => path), ...(carried?.paths ?? [])];
   const succession = {

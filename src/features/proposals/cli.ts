@@ -36,12 +36,12 @@ export function addPropose(cli: Cli): void {
         cli.report({ json: { withdrawn, copies }, text: lines(...said.map(oneLine)) });
         return;
       }
-      const { proposal, notes } = await (note !== undefined
+      const { proposal, notes, isPutBack } = await (note !== undefined
         ? proposeNote(context, file, note)
         : from !== undefined
           ? proposeContent(context, file, readSource(cli.resolve(from)))
           : proposeChange(context, file));
-      const putBack = note === undefined && from === undefined ? ' and put the file back' : '';
+      const putBack = isPutBack ? ' and put the file back' : '';
       const said = [`Proposed a change to ${file}${putBack}. It travels with the next delivery.`, ...notes];
       cli.report({ json: { proposal, notes }, text: lines(...said.map(oneLine)) });
     });

@@ -3,15 +3,19 @@ import path from 'node:path';
 import { RemitError } from '../../base/errors';
 import { readBytes, replaceFile, setExecutable } from '../../base/files/files';
 import { fileAt } from '../../base/git/blobs';
-import { commitsSince, resolveCommit } from '../../base/git/history';
+import { stagePaths } from '../../base/git/checkout';
+import { commitsSince, recentCommits, resolveCommit } from '../../base/git/history';
 import type { Location } from '../../base/git/location';
-import { changeOfMode } from '../../base/git/status';
+import { changeOfMode, readStatus } from '../../base/git/status';
 import { emptyTree } from '../../base/git/trees';
+import { count } from '../../base/text/text';
 import { claimHere, type Context } from '../../core/context';
 import { recordOn } from '../../core/ledger/record';
 import type { Claim } from '../../core/ledger/rules/claim';
 import type { Proposal } from '../../core/packages/rules/format';
 import { requireSafeState } from '../../core/safeState';
+import { forkPoint } from '../edits/edits';
+import { committedSharedWrites } from '../edits/leftOut';
 import { noteEdits } from '../edits/note';
 import { sameVersion, undoneFolder } from '../edits/undo';
 import { originOf } from './rules/draft';
@@ -21,6 +25,7 @@ export interface Proposed {
   proposal: Proposal;
   /** What else its author should know, in sentences. */
   notes: string[];
+  isPutBack?: true;
 }
 
 /** Proposes, in prose, a change for the integrator to make. */
@@ -36,23 +41,38 @@ export async function proposeContent(context: Context, file: string, content: Ui
   await requireSafeState(location, claim);
   const present = readBytes(path.join(location.root, file));
   requireChange(file, present, content);
-  const versions = [...(await committedVersions(location, claim, file)), present];
+  const [earlier, later] = await committedVersions(location, claim, file);
+  const versions = [...earlier, ...later, present];
   const texts = versions.map((version) => version?.toString() ?? '');
-  const origin = versions[originOf(Buffer.from(content).toString(), texts)];
+  const { version, unseen } = originOf(Buffer.from(content).toString(), texts, earlier.length);
+  const origin = versions[version];
   // A draft that is an earlier version, and no more, asks for the later changes to go. The gate has the last word.
   const isOlder = !isSame(origin, present) && !isSame(origin, content);
-  const proposed = await store(context, claim, contentProposal(file, isOlder ? origin : present, content), true);
-  const older = `The draft is nearest to an earlier version of ${file}, so what came since stays. To change that too, edit the file itself and propose it.`;
-  return isOlder ? { ...proposed, notes: [...proposed.notes, older] } : proposed;
+  const proposal = {
+    ...contentProposal(file, isOlder ? origin : present, content),
+    ...(unseen.length > 0 && { unseen }),
+  };
+  const { notes } = await store(context, claim, proposal, true);
+  const sure = 'To change those lines, edit the file itself and propose it.';
+  if (isOlder) notes.push(`The draft was made from an earlier version of ${file}, so the newer lines stay. ${sure}`);
+  if (unseen.length > 0)
+    notes.push(
+      `The draft lacks ${count(unseen.length, 'recent line')} of ${file}, so the gate will hold it up. ${sure}`,
+    );
+  return { proposal, notes };
 }
 
 const MOST_VERSIONS = 20;
+const OLDEST_DRAFT_MS = 7 * 86_400_000;
 
-/** The file as the claim found it, and as the latest commits since have left it. */
-async function committedVersions(location: Location, { base }: Claim, file: string): Promise<(Buffer | undefined)[]> {
-  if (!location.trusted) return [];
+/** The file's last versions before the claim; and as the claim found it, and the commits since have left it. */
+async function committedVersions(location: Location, { base }: Claim, file: string) {
+  const read = (commits: string[]) => Promise.all(commits.map((commit) => fileAt(location, commit, file)));
+  if (!location.trusted) return [[], []] as const;
+  const before = await recentCommits(location, base, new Date(Date.now() - OLDEST_DRAFT_MS), file);
   const later = (await commitsSince(location, base, 'HEAD', file)).slice(0, MOST_VERSIONS).reverse();
-  return Promise.all([base, ...later].map((commit) => fileAt(location, commit, file)));
+  const earlier = await read(before.slice(0, 3).map((commit) => `${commit}^`));
+  return [earlier.filter((version) => version !== undefined).reverse(), await read([base, ...later])] as const;
 }
 
 /** Turns the change on disk into a proposal and puts the file back: to `before` where that is known, or else to HEAD. */
@@ -67,13 +87,37 @@ export async function proposeChange(
   const absolute = path.join(location.root, file);
   const [base, content] = [before ? before.content : await fileAt(location, 'HEAD', file), readBytes(absolute)];
   const executable = content && !before ? await modeOnDisk(location, file) : undefined;
-  if (executable === undefined) requireChange(file, base, content);
+  if (executable === undefined && isSame(base, content)) return proposeCommitted(context, claim, file);
   const proposed = await store(context, claim, contentProposal(file, base, content, executable), false);
   if (base === undefined) fs.rmSync(absolute);
   else replaceFile(absolute, base);
   if (base !== undefined && executable !== undefined) setExecutable(absolute, !executable);
   noteEdits({ ...context, caller: { ...context.caller, claim } }, [file], { undone: true });
-  return proposed;
+  if (!before) proposed.notes.push(...(await unstage(location, file, content)));
+  return { ...proposed, isPutBack: true };
+}
+
+/** A change that was committed on the task's branch stays there. */
+async function proposeCommitted(context: Context, claim: Claim, file: string): Promise<Proposed> {
+  const { location } = context.snapshot;
+  const isCommitted = (await committedSharedWrites(context.snapshot, claim)).includes(file);
+  const content = await fileAt(location, 'HEAD', file);
+  const fork = isCommitted ? await forkPoint(location, claim.target, await readStatus(location)) : undefined;
+  const base = fork === undefined ? content : await fileAt(location, fork, file);
+  requireChange(file, base, content);
+  return store(context, claim, contentProposal(file, base, content), true);
+}
+
+/** A copy left in the index would go into the next commit. One that the proposal does not hold is kept. */
+async function unstage(location: Location, file: string, proposed: Buffer | undefined): Promise<string[]> {
+  const head = location.kind === 'plain' ? undefined : await resolveCommit(location, 'HEAD');
+  const [staged, committed] = await Promise.all([fileAt(location, ':0', file), fileAt(location, 'HEAD', file)]);
+  if (head === undefined || isSame(staged, committed)) return [];
+  const copy = path.join(undoneFolder(location), file);
+  const isOnlyCopy = staged !== undefined && !isSame(staged, proposed);
+  if (isOnlyCopy) replaceFile(copy, staged);
+  await stagePaths(location, head, [file]);
+  return isOnlyCopy ? [`What was staged of it is kept as ${copy}`] : [];
 }
 
 async function modeOnDisk(location: Location, file: string): Promise<boolean | undefined> {

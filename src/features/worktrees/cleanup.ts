@@ -1,12 +1,13 @@
 import path from 'node:path';
 import { isRemitError, RemitError, toRemitError } from '../../base/errors';
+import { findBranch } from '../../base/git/branches';
 import { readWorktreeId } from '../../base/git/location';
-import { some } from '../../base/text/text';
+import { shellWord, some } from '../../base/text/text';
 import type { Context } from '../../core/context';
 import { catchUpIfOnline } from '../../core/remote/sync';
 import { requireSafeState } from '../../core/safeState';
 import type { Snapshot } from '../../core/snapshot';
-import { afterSettling } from '../claims/claim';
+import { afterSettling, targetOf } from '../claims/claim';
 import { readLeftovers } from './store/leftovers';
 import { removeTaskWorktree, type TaskWorktree, taskWorktreesOf } from './store/taskWorktrees';
 import { unintegratedFiles } from './unintegrated';
@@ -83,9 +84,16 @@ async function obstacleTo(
   }
 
   const { hidden, ignored } = await readLeftovers(worktree);
-  const work = [...new Set([...(await unintegratedFiles(snapshot, worktree)), ...hidden])];
+  const isGone = worktree.target !== undefined && !(await findBranch(snapshot.location, worktree.target)).commit;
+  const target = isGone ? await targetOf(snapshot) : worktree.target;
+  const lacking = await unintegratedFiles(snapshot, { ...worktree, target });
+  const work = [...new Set([...lacking, ...hidden])];
   if (work.length > 0) {
-    const message = `It holds work that ${worktree.target ?? 'the main worktree'} lacks: ${some(work)}.`;
+    const cause =
+      lacking.length > 0
+        ? `It holds work that ${target ?? 'the main worktree'} lacks: ${some(work)}.`
+        : `Remit cannot tell whether the work in ${some(work)} is kept anywhere else.`;
+    const message = `${cause} If it may go, run "git worktree remove --force ${shellWord(root)}".`;
     return { reason: 'not_integrated', message, files: work };
   }
   const files = ignored.filter((file) => deleteIgnored !== true && !deleteIgnored.includes(path.join(root, file)));

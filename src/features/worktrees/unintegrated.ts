@@ -5,10 +5,11 @@ import { readBytes } from '../../base/files/files';
 import { hashFile } from '../../base/files/hashes';
 import { findBranch } from '../../base/git/branches';
 import { peekAtCheckout } from '../../base/git/checkouts';
-import { isAncestor, mergeBase, pathsInOwnCommits, resolveCommit } from '../../base/git/history';
+import { everHeld, isAncestor, mergeBase, pathsInOwnCommits, resolveCommit } from '../../base/git/history';
+import type { Location } from '../../base/git/location';
 import { lackedBy } from '../../base/git/merges';
 import { readStatus, treeWith } from '../../base/git/status';
-import { changedPaths, emptyTree } from '../../base/git/trees';
+import { changedPaths, diffTrees, emptyTree } from '../../base/git/trees';
 import type { FileHash } from '../../base/paths/change';
 import { readLog } from '../../core/ledger/log';
 import type { DeliveryPackage } from '../../core/packages/rules/format';
@@ -26,7 +27,7 @@ export async function unintegratedFiles(snapshot: Snapshot, worktree: TaskWorktr
   const tip = (await resolveCommit(location, targetRef)) ?? (await emptyTree(location));
   const fork = (await mergeBase(location, head, tip)) ?? (await emptyTree(location));
   const tree = await treeWith(location, head, head, dirty);
-  const lacking = await lackedBy(location, tip, fork, tree);
+  const lacking = await neverHeld(location, tip, fork, tree);
   // A conflict that names no file cannot be judged file by file.
   if (lacking.includes('.')) return lacking;
 
@@ -51,6 +52,20 @@ export async function unintegratedFiles(snapshot: Snapshot, worktree: TaskWorktr
   }
   return [...new Set([...onDisk, ...inCommits])];
 }
+
+/** A squashed change no longer merges cleanly once the target has edited beside it, but the target's history has it. */
+async function neverHeld(location: Location, tip: string, fork: string, tree: string): Promise<string[]> {
+  const entries = new Map((await diffTrees(location, fork, tree)).map((entry) => [entry.path, entry]));
+  const lacking: string[] = [];
+  for (const file of await lackedBy(location, tip, fork, tree)) {
+    const entry = lacking.length < MOST_SEARCHED ? entries.get(file) : undefined;
+    if (!entry || !(await everHeld(location, fork, tip, entry))) lacking.push(file);
+  }
+  return lacking;
+}
+
+/** So many files that the target never held keep the worktree in any case. */
+const MOST_SEARCHED = 20;
 
 /** The gate merges and rebuilds, so what landed need not look like what was delivered. */
 async function notKeptElsewhere(

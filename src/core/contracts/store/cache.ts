@@ -9,7 +9,7 @@ import type { Contract, Integration, Problem } from '../rules/types';
 export const CACHE_FILE = 'rules.cache';
 
 /** What each file said when it was last parsed. Every read compares the signatures with the disk. */
-export interface Parsed {
+export interface ParsedRules {
   integration: ParsedIntegration;
   files: readonly ParsedContracts[];
 }
@@ -28,17 +28,17 @@ export interface ParsedContracts {
 }
 
 /** A cache that is damaged, or from another release or place, is simply not used. */
-export function readCache({ localDir, root }: Location): Parsed | undefined {
+export function readCache({ localDir, root }: Location): ParsedRules | undefined {
   try {
     const cache = JSON.parse(readText(path.join(localDir, CACHE_FILE)) ?? '{}') as Record<string, unknown>;
-    return cache.version === version && cache.root === root ? (cache.parsed as Parsed) : undefined;
+    return cache.version === version && cache.root === root ? (cache.parsed as ParsedRules) : undefined;
   } catch {
     return undefined;
   }
 }
 
 /** Reading never makes the state folder: a repository where nobody has claimed anything stays as it is. */
-export function writeCache({ stateDir, localDir, root }: Location, parsed: Parsed): void {
+export function writeCache({ stateDir, localDir, root }: Location, parsed: ParsedRules): void {
   if (!statOf(stateDir)) return;
   bestEffort(() => replaceFile(path.join(localDir, CACHE_FILE), JSON.stringify({ version, root, parsed })));
 }

@@ -5,7 +5,7 @@ import type { Location } from '../../../base/git/location';
 import { isHiddenBySparse } from '../../../base/git/unlisted';
 import { combineContracts } from '../rules/combine';
 import { type Contract, type Integration, INTEGRATION_FILE, NO_INTEGRATION, type Problem } from '../rules/types';
-import { type Parsed, type ParsedContracts, type ParsedIntegration, readCache, writeCache } from './cache';
+import { type ParsedRules, type ParsedContracts, type ParsedIntegration, readCache, writeCache } from './cache';
 import { findContractFiles } from './contractFiles';
 
 /** What the files under `.remit/` say. */
@@ -16,7 +16,7 @@ export interface Rules {
   /** The folders that were searched for contracts, from the root. */
   folders: readonly string[];
   /** Lets the next read skip the files that have not changed. */
-  parsed: Parsed;
+  parsed: ParsedRules;
 }
 
 const MAX_BYTES_READ = 8 << 20;

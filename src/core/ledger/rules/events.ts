@@ -16,6 +16,8 @@ const grant = z.object({
   target: z.string().optional(),
   /** A commit, or the empty tree in a repository with no commit yet. */
   base: objectId,
+  /** Where the work began, when it began under an earlier claim with another base. */
+  origin: objectId.optional(),
   inputs: fileHashes,
   /** Files inside the exclusive paths that were dirty at the claim and are not part of the task. */
   avoided: texts,

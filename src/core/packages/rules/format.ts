@@ -58,11 +58,18 @@ export const proposal = z.union([
     encoding: z.enum(['utf8', 'base64']),
     /** Set where the file's mode changes. */
     executable: z.boolean().optional(),
+    /** Lines of `base` that a draft lacks, perhaps only because it is older than they are. */
+    unseen: texts.optional(),
   }),
   z.object({ path: treePath, note: z.string() }),
 ]);
 
-const leftOut = z.object({ path: z.string(), kind: z.enum(['repository', 'submodule', 'flagged']) });
+const leftOut = z.object({
+  path: z.string(),
+  kind: z.enum(['repository', 'submodule', 'flagged', 'committed', 'branch', 'stash']),
+  /** The branch or the stash that holds it. */
+  place: z.string().optional(),
+});
 
 const decision = z.object({ choice: z.string(), evidence: texts, rejected: texts, by: z.string(), at: z.string() });
 

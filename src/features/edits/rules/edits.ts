@@ -64,7 +64,9 @@ export function attributeEdits(facts: EditFacts): Edits {
     const inside = holder.kind === 'claimed' && holder.task === claim.task;
     const writers = writes.get(path) ?? [];
     const seen = writers.some(({ task, uncertain }) => task === claim.task && !uncertain);
-    const staysOnBranch = facts.inTaskWorktree && ownership.covers(claim.terms.requestedSharedWrites, path);
+
+    const mayBeOwn = inTaskWorktree || (facts.inTaskWorktree && change.dirty);
+    const staysOnBranch = mayBeOwn && ownership.covers(claim.terms.requestedSharedWrites, path);
     const onBranch = inTaskWorktree && !change.dirty;
 
     if (facts.untouched.has(path) && !onBranch && (!seen || claim.avoided.includes(path))) {

@@ -7,7 +7,7 @@ import { removeTemporaries, writePaths } from '../../../base/git/checkout';
 import type { Location } from '../../../base/git/location';
 import { mergeTrees } from '../../../base/git/merges';
 import { treeWith } from '../../../base/git/status';
-import { diffTrees, MODES, type TreeChange } from '../../../base/git/trees';
+import { changedPaths, diffTrees, MODES, type TreeChange } from '../../../base/git/trees';
 import type { Change } from '../../../base/paths/change';
 import { some } from '../../../base/text/text';
 import { withHold } from '../../../core/holds/store/holds';
@@ -22,7 +22,14 @@ export interface Carried {
  * Applies what turns `base` into `tree` to a worktree at `head`. It writes nothing when that would lose anything, and
  * skips files that hold the result already, so a run that was killed can be repeated.
  */
-export async function carryWork(location: Location, head: string, base: string, tree: string): Promise<Carried> {
+export async function carryWork(
+  location: Location,
+  head: string,
+  base: string,
+  tree: string,
+  /** Tells which of the files that are in the way, as the tree `found` has them, exist nowhere else. */
+  onlyCopies = (_found: string, files: string[]): Promise<string[]> => Promise.resolve(files),
+): Promise<Carried> {
   const merged = await mergeTrees(location, `${base}^{tree}`, `${head}^{tree}`, tree);
   if (merged.conflicts.length > 0) {
     throw new RemitError(
@@ -40,9 +47,8 @@ export async function carryWork(location: Location, head: string, base: string, 
   refuseOver(obstacles(location, changes));
   const found = await treeWith(location, head, head, asFound);
   const edited = new Set((await diffTrees(location, head, found)).map((change) => change.path));
-  refuseOver(
-    (await diffTrees(location, found, merged.tree)).map((change) => change.path).filter((file) => edited.has(file)),
-  );
+  const overwritten = (await changedPaths(location, found, merged.tree)).filter((file) => edited.has(file));
+  refuseOver(await onlyCopies(found, overwritten));
 
   await switchFiles(location, found, merged.tree);
   return { paths: changes.map((change) => change.path), undo: () => switchFiles(location, merged.tree, found) };
