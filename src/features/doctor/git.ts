@@ -1,4 +1,4 @@
-import { toRemitError } from '../../base/errors';
+import { isRemitError } from '../../base/errors';
 import { statOf } from '../../base/files/files';
 import { findBranch } from '../../base/git/branches';
 import { checkoutsOf, unreachableCheckout } from '../../base/git/checkouts';
@@ -65,8 +65,8 @@ export async function* examineOperations(location: Location): AsyncGenerator<Fau
     try {
       await requireSafeState(locate(worktree.root));
     } catch (error) {
-      const { code, message } = toRemitError(error);
-      yield { code, message };
+      if (!isRemitError(error) || error.kind !== 'refused') throw error;
+      yield error;
     }
     const lock = indexLock(worktree);
     if (Date.now() - (statOf(lock)?.mtimeMs ?? Infinity) > LOCK_SUSPECT_AFTER_MS)

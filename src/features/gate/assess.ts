@@ -34,7 +34,7 @@ export interface Assessment extends Submission {
 /** It starts only git, and writes only objects that nothing refers to. */
 export async function assess(snapshot: Snapshot, claim: Claim): Promise<Assessment> {
   const submission = await readSubmission(snapshot, claim);
-  const { delivery, rules, target, contract, changes } = submission;
+  const { delivery, rules, target, contract } = submission;
   const [merge, changed, stale, numbers] = await Promise.all([
     mergePackage(snapshot, submission),
     changedAfterDelivery(snapshot, submission),
