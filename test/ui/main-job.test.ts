@@ -241,8 +241,13 @@ describe('the main job, on screen', function () {
     });
 
     it('warns on create, rename and delete, and undoes each', async () => {
-      const name = async (text) => {
-        await w.page.locator('.explorer-item input').fill(text);
+      // The Explorer closes its input when anything else takes the focus, as a closing menu may.
+      const name = async (file, item, text) => {
+        await eventually(async () => {
+          await w.explorer.contextMenu(file, item);
+          await w.page.locator('.explorer-item input').fill(text, { timeout: 5000 });
+          return true;
+        }, true);
         await w.page.keyboard.press('Enter');
       };
       const undo = async (message) => {
@@ -251,11 +256,9 @@ describe('the main job, on screen', function () {
         assert.equal(repo.git('status', '--porcelain', 'test'), '');
         await w.toasts.clear();
       };
-      await w.explorer.contextMenu('test/cart', 'New File');
-      await name('new.js');
+      await name('test/cart', 'New File', 'new.js');
       await undo('Created, but test/cart/new.js belongs to cart-agent');
-      await w.explorer.contextMenu('test/cart/cart.test.js', 'Rename');
-      await name('old.js');
+      await name('test/cart/cart.test.js', 'Rename', 'old.js');
       await undo('Renamed, but');
       await w.explorer.contextMenu('test/search', 'Delete');
       await w.dialog.click(/Delete|Trash/);
