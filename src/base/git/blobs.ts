@@ -40,3 +40,17 @@ export async function writeFileBlob(
   }
   return git(location, ['hash-object', '-w', '--stdin', `--path=${file}`], { input });
 }
+
+/** What `git add` would store of this content. */
+export async function asStored(location: Location, file: string, content: Uint8Array): Promise<Buffer> {
+  return gitBytes(location, ['cat-file', 'blob', await writeFileBlob(location, file, content, undefined)]);
+}
+
+/** What a checkout would write for this stored content. */
+export async function asCheckedOut(location: Location, file: string, stored: Uint8Array): Promise<Buffer> {
+  return gitBytes(location, ['cat-file', '--filters', `--path=${file}`, await writeBlob(location, stored)]);
+}
+
+/** Stores a working file, however large, as `git add` would. */
+export const writeBlobFromDisk = (location: Location, file: string): Promise<string> =>
+  git(location, ['hash-object', '-w', '--', file]);

@@ -1,3 +1,4 @@
+import { gitSetting } from './config';
 import { resolveCommit } from './history';
 import type { Location } from './location';
 import { rebasedBranch } from './operations';
@@ -65,3 +66,14 @@ export async function upstreamOf(location: Location, branch: string): Promise<st
   ]);
   return code === 0 ? stdout.toString().trim() : undefined;
 }
+
+export const isBranchName = async (location: Location, name: string): Promise<boolean> =>
+  !name.startsWith('-') && name !== 'HEAD' && (await runGit(location, ['check-ref-format', refOf(name)])).code === 0;
+
+/** The mark is one of the branch's settings, which git renames and deletes with it. */
+export async function markBranch(location: Location, branch: string): Promise<void> {
+  await git(location, ['config', `branch.${branch}.remit`, 'true']);
+}
+
+export const isMarked = (location: Location, branch: string): boolean =>
+  gitSetting(location, `branch.${branch}.remit`) === 'true';

@@ -9,7 +9,7 @@ import type { Location } from './location';
 import { indexLock } from './operations';
 import { git, gitFailure, gitFields, runGit } from './run';
 import { withTemporaryFolder, withTemporaryIndex } from './temporaryIndex';
-import { absent, changedPaths, diffTrees, MODES, type TreeEntry, withEntries } from './trees';
+import { absent, changedPaths, diffTrees, MODES, MOST_PATH_ARGUMENTS, type TreeEntry, withEntries } from './trees';
 
 export interface CheckoutState {
   root: string;
@@ -82,7 +82,8 @@ async function indexEntries(
   checkout: Location,
   paths: ReadonlySet<string>,
 ): Promise<(TreeEntry & { tag: string; stage: string })[]> {
-  return (await gitFields(checkout, ['ls-files', '-z', '-t', '--stage'])).flatMap((line) => {
+  const few = paths.size <= MOST_PATH_ARGUMENTS ? paths : [];
+  return (await gitFields(checkout, ['ls-files', '-z', '-t', '--stage', '--', ...few])).flatMap((line) => {
     const file = line.slice(line.indexOf('\t') + 1);
     if (!paths.has(file)) return [];
     const [tag = '', mode = '', oid = '', stage = ''] = line.split(/[ \t]/, 4);
@@ -114,6 +115,23 @@ function isObstructed({ root }: Location, file: string, deleted: ReadonlySet<str
   return lstat(root, file)?.isDirectory() === true && stays(file);
 }
 
+/** What is staged at these paths. */
+export async function stagedEntries(checkout: Location, paths: readonly string[]): Promise<Map<string, TreeEntry>> {
+  return new Map(
+    (await indexEntries(checkout, new Set(paths))).map(({ path: file, mode, oid }) => [
+      file,
+      { path: file, mode, oid },
+    ]),
+  );
+}
+
+/** Stages exactly these entries, in one step. */
+export async function stageEntries(checkout: Location, entries: readonly TreeEntry[]): Promise<void> {
+  if (entries.length === 0) return;
+  const input = entries.map(({ mode, oid, path: file }) => `${mode} ${oid}\t${file}\0`).join('');
+  await changeIndex(checkout, ['update-index', '--add', '--replace', '-z', '--index-info'], input);
+}
+
 const LOCK_RETRIES = 8;
 
 /** Stages `paths` as `tree` has them, in one step. */
@@ -121,23 +139,28 @@ export function stagePaths(checkout: Location, tree: string, paths: readonly str
   return withTemporaryFolder(async (folder) => {
     if (paths.length === 0) return;
     const list = path.join(folder, 'paths');
-    // Git reads the list from a file and runs detached, so a kill leaves neither half a list nor its lock behind.
+    // Git reads the list from a file, so a kill leaves no half of one.
     fs.writeFileSync(list, paths.join('\0'));
     const args = ['reset', '--quiet', tree, `--pathspec-from-file=${list}`, '--pathspec-file-nul'];
-    for (let attempt = 1; ; attempt++) {
-      const result = await runGit(checkout, args, { detached: true });
-      if (result.code === 0) return;
-      if (!result.stderr.includes('index.lock')) throw gitFailure(checkout, args, result);
-      if (attempt === LOCK_RETRIES) {
-        throw new RemitError(
-          'environment',
-          'index_locked',
-          `Another git process holds ${indexLock(checkout)}. Let it finish, or delete that file if none is running, and run this again.`,
-        );
-      }
-      await sleep(attempt * 60);
-    }
+    await changeIndex(checkout, args);
   });
+}
+
+/** Git runs detached, so a kill does not leave its lock behind. */
+async function changeIndex(checkout: Location, args: readonly string[], input?: string): Promise<void> {
+  for (let attempt = 1; ; attempt++) {
+    const result = await runGit(checkout, args, { detached: true, input });
+    if (result.code === 0) return;
+    if (!result.stderr.includes('index.lock')) throw gitFailure(checkout, args, result);
+    if (attempt === LOCK_RETRIES) {
+      throw new RemitError(
+        'environment',
+        'index_locked',
+        `Another git process holds ${indexLock(checkout)}. Let it finish, or delete that file if none is running, and run this again.`,
+      );
+    }
+    await sleep(attempt * 60);
+  }
 }
 
 const TEMPORARY_NAME = `.landing${TEMPORARY_SUFFIX}`;
@@ -155,7 +178,7 @@ export function writePaths(checkout: Location, tree: string, paths: readonly str
 
     for (const file of paths.filter((other) => !inTree.has(other) && isFileAt(checkout, other))) {
       fs.rmSync(path.join(checkout.root, file));
-      for (const folder of foldersAbove(file)) bestEffort(() => fs.rmdirSync(path.join(checkout.root, folder)));
+      removeEmptyFolders(checkout, file);
     }
     for (const file of files) {
       const [source, destination] = [path.join(staging, file), path.join(checkout.root, file)];
@@ -167,6 +190,11 @@ export function writePaths(checkout: Location, tree: string, paths: readonly str
       fs.renameSync(temporary, destination);
     }
   });
+}
+
+/** As git does above a file that it has deleted. */
+export function removeEmptyFolders({ root }: Location, file: string): void {
+  for (const folder of foldersAbove(file)) bestEffort(() => fs.rmdirSync(path.join(root, folder)));
 }
 
 /** Removes what a killed `writePaths` may have left. */

@@ -1,7 +1,7 @@
 import { isRemitError } from '../errors';
 import type { Change } from '../paths/change';
 import type { Location } from './location';
-import { git, gitFields } from './run';
+import { git, gitBytes, gitFields } from './run';
 import { withTemporaryIndex } from './temporaryIndex';
 
 export interface FileDiff {
@@ -54,4 +54,11 @@ export async function diffFiles(location: Location, base: string, tree: string):
     if (file.change === 'renamed') at += 2;
     return { ...file, linesAdded, linesRemoved };
   });
+}
+
+/** A patch to read, which names a binary file and does not spell it out. */
+export async function patchText(location: Location, base: string, tree: string): Promise<string> {
+  return (
+    await gitBytes(location, [...DIFF, '--patch', base, tree], { settings: { 'core.quotePath': 'false' } })
+  ).toString();
 }

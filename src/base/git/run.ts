@@ -11,6 +11,8 @@ export interface GitOptions {
   signal?: AbortSignal;
   /** Lets git finish, and so drop its locks, when Remit's process group is killed. */
   detached?: boolean;
+  /** Runs git as the user would, since their hooks inherit whatever Remit sets. */
+  asUser?: boolean;
 }
 
 export interface GitResult {
@@ -61,11 +63,17 @@ export async function gitOrNone(location: Location, args: readonly string[]): Pr
 }
 
 /** Waits for git, for a caller that cannot await. Undefined where git may not be started, or gives no answer. */
-export function gitNow(location: Location, args: readonly string[]): string | undefined {
+export function gitNow(
+  location: Location,
+  args: readonly string[],
+  given: GitOptions = {},
+  answers: readonly (number | null)[] = [0],
+): string | undefined {
   if (!location.trusted) return undefined;
-  const env = environmentOf(location, combined(location, {}));
-  const { status, stdout } = processes().spawnSync('git', args, { cwd: location.root, env, windowsHide: true });
-  return status === 0 ? stdout.toString().replace(/\r?\n$/, '') : undefined;
+  const env = environmentOf(location, combined(location, given));
+  const { input } = given;
+  const { status, stdout } = processes().spawnSync('git', args, { cwd: location.root, env, input, windowsHide: true });
+  return answers.includes(status) ? stdout.toString().replace(/\r?\n$/, '') : undefined;
 }
 
 // eslint-disable-next-line @typescript-eslint/no-require-imports -- Most hook calls start no process, and skip loading it.
@@ -76,6 +84,7 @@ const OVERRIDDEN = { 'core.safecrlf': 'false', 'submodule.recurse': 'false', 'lo
 
 /** Paths are literal, git never prompts, and `status` never takes `index.lock`. */
 function environmentOf(location: Location, options: GitOptions): NodeJS.ProcessEnv {
+  if (options.asUser) return { ...childEnvironment(), ...options.env };
   const env: NodeJS.ProcessEnv = {
     ...childEnvironment(),
     ...(location.kind === 'plain' && { GIT_DIR: location.gitDir, GIT_WORK_TREE: location.root }),

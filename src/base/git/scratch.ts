@@ -21,8 +21,20 @@ export async function withScratch<T>(
   { tree, parent }: ScratchContent,
   use: (scratch: Location) => Promise<T>,
 ): Promise<T> {
-  removeAbandonedScratch(location);
   const commit = await commitTree(location, tree, parent && (await resolveCommit(location, parent)), 'Scratch');
+  return withGitDir(location, commit, async (scratch) => {
+    await git(scratch, ['read-tree', '--reset', '-u', commit], { settings: bareIndexSettings(scratch.root) });
+    return use(scratch);
+  });
+}
+
+/** Gives `use` a worktree with a HEAD of its own at `commit`, and with no files. */
+export async function withGitDir<T>(
+  location: Location,
+  commit: string,
+  use: (scratch: Location) => Promise<T>,
+): Promise<T> {
+  removeAbandonedScratch(location);
   const root = fs.mkdtempSync(path.join(os.tmpdir(), `${SCRATCH_PREFIX}${process.pid}-`));
   const gitDir = path.join(linkedFolder(location), path.basename(root));
   const options = { settings: bareIndexSettings(root) };
@@ -31,9 +43,7 @@ export async function withScratch<T>(
     await git(location, ['worktree', 'add', '--quiet', '--detach', '--no-checkout', root, commit], options);
     const user: User = { space: pidSpace(), processes: [processIdOf(process.pid)] };
     replaceFile(userFile(gitDir), storedText(user));
-    const scratch = locate(root, location.trusted);
-    await git(scratch, ['read-tree', '--reset', '-u', commit], options);
-    return await use(scratch);
+    return await use(locate(root, location.trusted));
   } finally {
     clearInterval(timer);
     remove(root, gitDir);

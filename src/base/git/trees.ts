@@ -25,6 +25,14 @@ export const absent = (file: string, likeId: string): TreeEntry => ({
   oid: '0'.repeat(likeId.length),
 });
 
+/** An absent file is the same as no entry. */
+export function isSameEntry(...[a, b]: (TreeEntry | undefined)[]): boolean {
+  const [one, other] = [a, b].map((entry) =>
+    entry && Number(entry.mode) !== 0 ? `${entry.mode} ${entry.oid}` : undefined,
+  );
+  return one === other;
+}
+
 export const emptyTree = (location: Location): Promise<string> =>
   git(location, ['hash-object', '-t', 'tree', '--stdin']);
 
@@ -68,15 +76,20 @@ export async function withEntries(
   fromDisk: readonly string[] = [],
 ): Promise<string> {
   return withTemporaryIndex(location, async (indexed) => {
-    const update = (args: string[], records: readonly string[]) =>
-      git(indexed, ['update-index', '--add', '--replace', '-z', ...args], { input: `${records.join('\0')}\0` });
     await git(indexed, ['read-tree', tree]);
-    const lines = entries.map(({ mode, oid, path: file }) => `${mode} ${oid}\t${file}`);
-    if (lines.length > 0) await update(['--index-info'], lines);
-    if (fromDisk.length > 0) await update(['--remove', '--stdin'], fromDisk);
+    await setEntries(indexed, entries);
+    if (fromDisk.length > 0) await updateIndex(indexed, ['--remove', '--stdin'], fromDisk);
     return git(indexed, ['write-tree']);
   });
 }
+
+export async function setEntries(indexed: Location, entries: readonly TreeEntry[]): Promise<void> {
+  const lines = entries.map(({ mode, oid, path: file }) => `${mode} ${oid}\t${file}`);
+  if (lines.length > 0) await updateIndex(indexed, ['--index-info'], lines);
+}
+
+const updateIndex = (indexed: Location, args: string[], records: readonly string[]) =>
+  git(indexed, ['update-index', '--add', '--replace', '-z', ...args], { input: `${records.join('\0')}\0` });
 
 /** `tree` with the chosen paths as `source` has them. */
 export async function withPathsFrom(
@@ -146,4 +159,19 @@ export async function searchTree(
     const [file = '', match = ''] = line.slice(tree.length + 1).split('\0');
     return { path: file, match };
   });
+}
+
+/** A command line has a limit, which on Windows is some 32,000 characters. */
+export const MOST_PATH_ARGUMENTS = 100;
+
+/** The entries of exactly these paths. */
+export async function entriesAt(
+  location: Location,
+  tree: string,
+  paths: readonly string[],
+): Promise<Map<string, TreeEntry>> {
+  const wanted = new Set(paths);
+  const entries =
+    paths.length === 0 ? [] : await entriesIn(location, tree, paths.length > MOST_PATH_ARGUMENTS ? [] : paths);
+  return new Map(entries.filter((entry) => wanted.has(entry.path)).map((entry) => [entry.path, entry]));
 }

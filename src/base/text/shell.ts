@@ -5,6 +5,8 @@ export interface ShellCommand {
   readonly args: readonly string[];
   /** The arguments of the `cd` commands that are in force, in order. */
   readonly directories: readonly string[];
+  /** The files into which its output is sent. A redirection that stands alone has no program. */
+  readonly outputs?: readonly string[];
 }
 
 const SHELLS = new Set(['sh', 'bash', 'zsh', 'dash', 'ksh', 'fish', 'pwsh', 'powershell', 'cmd']);
@@ -39,9 +41,13 @@ function readList(reader: ShellReader, outer: readonly string[], depth: number, 
   let directories = outer;
   let words: string[] = [];
   let delimiters: string[] = [];
+  let outputs: string[] = [];
   const endCommand = () => {
+    const [from, before] = [directories, reader.found.length];
     directories = addCommand(reader, words, directories, depth);
-    words = [];
+    const own = reader.found.length === before + 1 && outputs.length > 0 ? reader.found.pop() : undefined;
+    if (outputs.length > 0) reader.found.push({ program: '', args: [], directories: from, ...own, outputs });
+    [words, outputs] = [[], []];
   };
 
   while (take(reader, /(?:[ \t\r]+|\\\r?\n|#.*)*/y) !== undefined && reader.at < text.length) {
@@ -53,6 +59,7 @@ function readList(reader: ShellReader, outer: readonly string[], depth: number, 
     if (redirection) {
       const target = readWord(reader, directories, depth, closer);
       if (/^<<(?!<)/.test(redirection)) delimiters.push(target);
+      else if (/>(?![>&])/.test(redirection) && !/>&/.test(redirection)) outputs.push(target);
     } else if (take(reader, /[<>]?\(/y)) {
       readList(reader, directories, depth + 1, ')');
     } else if (take(reader, /\n/y)) {

@@ -69,3 +69,13 @@ export function duration(milliseconds: number): string {
 }
 
 export const ago = (time: string, now: number): string => `${duration(now - Date.parse(time))} ago`;
+
+/** For names and keys where loading `crypto` would cost a hook too much. It is no defence against a chosen collision. */
+export function shortHash(text: string): string {
+  let [a, b] = [0x811c9dc5, 0x9e3779b9];
+  for (let index = 0; index < text.length; index++) {
+    a = Math.imul(a ^ text.charCodeAt(index), 0x01000193);
+    b = Math.imul((b ^ (b >>> 15)) + text.charCodeAt(index), 0x85ebca6b);
+  }
+  return [a, b].map((half) => (half >>> 0).toString(16).padStart(8, '0')).join('');
+}
