@@ -15,6 +15,7 @@ import { registerIntegration } from './features/gate/editor/register';
 import { registerSaveGuard } from './features/guard/editor/guard';
 import { registerReadOnly } from './features/guard/editor/readOnly';
 import { registerHandoff } from './features/handoff/editor';
+import { registerJournal } from './features/journal/editor';
 import { registerNextNumber } from './features/numbers/editor';
 import { registerPlan } from './features/plan/editor';
 import { registerSetup } from './features/setup/editor/register';
@@ -32,6 +33,7 @@ const FEATURES: ((workspace: Workspace) => vscode.Disposable)[] = [
   registerBadges,
   registerStatusBar,
   registerAuthoring,
+  registerJournal,
   registerSaveGuard,
   registerReadOnly,
   registerClaimCommands,

@@ -3,6 +3,7 @@ import path from 'node:path';
 
 /** A feature may import only those before it, so there can be no cycle. */
 export const FEATURES = [
+  'journal',
   'edits',
   'proposals',
   'drift',

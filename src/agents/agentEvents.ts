@@ -5,8 +5,12 @@ export interface AgentEvent {
   readonly agent: string;
   readonly id: AgentId;
   readonly cwd: string;
-  /** `before` and `after` a tool call; `rest` at the end of a turn. */
-  readonly moment: 'start' | 'before' | 'after' | 'rest';
+  /** `before` and `after` a tool call; `rest` at the end of a turn, and `end` at that of the conversation. */
+  readonly moment: 'start' | 'prompt' | 'before' | 'after' | 'rest' | 'end';
+  /** Why the conversation starts or ends, such as `clear`. */
+  readonly cause?: string;
+  /** What the person asked for. */
+  readonly prompt?: string;
   readonly call: ToolCall;
   /** Whether the answer's `context` would reach the model. */
   readonly takesContext: boolean;
@@ -22,6 +26,9 @@ export interface AgentId {
 export interface ToolCall {
   /** Absolute paths of the files that it says it writes. */
   readonly files: readonly string[];
+  /** What tells this edit from another, and the text that it says it removes and adds. */
+  readonly edit?: { readonly id?: string; readonly old?: string; readonly new?: string; readonly moves: boolean };
+  readonly failed?: boolean;
   /** The shell line, and where it starts. */
   readonly shell?: { readonly line: string; readonly cwd: string; readonly commands: readonly ShellCommand[] };
   /** The claim that its output says was granted or resumed. */
@@ -39,3 +46,5 @@ export interface AgentAnswer {
   /** For the person. */
   readonly warning?: string;
 }
+
+export const isSameAgent = (a: AgentId, b: AgentId): boolean => a.session === b.session && a.subagent === b.subagent;

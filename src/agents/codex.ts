@@ -16,9 +16,10 @@ export const codex = defineAgent({
     PostToolUse: { moment: 'after', matcher: exactly(...editTools, ...shellTools, 'mcp__remit__.*') },
     SessionStart: { moment: 'start' },
     SubagentStart: { moment: 'start' },
-    SubagentStop: { moment: 'rest' },
+    UserPromptSubmit: { moment: 'prompt' },
+    SubagentStop: { moment: 'end' },
     Stop: { moment: 'rest' },
-    SessionEnd: { moment: 'rest' },
+    SessionEnd: { moment: 'end' },
   },
   takesContextBefore: true,
   // Codex lets a call through when the reply has a key that it does not know.

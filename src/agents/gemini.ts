@@ -19,8 +19,9 @@ export const gemini = defineAgent({
     BeforeTool: { moment: 'before', matcher: exactly(...editTools, ...shellTools) },
     AfterTool: { moment: 'after', matcher: exactly(...editTools, ...shellTools, 'mcp_remit_.*') },
     SessionStart: { moment: 'start' },
+    BeforeAgent: { moment: 'prompt' },
     AfterAgent: { moment: 'rest' },
-    SessionEnd: { moment: 'rest' },
+    SessionEnd: { moment: 'end' },
   },
   takesContextBefore: false,
   reply: (answer, eventName) =>

@@ -1,6 +1,7 @@
+import fs from 'node:fs';
 import path from 'node:path';
 import { RemitError } from '../base/errors';
-import { statOf } from '../base/files/files';
+import { ifPresent, statOf } from '../base/files/files';
 import { pathFromRoot, realPath } from '../base/git/location';
 import type { Location } from './snapshot';
 
@@ -25,3 +26,17 @@ export const isFolder = ({ root }: Location, file: string): boolean =>
   statOf(path.join(root, file))?.isDirectory() === true;
 
 export const exists = ({ root }: Location, file: string): boolean => statOf(path.join(root, file)) !== undefined;
+
+const MOST_FILES_LISTED = 2000;
+
+/** The file itself, or the first files beneath a folder, as absolute paths. */
+export function filesAt(file: string, found: string[] = []): string[] {
+  if (!ifPresent(() => fs.lstatSync(file, { throwIfNoEntry: false }))?.isDirectory()) found.push(file);
+  else {
+    for (const name of fs.readdirSync(file)) {
+      if (found.length < MOST_FILES_LISTED && name !== '.git' && name !== 'node_modules')
+        filesAt(path.join(file, name), found);
+    }
+  }
+  return found;
+}

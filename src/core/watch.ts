@@ -55,8 +55,8 @@ function* sourcesOf({ location, rules, claims, inUse }: Snapshot): Generator<[st
 
   yield [root, only('state', '.remit', '.git', '.gitignore', '.github', 'CODEOWNERS')];
   yield [commonDir, only('state', 'remit', 'worktrees')];
-  // Hooks write other files in the state folder on every call.
-  yield [stateDir, (name) => (name === 'deleted.json' ? undefined : 'state')];
+  // Hooks write there on every call, and nothing of it is in a snapshot.
+  yield [stateDir, (name) => (name === 'journal' || name === 'names' ? undefined : 'state')];
   yield [ledgerDir(stateDir), any];
   if (!inUse) return;
 

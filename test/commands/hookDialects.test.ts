@@ -149,14 +149,17 @@ describe('remit hook, given', () => {
     assert.match(stderr, /claude, codex, gemini, cursor, copilot/);
   });
 
-  it('a repository that does not use Remit, says nothing and writes nothing', () => {
+  it('a repository that does not use Remit, says nothing, and writes nothing outside the git folder or in another', () => {
     const plain = repository({ 'a.js': '' });
     const agent = agentIn(plain);
     assert.deepEqual(
       [agent.event('start').stdout, agent.edit('a.js').stdout, agent.askShell('git stash')],
       ['', '', undefined],
     );
-    assert.equal(plain.exists('.git/remit'), false);
+    assert.equal(plain.git('status', '--porcelain', '--ignored'), 'M a.js');
+    const other = repository({ 'b.js': '' });
+    agent.event('before', ['Write', { file_path: other.path('b.js') }]);
+    assert.equal(other.exists('.git/remit'), false);
   });
 });
 

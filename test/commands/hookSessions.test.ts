@@ -97,7 +97,7 @@ describe("an agent's identity", () => {
     folder.remit('claim search');
     const agent = agentIn(folder, 'claude', { env: { REMIT_TASK: 'search' } });
     assert.deepEqual(writable(agent), [SEARCH]);
-    assert.match(agent.shell('sed', () => folder.append(CART, '//')).context, /src\/cart\/cart\.js/);
+    assert.match(agent.shell(`sed -i 1d ${CART}`, () => folder.append(CART, '//')).context, /src\/cart\/cart\.js/);
   });
 
   it('is judged in the worktree that holds the file, wherever the agent stands', () => {
@@ -141,7 +141,7 @@ describe("an agent's shell commands", () => {
   it('are told of their writes outside the claim, once, and those reach the package', () => {
     const { repo, cart } = twoAgents();
     repo.append('docs/api.md', 'Changed before.\n');
-    const { context } = cart.shell('./codemod', () => {
+    const { context } = cart.shell(`sed -i 1d src/*/*.js && rm src/index.js`, () => {
       for (const file of [CART, SEARCH]) repo.append(file, '// changed\n');
       repo.remove('src/index.js');
     });

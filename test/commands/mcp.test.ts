@@ -6,6 +6,7 @@ import { StdioClientTransport } from '@modelcontextprotocol/client/stdio';
 import { isAlive } from '../../src/base/files/files';
 import { WRITING_TOOLS } from '../../src/hosts/cli/servers';
 import { bookshop, CLI, contract, repository, until } from '../support/repos';
+import { conversation } from '../support/sessions';
 import { PATH_WITHOUT_REMIT, runWithoutRemit } from '../support/shell';
 
 describe('remit mcp', () => {
@@ -32,6 +33,21 @@ describe('remit mcp', () => {
     assert.deepEqual([artifacts.length, artifactCount], [100, 130]);
     assert.match(message, /"artifacts" .* and 30 more/);
     assert.equal((await call('who', { paths })).files.length, 130);
+  });
+
+  it("shows, commits and undoes a session's lines, and asks for its name only among several of its kind", async () => {
+    const repo = repository({ 'a.txt': '1\n2\n' });
+    const { call } = await connect(repo);
+    await conversation(repo, 'first').replace('a.txt', '1', 'one');
+    assert.match((await call('diff')).patch, /^\+one$/m);
+    await conversation(repo, 'second').replace('a.txt', '2', 'two');
+    assert.deepEqual((await call('commit', { message: 'Mine' })).sessions.sort(), ['claude-1', 'claude-2']);
+    assert.equal(
+      (await call('commit', { message: 'Mine', session: 'claude-1' })).commit,
+      repo.git('rev-parse', 'HEAD'),
+    );
+    assert.deepEqual((await call('undo', { session: 'claude-2' })).undone, ['a.txt']);
+    assert.deepEqual([repo.read('a.txt'), (await call('status')).sessions], ['one\n2\n', []]);
   });
 
   it('takes a task through claim, refusal and delivery, started as install registers it', async () => {

@@ -241,24 +241,15 @@ describe('the main job, on screen', function () {
     });
 
     it('warns on create, rename and delete, and undoes each', async () => {
-      // The Explorer closes its input when anything else takes the focus, as a closing menu may.
-      const name = async (file, item, text) => {
-        await eventually(async () => {
-          await w.explorer.contextMenu(file, item);
-          await w.page.locator('.explorer-item input').fill(text, { timeout: 5000 });
-          return true;
-        }, true);
-        await w.page.keyboard.press('Enter');
-      };
       const undo = async (message) => {
         await w.toasts.click(message, 'Undo My Change');
         await w.toasts.waitFor('Undid');
         assert.equal(repo.git('status', '--porcelain', 'test'), '');
         await w.toasts.clear();
       };
-      await name('test/cart', 'New File', 'new.js');
+      await w.explorer.name('test/cart', 'New File', 'new.js');
       await undo('Created, but test/cart/new.js belongs to cart-agent');
-      await name('test/cart/cart.test.js', 'Rename', 'old.js');
+      await w.explorer.name('test/cart/cart.test.js', 'Rename', 'old.js');
       await undo('Renamed, but');
       await w.explorer.contextMenu('test/search', 'Delete');
       await w.dialog.click(/Delete|Trash/);

@@ -4,7 +4,7 @@ import type { CallerHints } from './rules/caller';
 import { readBinding } from './store/bindings';
 import { readTurns, type Turn } from './store/turns';
 
-export interface AgentCaller extends Pick<CallerHints, 'agent' | 'binding'> {
+export interface AgentCaller extends Pick<CallerHints, 'agent' | 'binding' | 'conversations'> {
   /** The binding of each session that it may be. `binding` is set only where they agree. */
   candidates: (string | undefined)[];
 }
@@ -29,7 +29,9 @@ export function agentCaller(location: Location, env: NodeJS.ProcessEnv): AgentCa
   const named = shells.filter(({ names }) => names !== 'kind');
   const ids = running.length > 0 ? running.map(({ id }) => id) : named.map(({ value }) => ({ session: value }));
   const candidates = [...new Set(ids.map((id) => readBinding(location, id)))];
+  const askers = running.filter(({ command }) => command?.runsRemit).map(({ id }) => id);
   return {
+    conversations: askers.length > 0 ? askers : ids,
     agent: (named[0] ?? shells[0])?.agent,
     binding: candidates.length === 1 ? candidates[0] : undefined,
     candidates,

@@ -25,6 +25,7 @@ import { contractOf, type Location, readSnapshot, type Snapshot } from '../../co
 import { copyInputs } from '../drift/store/inputCopies';
 import { hashInputs } from '../drift/store/inputs';
 import { readBaseline, removeBaseline, writeBaseline } from '../edits/store/baselines';
+import { noteBeforeClaim } from '../journal/forTasks';
 import { originOfWork, startOfWork, takeUpEarlierWork } from './earlierWork';
 import { doneOnBranch, endDoneClaims } from './endClaims';
 import { recordGrant } from './grant';
@@ -137,6 +138,8 @@ export async function claimTask(asked: Context, task: string, options: ClaimOpti
     ...(await hashFiles(location.root, avoided)),
   ];
   writeBaseline(location, id, baseline);
+  const shared = status.dirty.map(({ path }) => path).filter((path) => snapshot.ownership.isShared(path));
+  noteBeforeClaim(location, shared);
   const state = await recordGrant(context, 'remit claim', terms, (latest) => {
     const isOver = latest.ended.some(
       (ended) =>

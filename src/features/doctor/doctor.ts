@@ -5,6 +5,7 @@ import { withHold } from '../../core/holds/store/holds';
 import { examineClaims } from './claims';
 import { examineGit, examineLinks, examineOperations, examineTargets } from './git';
 import { examineLanding, examineScratch } from './interrupted';
+import { examineJournal } from './journal';
 import { examineLedger } from './ledger';
 import { examineCaches, examineLocalFiles } from './localFiles';
 import type { Diagnosis } from './rules/doctor';
@@ -27,6 +28,7 @@ const EXAMINATIONS: Examination[] = [
   examineCaches,
   examineLedger,
   examineLocalFiles,
+  examineJournal,
   examineLanding,
   examineScratch,
   examineClaims,

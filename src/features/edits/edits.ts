@@ -1,12 +1,15 @@
 import { hashFiles } from '../../base/files/hashes';
 import { findBranch, upstreamOf } from '../../base/git/branches';
+import { pathsBroughtIn } from '../../base/git/headLog';
 import { isAncestor, mergeBase } from '../../base/git/history';
 import { requireTrust } from '../../base/git/location';
 import { changesSince, readStatus, type WorktreeStatus } from '../../base/git/status';
 import type { Change } from '../../base/paths/change';
 import type { Claim } from '../../core/ledger/rules/claim';
 import type { Location, Snapshot } from '../../core/snapshot';
-import { attributeEdits, type Edits, latestSightings } from './rules/edits';
+import { claimsIn } from '../journal/forTasks';
+import type { ClaimsInFiles } from '../journal/rules/selection';
+import { attributeEdits, corrected, type Edits, latestSightings } from './rules/edits';
 import { readBaseline } from './store/baselines';
 import { readSightings } from './store/sightings';
 
@@ -22,6 +25,7 @@ export interface ClaimEdits extends Edits {
 /** Reads the edits of any number of claims, asking git for each worktree's status once. */
 export function editsReader(snapshot: Snapshot): (claim: Claim, location: Location) => Promise<ClaimEdits> {
   const statuses = new Map<string, Promise<WorktreeStatus>>();
+  const journals = new Map<string, Promise<ClaimsInFiles>>();
   return async (claim, location) => {
     const pending = statuses.get(location.root) ?? readStatus(location);
     statuses.set(location.root, pending);
@@ -39,14 +43,21 @@ export function editsReader(snapshot: Snapshot): (claim: Claim, location: Locati
       location.root,
       changes.map(({ path }) => path).filter((path) => baseline.has(path)),
     );
+
+    const dirty = status.dirty.map(({ path }) => path);
+    const journal = journals.get(location.root) ?? claimsIn(location, inTaskWorktree ? [] : dirty, status.head);
+    journals.set(location.root, journal);
+    const mayHavePulled = !inTaskWorktree && changes.some((change) => !change.dirty);
+    const arrived = new Set(mayHavePulled ? await pathsBroughtIn(location, base, status.head) : []);
     const edits = attributeEdits({
       claim,
       inTaskWorktree,
+
       changes,
       ownership: snapshot.ownership,
-      sightings: readSightings(location, claim.work),
+      sightings: corrected(readSightings(location, claim.work), [claim, ...neighbours], await journal),
       untouched: new Set(leftOut.filter(({ path, sha256 }) => baseline.get(path) === sha256).map(({ path }) => path)),
-      isAccountedFor: accountedFor(snapshot, neighbours),
+      isAccountedFor: accountedFor(snapshot, neighbours, arrived),
     });
     return { ...edits, location, inTaskWorktree, base, head: status.head };
   };
@@ -68,13 +79,19 @@ export async function forkPoint(
   return mergeBase(location, head, commit, ...(upstream === undefined ? [] : [upstream]));
 }
 
-function accountedFor(snapshot: Snapshot, neighbours: readonly Claim[]): (change: Change) => boolean {
+function accountedFor(
+  snapshot: Snapshot,
+  neighbours: readonly Claim[],
+  arrived: ReadonlySet<string>,
+): (change: Change) => boolean {
   let writes: ReturnType<typeof latestSightings> | undefined;
   const done = snapshot.rules.contracts.filter(({ terms }) => snapshot.isDone(terms.id));
   return ({ path, dirty }) => {
     writes ??= latestSightings(neighbours.flatMap(({ work }) => readSightings(snapshot.location, work)));
     if (writes.get(path)?.some(({ uncertain }) => !uncertain)) return true;
-    return !dirty && done.some(({ terms }) => snapshot.ownership.covers(terms.exclusivePaths, path));
+    return (
+      !dirty && (arrived.has(path) || done.some(({ terms }) => snapshot.ownership.covers(terms.exclusivePaths, path)))
+    );
   };
 }
 

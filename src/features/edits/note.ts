@@ -9,7 +9,7 @@ import type { Snapshot } from '../../core/snapshot';
 import type { Refusal, Sighting } from './rules/edits';
 import { appendRefusals, appendSightings, readRefusals } from './store/sightings';
 
-type SightingFlags = Pick<Sighting, 'uncertain' | 'undone'>;
+type SightingFlags = Pick<Sighting, 'uncertain' | 'undone' | 'declared'>;
 
 /** Notes writes that were seen, for the writer's claim and for each claim they fell in, and renews the lease. */
 export function noteEdits(context: Context, paths: readonly string[], sighting: SightingFlags = {}): void {

@@ -88,17 +88,3 @@ function rewrite(root: string, rewrites: readonly Rewrite[]): void {
     }
   }
 }
-
-const MOST_FILES_LISTED = 2000;
-
-/** The file itself, or the first files beneath a folder, as absolute paths. */
-export function filesAt(file: string, found: string[] = []): string[] {
-  if (!ifPresent(() => fs.lstatSync(file, { throwIfNoEntry: false }))?.isDirectory()) found.push(file);
-  else {
-    for (const name of fs.readdirSync(file)) {
-      if (found.length < MOST_FILES_LISTED && name !== '.git' && name !== 'node_modules')
-        filesAt(path.join(file, name), found);
-    }
-  }
-  return found;
-}

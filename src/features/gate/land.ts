@@ -10,6 +10,7 @@ import { type Landing, readLanding, removeLanding, writeLanding } from '../../co
 import { notHandedOff } from '../../core/packages/handedOff';
 import { endClaim } from '../claims/endClaims';
 import { doneRecord } from '../delivery/rules/doneRecord';
+import { asRemit } from '../journal/forTasks';
 import type { Assessment } from './assess';
 import { commitMessage } from './rules/commitMessage';
 import { type Finding, finding } from './rules/findings';
@@ -70,7 +71,8 @@ export async function landResult(
         const waiting = readUncommitted(target.checkout).filter(({ task }) => target.uncommitted.includes(task));
         writeUncommitted(target.checkout, [...waiting, { task: claim.task, before: target.tree, after }]);
       }
-      await land(location, landing);
+      const written = commits || !target.checkout ? [] : (landing.checkout?.writes ?? []);
+      await asRemit(target.checkout ?? location, written, () => land(location, landing), true);
     }
   } finally {
     landed = await conclude(context, landing);

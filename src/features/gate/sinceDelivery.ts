@@ -1,12 +1,11 @@
 // What has changed since a package was delivered.
 import { findBranch, isOnAnyBranch } from '../../base/git/branches';
 import { isAncestor } from '../../base/git/history';
-import { treeWith } from '../../base/git/status';
 import { changedPaths } from '../../base/git/trees';
 import { covers } from '../../base/paths/match';
 import type { Proposal } from '../../core/packages/rules/format';
 import { locationOf, readSnapshot, type Snapshot } from '../../core/snapshot';
-import { splitEdits } from '../delivery/deliver';
+import { splitEdits, treeOfEdits } from '../delivery/deliver';
 import { readDrift } from '../drift/drift';
 import { readEdits } from '../edits/edits';
 import { proposalsOf } from '../proposals/propose';
@@ -22,8 +21,8 @@ export async function changedAfterDelivery(asker: Snapshot, submission: Submissi
   const edits = await readEdits(snapshot, claim);
   if (edits.own.length === 0 && (await hasLeftBranch(submission, edits.head))) return laterCommits(submission);
 
-  const { changes, branchWrites } = await splitEdits(context, claim, edits);
-  const now = await treeWith(location, edits.base, edits.head, changes);
+  const { changes, branchWrites } = await splitEdits(context, claim, edits, delivery.excluded);
+  const { tree: now } = await treeOfEdits(snapshot, claim, edits, changes);
   const own = new Set([...delivered.map(({ path }) => path), ...(await changedPaths(location, edits.base, now))]);
   const files = (await changedPaths(location, trees.tree, now)).filter((file) => own.has(file));
 

@@ -7,13 +7,15 @@ import { statOf } from '../../base/files/files';
 import { worktreesOf } from '../../base/git/worktrees';
 import { oneLine, shellWord } from '../../base/text/text';
 import { readTold, removeOldConversations, writeTold } from '../../core/callers/store/bindings';
-import { clearBusy, clearTurns, noteBusy, noteShell, renewBusy } from '../../core/callers/store/turns';
+import { clearBusy, clearTurns, noteBusy, renewBusy } from '../../core/callers/store/turns';
 import { placeOf } from '../../core/ownership/judge';
 import { judge, passes } from '../../core/ownership/rules/verdict';
 import { syncInBackground } from '../../core/remote/background';
 import { locate, type Location } from '../../core/snapshot';
 import { noteEdits, noteRefusals, renewLease } from '../edits/note';
-import { foldersOf, refuseSweep, reportShellWrites } from './agentShell';
+import { sessionsUnder } from '../journal/choose';
+import { inheritClaim, noteEdit, noteSession, sessionNews } from './agentJournal';
+import { foldersOf, noteCommand, refuseSweep, reportShellWrites } from './agentShell';
 import { HookCall } from './hookCall';
 import { noticesFor } from './notices';
 import { briefing, editRefusal, type Offence } from './rules/agentText';
@@ -27,10 +29,12 @@ export async function answerAgent(event: AgentEvent, env: NodeJS.ProcessEnv): Pr
     try {
       if (event.moment === 'start') facts.push(await start(agent, env));
       if (event.moment === 'after') facts.push(...(await afterCall(agent)));
-      if (event.moment === 'rest') rest(agent);
-      if (event.takesContext || refusal) facts.push(...(await news(agent)));
+      const isOver = event.moment === 'rest' || event.moment === 'end';
+      if (isOver) rest(agent);
+      if (event.takesContext || refusal) facts.push(...sessionNews(agent), ...(await news(agent)));
+      await noteSession(agent, env);
       const context = await agent.context();
-      if (event.moment !== 'rest') renewLease(context);
+      if (!isOver) renewLease(context);
       await syncInBackground(context.snapshot);
     } catch (error) {
       agent.warn(error);
@@ -60,7 +64,8 @@ function hookCallsOf(event: AgentEvent, env: NodeJS.ProcessEnv): HookCall[] {
 /** Gives the reason to refuse the call, if there is one. */
 async function beforeCall(calls: readonly HookCall[], { call, id }: AgentEvent): Promise<string | undefined> {
   const { shell, unclear } = call;
-  if (unclear && calls.length > 0) return oneLine(`Remit cannot tell whose file this is: ${unclear}`);
+  if (unclear && (await calls[0]?.context())?.snapshot.inUse)
+    return oneLine(`Remit cannot tell whose file this is: ${unclear}`);
 
   // The turn is noted before the verdict reads the barrier. So the barrier sees the turn, or the verdict sees the barrier.
   const editing = calls.filter(({ paths }) => paths.length > 0);
@@ -74,6 +79,7 @@ async function beforeCall(calls: readonly HookCall[], { call, id }: AgentEvent):
     return refusal;
   }
 
+  for (const agent of editing) await noteEdit(agent);
   if (!shell) return undefined;
   // Asking for the barrier counts as rest, or two agents that both ask would wait for each other.
   const asksForBarrier = shell.commands.some(
@@ -81,7 +87,7 @@ async function beforeCall(calls: readonly HookCall[], { call, id }: AgentEvent):
       [program, ...args].includes('remit') && args.some((arg) => arg === 'exclusive' || arg === 'wait'),
   );
   for (const agent of calls) {
-    agent.note(() => noteShell(agent.location, id, agent.hints, shell.line));
+    await noteCommand(agent, shell);
     agent.note(() => (asksForBarrier ? clearBusy : renewBusy)(agent.location, id));
   }
   return undefined;
@@ -94,21 +100,25 @@ async function judgeEdit(agent: HookCall, wasBusy: boolean): Promise<Offence[]> 
   const facts = wasBusy && snapshot.barrier?.waiting ? { ...snapshot, barrier: undefined } : snapshot;
   const refused = agent.paths.map((file) => judge(file, caller, facts)).filter((judgement) => !passes(judgement));
   if (refused.length > 0) agent.note(() => noteRefusals(context, refused));
-  return refused.map((judgement) => ({ judgement, caller }));
+  return refused.map((judgement) => {
+    const { holder } = judgement;
+    return { judgement, caller, sessions: holder.kind === 'claimed' ? sessionsUnder(snapshot, holder.claim) : [] };
+  });
 }
 
 async function afterCall(agent: HookCall): Promise<(string | undefined)[]> {
   const { call, id } = agent.event;
   const isNewlyBound = call.claimId !== undefined && (await agent.bind(call.claimId));
   const context = await agent.context();
-  if (agent.paths.length > 0) agent.note(() => noteEdits(context, agent.paths));
+  await noteEdit(agent);
+  if (agent.paths.length > 0 && !call.failed) agent.note(() => noteEdits(context, agent.paths));
   agent.note(() => renewBusy(agent.location, id));
   return [isNewlyBound ? briefing(context.caller, context.snapshot) : undefined, await reportShellWrites(agent)];
 }
 
 async function start(agent: HookCall, env: NodeJS.ProcessEnv): Promise<string | undefined> {
+  await inheritClaim(agent);
   const { snapshot, caller } = await agent.context();
-  if (!snapshot.inUse) return undefined;
   const live = new Set(snapshot.claims.flatMap(({ id, supersedes }) => [id, ...supersedes]));
   agent.note(() => removeOldConversations(agent.location, (claim) => live.has(claim)));
 
@@ -118,7 +128,7 @@ async function start(agent: HookCall, env: NodeJS.ProcessEnv): Promise<string | 
   if (envFile && process.platform !== 'win32' && statOf(launcher)) {
     agent.note(() => fs.appendFileSync(envFile, `export PATH="$PATH":${shellWord(path.dirname(launcher))}\n`));
   }
-  return briefing(caller, snapshot);
+  return snapshot.inUse ? briefing(caller, snapshot) : undefined;
 }
 
 /** The agent may have edited in any worktree, wherever its turn ends. */

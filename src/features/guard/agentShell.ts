@@ -1,31 +1,33 @@
 // A shell command's writes cannot be judged beforehand. Only git's sweeps are refused; the rest is found afterwards.
-import fs from 'node:fs';
 import path from 'node:path';
 import type { ToolCall } from '../../agents/agentEvents';
-import { ifPresent, statOf } from '../../base/files/files';
+import { statOf } from '../../base/files/files';
+import { pathFromRoot, realPath } from '../../base/git/location';
 import { hasRepository } from '../../base/git/plainFolder';
 import { readStatus } from '../../base/git/status';
 import { findOverlap } from '../../base/paths/overlap';
 import { literalPattern } from '../../base/paths/patterns';
 import { homeFolder } from '../../base/processes/environment';
-import { resolveCaller, workingClaim } from '../../core/callers/rules/caller';
-import { noteBusy, readDeleted, readTurns, takeShell, writeDeleted } from '../../core/callers/store/turns';
+import { workingClaim } from '../../core/callers/rules/caller';
+import { noteBusy, noteShell, type RunningCommand, takeShell } from '../../core/callers/store/turns';
 import type { Context } from '../../core/context';
 import type { Claim } from '../../core/ledger/rules/claim';
-import { readHeartbeat } from '../../core/ledger/store/heartbeats';
 import { judgeWritten, passes } from '../../core/ownership/rules/verdict';
 import { pathIn } from '../../core/paths';
 import { locate, type Location } from '../../core/snapshot';
 import { noteEdits, noteRefusedCommand } from '../edits/note';
-import { readSightings } from '../edits/store/sightings';
+import { beginCommand, type Command, endCommand } from '../journal/record';
+import { commandEffect, names } from '../journal/rules/commandEffect';
 import type { HookCall } from './hookCall';
 import { shellWritesText, sweepRefusal } from './rules/agentText';
 import { type GitSweep, gitSweep } from './rules/gitCommands';
 
+type Shell = NonNullable<ToolCall['shell']>;
+
 const MOST_FOLDERS = 16;
 
 /** Where the commands of a shell line run, with the `-C` of git and of Remit. */
-export function foldersOf({ cwd, commands }: NonNullable<ToolCall['shell']>): string[] {
+export function foldersOf({ cwd, commands }: Shell): string[] {
   const folders = commands.map(({ program, args, directories }) => {
     const named = program === 'git' || program === 'remit' ? args.filter((_, i) => args[i - 1] === '-C') : [];
     return resolve(cwd, [...directories, ...named]);
@@ -67,61 +69,79 @@ function claimsInReach(context: Context, { pathspecs }: GitSweep, folder: string
   return neighbours(context).filter((claim) => tests.some((reaches) => reaches(claim)));
 }
 
+/** Notes that a command is about to run. One that only reads starts no git. */
+export async function noteCommand(agent: HookCall, shell: Shell): Promise<void> {
+  const { location, event, hints } = agent;
+  const { line, commands } = shell;
+  const { writes, byGit } = commandEffect(commands);
+  const runsRemit = commands.some(({ program, args }) => [program, ...args].includes('remit'));
+  const command: RunningCommand = { writes, runsRemit };
+  const writer = writes ? agent.writer : undefined;
+  if (writer) {
+    const { caller, snapshot } = await agent.context();
+    const told = {
+      session: writer.session.id,
+      work: workingClaim(caller, snapshot)?.work,
+      line,
+      byGit,
+      named: namedBy(location, shell),
+    };
+    try {
+      command.begun = await beginCommand(writer.journal, told);
+    } catch (error) {
+      agent.warn(error);
+    }
+  }
+  agent.note(() => noteShell(location, event.id, hints, line, command));
+}
+
 /** Records the files that changed while a command ran, and says which of them the session may not write. */
 export async function reportShellWrites(agent: HookCall): Promise<string | undefined> {
   const { location, event } = agent;
-  const started = event.call.shell && takeShell(location, event.id, event.call.shell.line);
-  if (started === undefined || !hasRepository(location)) return undefined;
-  const recent = await changedSince(location, started);
-  if (recent.length === 0) return undefined;
-
+  const { shell } = event.call;
+  const turn = shell && takeShell(location, event.id, shell.line);
+  if (!shell || !turn?.command?.writes) return undefined;
   const context = await agent.context();
   const { snapshot, caller } = context;
-  const active = neighbours(context).filter(
-    ({ work }) => Date.parse(readHeartbeat(location, work)?.at ?? '') >= started,
-  );
-  const seenAt = new Map(
-    active
-      .flatMap(({ work, task }) =>
-        readSightings(location, work).filter((entry) => entry.task === task && !entry.uncertain),
-      )
-      .map((entry) => [entry.path, Date.parse(entry.at)]),
-  );
-  // A file that another session was seen to write last is that session's change.
-  const paths = recent.filter(({ file, at }) => (seenAt.get(file) ?? 0) < at).map(({ file }) => file);
-  const uncertain = active.length > 0 || othersAreWriting(agent, context);
-  agent.note(() => noteEdits(context, paths, uncertain ? { uncertain } : {}));
-  if (paths.some((file) => !uncertain || snapshot.ownership.holderOf(file).task === caller.task)) {
-    agent.note(() => noteBusy(location, event.id, agent.hints));
-  }
+  const written = await (agent.writer
+    ? endCommand(agent.writer.journal, turn)
+    : writtenWithoutJournal(location, turn.at, namedBy(location, shell)));
+  if (!snapshot.inUse) return undefined;
 
-  const offences = paths
-    .map((file) => ({ judgement: judgeWritten(file, caller, snapshot), caller }))
-    .filter(({ judgement }) => !passes(judgement));
-  return offences.length > 0 ? shellWritesText(offences, uncertain) : undefined;
+  const said = [true, false].map((certain) => {
+    const paths = written.filter((file) => file.certain === certain).map((file) => file.path);
+    agent.note(() => noteEdits(context, paths, certain ? {} : { uncertain: true }));
+    if (paths.some((file) => certain || snapshot.ownership.holderOf(file).task === caller.task))
+      agent.note(() => noteBusy(location, event.id, agent.hints));
+    const offences = paths
+      .map((file) => ({ judgement: judgeWritten(file, caller, snapshot), caller }))
+      .filter(({ judgement }) => !passes(judgement));
+    return offences.length > 0 ? shellWritesText(offences, !certain) : undefined;
+  });
+  return said.filter(Boolean).join('\n') || undefined;
 }
 
-/** Goes by the times of the dirty files, so that the hook before a command need not ask git too. */
-async function changedSince(location: Location, started: number): Promise<{ file: string; at: number }[]> {
-  const { dirty } = await readStatus(location);
-  const deletedBefore = new Set(readDeleted(location));
-  const deleted = dirty.filter(({ change }) => change === 'deleted').map((change) => change.path);
-  if (deleted.length > 0 || deletedBefore.size > 0) writeDeleted(location, deleted);
-  return dirty
-    .filter((change) => change.change !== 'deleted' || !deletedBefore.has(change.path))
-    .map((change) => ({ file: change.path, at: changedAt(path.join(location.root, change.path)) }))
-    .filter(({ at }) => at >= started);
+/** The paths that a line names as its targets, from the root. */
+function namedBy(location: Location, shell: Shell): Command['named'] {
+  return commandEffect(shell.commands).named.flatMap(({ directories, path: file, reach }) => {
+    const absolute = resolve(shell.cwd, [...directories, file]);
+    // A link that is removed or moved is itself the target, and one that is written to leads to it.
+    const both = [
+      pathIn(location, absolute),
+      pathFromRoot(location, path.join(realPath(path.dirname(absolute)), path.basename(absolute))),
+    ];
+    return both.flatMap((inside) => (inside ? { path: inside, reach } : []));
+  });
 }
 
-/** No program can set a file's ctime. A deleted file has only that of the nearest folder that is left. */
-function changedAt(file: string): number {
-  return ifPresent(() => fs.lstatSync(file, { throwIfNoEntry: false }))?.ctimeMs ?? changedAt(path.dirname(file));
-}
-
-function othersAreWriting({ location, event }: HookCall, { snapshot, caller }: Context): boolean {
-  return readTurns(location).some(({ id, hints }) => {
-    if (id.session === event.id.session && id.subagent === event.id.subagent) return false;
-    return !caller.claim || resolveCaller(hints, snapshot).claim !== caller.claim;
+/** With no journal, as in a folder without git, this goes by the files' times. A deleted one has none, and must be named. */
+async function writtenWithoutJournal(location: Location, started: number, named: Command['named']) {
+  const { dirty } = hasRepository(location) ? await readStatus(location) : { dirty: [] };
+  return dirty.flatMap(({ path: file, change }) => {
+    const certain = named.some((target) => names(target, file, change === 'added'));
+    const hasChanged =
+      change === 'deleted' ? certain : (statOf(path.join(location.root, file))?.ctimeMs ?? 0) >= started;
+    return hasChanged ? { path: file, certain } : [];
   });
 }
 

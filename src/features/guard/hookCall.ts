@@ -2,10 +2,13 @@ import path from 'node:path';
 import type { AgentEvent } from '../../agents/agentEvents';
 import { toRemitError } from '../../base/errors';
 import { statOf } from '../../base/files/files';
+import { locate } from '../../base/git/location';
 import { oneLine } from '../../base/text/text';
 import { type CallerHints, hintsFromEnvironment } from '../../core/callers/rules/caller';
 import { readBinding, writeBinding } from '../../core/callers/store/bindings';
 import { type Context, contextOf } from '../../core/context';
+import { ensureJournal, type Journal } from '../../core/sessions/store/journal';
+import { noteAgent, type SessionRecord } from '../../core/sessions/store/sessions';
 import { type Location, readSnapshot } from '../../core/snapshot';
 
 /** An agent in one worktree, for the length of one hook call. */
@@ -16,11 +19,14 @@ export class HookCall {
   /** Why something could not be recorded, if it could not. */
   warning: string | undefined;
   private opened: Context | undefined;
+  private entered: { journal: Journal; session: SessionRecord } | null | undefined;
 
-  /** Gives nothing where Remit is not in use, so that a hook leaves no trace there. */
+  /** The hooks were installed for the repository that the agent works in. In any other, it takes Remit's being in use. */
   static at(location: Location, event: AgentEvent, env: NodeJS.ProcessEnv): HookCall | undefined {
-    const inUse = statOf(path.join(location.root, '.remit')) ?? statOf(location.stateDir);
-    return inUse && new HookCall(location, event, env);
+    const isWatched =
+      (statOf(location.stateDir) ?? statOf(path.join(location.root, '.remit'))) !== undefined ||
+      (location.kind !== 'plain' && locate(event.cwd).commonDir === location.commonDir);
+    return isWatched ? new HookCall(location, event, env) : undefined;
   }
 
   private constructor(
@@ -36,6 +42,19 @@ export class HookCall {
   async context(): Promise<Context> {
     this.opened ??= contextOf(await readSnapshot(this.location), this.hints);
     return this.opened;
+  }
+
+  /** The agent's session, which this call keeps live. Undefined without git, and where the journal cannot be written. */
+  get writer(): { journal: Journal; session: SessionRecord } | undefined {
+    const { agent, id, moment, cause } = this.event;
+    this.entered ??=
+      this.location.kind === 'plain'
+        ? null
+        : this.note(() => {
+            const journal = ensureJournal(this.location);
+            return { journal, session: noteAgent(journal, agent, id, moment === 'start' ? cause : undefined) };
+          });
+    return this.entered ?? undefined;
   }
 
   /** Binds the agent to a live claim of this repository, and tells whether that is news. */

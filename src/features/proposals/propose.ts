@@ -8,7 +8,7 @@ import { commitsSince, recentCommits, resolveCommit } from '../../base/git/histo
 import type { Location } from '../../base/git/location';
 import { changeOfMode, readStatus } from '../../base/git/status';
 import { emptyTree } from '../../base/git/trees';
-import { count } from '../../base/text/text';
+import { count, operands } from '../../base/text/text';
 import { claimHere, type Context } from '../../core/context';
 import { recordOn } from '../../core/ledger/record';
 import type { Claim } from '../../core/ledger/rules/claim';
@@ -18,6 +18,7 @@ import { forkPoint } from '../edits/edits';
 import { committedSharedWrites } from '../edits/leftOut';
 import { noteEdits } from '../edits/note';
 import { sameVersion, undoneFolder } from '../edits/undo';
+import { asRemit, type OwnPart, ownPartOf } from '../journal/forTasks';
 import { originOf } from './rules/draft';
 import { addProposal, contentProposal, readProposals, removeProposal, type StoredProposal } from './store/proposals';
 
@@ -85,16 +86,31 @@ export async function proposeChange(
   const claim = proposer(context, file);
   await requireSafeState(location, claim);
   const absolute = path.join(location.root, file);
+  const part = before ? undefined : await ownPartOf(context, claim, file);
+  if (part) return proposePart(context, claim, file, part);
   const [base, content] = [before ? before.content : await fileAt(location, 'HEAD', file), readBytes(absolute)];
   const executable = content && !before ? await modeOnDisk(location, file) : undefined;
   if (executable === undefined && isSame(base, content)) return proposeCommitted(context, claim, file);
   const proposed = await store(context, claim, contentProposal(file, base, content, executable), false);
-  if (base === undefined) fs.rmSync(absolute);
-  else replaceFile(absolute, base);
-  if (base !== undefined && executable !== undefined) setExecutable(absolute, !executable);
+  await asRemit(location, [file], () => {
+    if (base === undefined) fs.rmSync(absolute);
+    else replaceFile(absolute, base);
+    if (base !== undefined && executable !== undefined) setExecutable(absolute, !executable);
+  });
   noteEdits({ ...context, caller: { ...context.caller, claim } }, [file], { undone: true });
   if (!before) proposed.notes.push(...(await unstage(location, file, content)));
   return { ...proposed, isPutBack: true };
+}
+
+async function proposePart(context: Context, claim: Claim, file: string, part: OwnPart): Promise<Proposed> {
+  if (isSame(part.before, part.after)) {
+    const message = `The changes in ${file} are others', or from before the claim. "remit who ${operands([file], '--lines')}" tells whose, and "remit assign" corrects that.`;
+    throw new RemitError('input', 'nothing_to_propose', message);
+  }
+  const { proposal, notes } = await store(context, claim, contentProposal(file, part.before, part.after), false);
+  await part.takeOut();
+  noteEdits({ ...context, caller: { ...context.caller, claim } }, [file], { undone: true });
+  return { proposal, notes: [...notes, "Your lines have left the file, and others' stay."] };
 }
 
 /** A change that was committed on the task's branch stays there. */

@@ -4,18 +4,21 @@ import { judgeFiles, ownersOf } from '../../core/ownership/judge';
 import { holderJson } from '../../core/ownership/rules/ownership';
 import { describeHolder, describeJudgement, nextStep } from '../../core/ownership/rules/verdictText';
 import { absoluteIn, defineTool, MOST_LISTED, taskArgument } from '../../hosts/mcp/tool';
+import { overviewOfSessions } from '../journal/overview';
 import { statusOf } from './status';
 
 export const statusTool = defineTool({
   name: 'status',
   title: 'List tasks and claims',
   description:
-    'Lists who holds which task, the open tasks and whether each can be claimed, the shared artifacts, and any ' +
+    'Lists the sessions with uncommitted work, who holds which task, the open tasks and whether each can be claimed, the shared artifacts, and any ' +
     'problems in contracts. Call it first.',
   effect: 'reads',
   input: { task: taskArgument.optional().describe('Lists only the tasks whose id contains this.') },
   async run({ task: wanted = '' }, call) {
-    const all = statusOf((await call.open()).snapshot);
+    const { snapshot } = await call.open();
+    const all = statusOf(snapshot);
+    const { sessions } = await overviewOfSessions(snapshot);
     const claims = all.claims.filter(({ task }) => task.includes(wanted));
     const tasks = all.tasks.filter(({ task }) => task.includes(wanted));
     const done = all.done.filter((task) => task.includes(wanted));
@@ -24,6 +27,9 @@ export const statusTool = defineTool({
     return {
       message: `${count(claims.length, 'claim')}, ${count(tasks.length, 'open task')}, ${done.length} done.${rest}`,
       data: {
+        sessions: sessions
+          .slice(0, MOST_LISTED)
+          .map((session) => ({ ...session, files: session.files.slice(0, MOST_LISTED) })),
         claims: claims.slice(0, MOST_LISTED),
         tasks: tasks.slice(0, MOST_LISTED),
         done: done.slice(0, MOST_LISTED),

@@ -3,6 +3,7 @@ import { type ClaimView, claimViewer } from '../../core/ledger/claimView';
 import type { Preflight } from '../../core/ownership/rules/preflight';
 import type { Snapshot } from '../../core/snapshot';
 import { preflightTerms } from '../claims/preflight';
+import { sessionsUnder } from '../journal/choose';
 
 export interface TaskView extends Preflight {
   task: string;
@@ -12,7 +13,8 @@ export interface TaskView extends Preflight {
 }
 
 export interface Overview {
-  claims: ClaimView[];
+  /** Each with the names of the live sessions that work under it. */
+  claims: (ClaimView & { sessions: string[] })[];
   /** Open tasks that nobody has claimed. */
   tasks: TaskView[];
   done: string[];
@@ -24,7 +26,7 @@ export function statusOf(snapshot: Snapshot): Overview {
   const { claims, planned, rules, ownership } = snapshot;
   const view = claimViewer(snapshot);
   return {
-    claims: claims.map((claim) => view(claim)),
+    claims: claims.map((claim) => ({ ...view(claim), sessions: sessionsUnder(snapshot, claim) })),
     tasks: planned.map(({ terms, file }) => ({
       task: terms.id,
       title: terms.title,

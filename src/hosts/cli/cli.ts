@@ -1,5 +1,6 @@
 import fs from 'node:fs';
 import path from 'node:path';
+import { styleText } from 'node:util';
 import { Command, InvalidArgumentError, Option } from '@commander-js/extra-typings';
 import { RemitError } from '../../base/errors';
 import { printable } from '../../base/text/text';
@@ -16,7 +17,11 @@ export interface Report {
   ok?: boolean;
   /** Our own workflow commands, which alone are printed as they are. */
   annotations?: readonly string[];
+  colours?: Colours;
 }
+
+/** What to colour in a terminal. That comes after the text was made harmless, so no text can colour itself. */
+export type Colours = readonly (readonly [RegExp, Parameters<typeof styleText>[0]])[];
 
 /** What every command shares: the global options, the session, and the one way to print. */
 export class Cli {
@@ -53,8 +58,9 @@ export class Cli {
 
   hints(task?: string): CallerHints {
     const hints = hintsFromEnvironment(process.env);
-    const { agent, binding = hints.binding } = agentCaller(locate(this.directory), process.env);
-    return { ...hints, task, agent, binding, integrator: this.program.opts().asIntegrator ?? hints.integrator };
+    const { agent, binding = hints.binding, conversations } = agentCaller(locate(this.directory), process.env);
+    const integrator = this.program.opts().asIntegrator ?? hints.integrator;
+    return { ...hints, task, agent, binding, conversations, integrator };
   }
 
   /** Each session that this may be: subagents that run commands at the same time cannot be told apart. */
@@ -69,10 +75,15 @@ export class Cli {
   }
 
   /** Prints a command's one result. Other people's text cannot steer the terminal or a CI job from here. */
-  report({ json, text, ok = true, annotations = [] }: Report): void {
+  report({ json, text, ok = true, annotations = [], colours = [] }: Report): void {
+    const wanted = process.stdout.isTTY && process.stdout.hasColors() ? colours : [];
+    const coloured = wanted.reduce(
+      (plain, [pattern, style]) => plain.replace(pattern, (part) => styleText(style, part)),
+      inertText(text),
+    );
     for (const line of annotations) (this.json ? process.stderr : process.stdout).write(`${printable(line)}\n`);
     if (this.json) process.stdout.write(`${inertJson(json)}\n`);
-    else if (text) process.stdout.write(`${inertText(text)}\n`);
+    else if (text) process.stdout.write(`${coloured}\n`);
     process.exitCode = ok ? 0 : 1;
   }
 
@@ -91,6 +102,9 @@ export class Cli {
 
 export const taskOption = () =>
   new Option('--task <task>', "the task to act on (default: the session's, or this tree's only claim)");
+
+export const sessionOption = () =>
+  new Option('--session <session>', 'its name, as "remit status" lists it (default: that of the agent that runs this)');
 
 export const dirtyOption = (files: string) =>
   new Option('--dirty <answer>', `keep or avoid ${files}`).choices(['keep', 'avoid'] as const);

@@ -12,6 +12,7 @@ import { addExplain } from '../../features/exclusive/cli/explain';
 import { addGate } from '../../features/gate/cli';
 import { addCheck } from '../../features/guard/cli/check';
 import { addHandoff } from '../../features/handoff/cli';
+import { addAssign, addCommit, addDiff, addEnd, addRestore, addUndo } from '../../features/journal/cli/commands';
 import { addNext } from '../../features/numbers/cli';
 import { addPlan } from '../../features/plan/cli';
 import { addPropose } from '../../features/proposals/cli';
@@ -46,6 +47,7 @@ export async function main(args: readonly string[], servers: Servers): Promise<v
 
   const groups: [string, ((cli: Cli) => void)[]][] = [
     ['Look:', [addStatus, addWho, addCheck, addLog]],
+    ["One session's work:", [addDiff, addCommit, addUndo, addRestore, addAssign, addEnd]],
     [
       'Work on a task:',
       [addNew, addClaim, addLifecycle, addPropose, addDeliver, addFinish, addDrift, addHandoff, addCleanup],

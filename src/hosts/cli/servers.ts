@@ -9,6 +9,8 @@ export interface Servers {
 
 /** The MCP tools that write. The server is a bundle of its own, so a test keeps this list true. */
 export const WRITING_TOOLS = [
+  'commit',
+  'undo',
   'new_task',
   'claim',
   'amend',

@@ -4,7 +4,7 @@ import type { AgentEvent, ToolCall } from '../../agents/agentEvents';
 import { PROFILES } from '../../agents/list';
 import type { AgentProfile } from '../../agents/profile';
 import { shellCommands } from '../../base/text/shell';
-import { patchedFiles } from './patch';
+import { isPatch, patchedFiles, patchedText } from './patch';
 import { asObject, parseObject, type Payload, texts } from './payload';
 
 /** Gives nothing for an event that is none of Remit's business. */
@@ -19,8 +19,10 @@ export function readEvent(profile: AgentProfile, payload: Payload): AgentEvent |
   // The Copilot CLI gives a subagent's own id as its session. Conversations without an id count as one.
   const sessions = texts(payload, 'conversation_id', 'session_id', 'sessionId', 'parent_agent_id');
   const session = sessions.find((id) => id !== subagent) ?? profile.name;
-  const takesContext = moment === 'before' ? profile.takesContextBefore : moment !== 'rest';
-  return { agent: profile.name, id: { session, subagent }, cwd, moment, call, takesContext };
+  const takesContext = moment === 'before' ? profile.takesContextBefore : moment === 'start' || moment === 'after';
+  const [cause] = texts(payload, 'source', 'reason');
+  const [prompt] = texts(payload, 'prompt', 'initial_prompt', 'session_title');
+  return { agent: profile.name, id: { session, subagent }, cwd, moment, cause, prompt, call, takesContext };
 }
 
 /** The Copilot CLI leaves the name out where the hook was registered in camel case. */
@@ -57,7 +59,21 @@ function readCall(profile: AgentProfile, payload: Payload, cwd: string): ToolCal
   if (tool === profile.searchingTool && first && !path.isAbsolute(first) && !fs.existsSync(resolve(cwd, first))) {
     return { files: [], unclear: `${first} does not exist as given. Repeat the edit with the file's absolute path.` };
   }
-  return { files: files.map((file) => resolve(cwd, file)) };
+  const failed = /failure$/i.test(eventName(payload) ?? '') || !!asObject(payload.tool_response)?.error;
+  return { files: files.map((file) => resolve(cwd, file)), edit: editOf(payload, input), failed };
+}
+
+function editOf(payload: Payload, input: Payload | undefined): ToolCall['edit'] {
+  const [id] = texts(payload, 'tool_use_id');
+  const patch = texts(input, 'command', 'input', 'patch').find(isPatch);
+  if (patch !== undefined) return { id, ...patchedText(patch) };
+  const parts = [input, ...[input?.replacements, input?.edits].flat().map(asObject)];
+  const textOf = (...keys: string[]) => {
+    const found = parts.flatMap((part) => keys.map((key) => part?.[key])).filter((value) => typeof value === 'string');
+    return found.length > 0 ? found.join('\n') : undefined;
+  };
+  const written = textOf('new_string', 'new_str', 'newString', 'content', 'file_text', 'new_source');
+  return { id, old: textOf('old_string', 'old_str', 'oldString'), new: written, moves: false };
 }
 
 const PATH_KEYS = ['file_path', 'filePath', 'path', 'notebook_path', 'target_notebook', 'files'];
@@ -69,6 +85,7 @@ function readShellCall(payload: Payload, input: Payload | undefined, agentCwd: s
   const patcher = commands.find(({ program }) => /^apply_?patch$/.test(program));
   return {
     files: patcher ? patchedFiles(line).map((file) => path.resolve(cwd, ...patcher.directories, file)) : [],
+    edit: patcher && { id: texts(payload, 'tool_use_id')[0], ...patchedText(line) },
     shell: { line, cwd, commands },
     // A log or a page that merely shows a claim's id must not bind whoever reads it.
     claimId: commands.some(({ args }) => args.some((arg) => CLAIMING_COMMANDS.includes(arg)))

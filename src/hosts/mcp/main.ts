@@ -13,6 +13,7 @@ import {
 import { deliverTool } from '../../features/delivery/mcp';
 import { acknowledgeTool, driftTool } from '../../features/drift/mcp';
 import { exclusiveTool, explainTool } from '../../features/exclusive/mcp';
+import { commitTool, diffTool, undoTool } from '../../features/journal/mcp';
 import { nextTool } from '../../features/numbers/mcp';
 import { planTool } from '../../features/plan/mcp';
 import { proposeTool } from '../../features/proposals/mcp';
@@ -23,6 +24,9 @@ import { ServerState } from './tool';
 const TOOLS = [
   statusTool,
   whoTool,
+  diffTool,
+  commitTool,
+  undoTool,
   newTaskTool,
   claimTool,
   resumeTool,

@@ -22,6 +22,16 @@ export class Explorer extends Part {
     if (item) await this.window.contextMenu.choose(item);
   }
 
+  /** Chooses an item that asks for a name, and gives it. The input closes if the closing menu takes the focus. */
+  async name(file: string, item: Text, text: string) {
+    await until(async () => {
+      await this.contextMenu(file, item);
+      await this.page.locator('.explorer-item input').fill(text, { timeout: 5000 });
+      return true;
+    }, LIMIT);
+    await this.page.keyboard.press('Enter');
+  }
+
   private async reveal(file: string) {
     await this.window.sidebar.open('Explorer');
     const target = this.window.resolve(file);

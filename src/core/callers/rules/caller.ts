@@ -1,3 +1,4 @@
+import type { AgentId } from '../../../agents/agentEvents';
 import type { Claim } from '../../ledger/rules/claim';
 
 /** What a writer knows about itself, strongest first. */
@@ -11,6 +12,8 @@ export interface CallerHints {
   integrator?: boolean;
   /** The kind of agent, such as `claude`. A person has none. */
   agent?: string;
+  /** Each conversation of that agent which this may be. */
+  conversations?: readonly AgentId[];
 }
 
 export interface Caller {
@@ -22,6 +25,7 @@ export interface Caller {
   supersededBy?: Claim;
   integrator: boolean;
   agent?: string;
+  conversations?: readonly AgentId[];
 }
 
 interface KnownClaims {
@@ -33,14 +37,14 @@ interface KnownClaims {
 
 /** A binding to a claim that has ended counts for nothing: that session is an outsider again. */
 export function resolveCaller(hints: CallerHints, { claims, worktreeClaim, integration }: KnownClaims): Caller {
-  const { binding, agent } = hints;
+  const { binding, agent, conversations } = hints;
   const successor = binding === undefined ? undefined : claims.find(({ supersedes }) => supersedes.includes(binding));
   const bound = successor ?? claims.find(({ id }) => id === binding);
   const task = hints.task ?? bound?.task ?? hints.envTask ?? worktreeClaim?.task;
   const claim = claims.find((candidate) => candidate.task === task);
   const supersededBy = claim === successor ? successor : undefined;
   const integrator = hints.integrator === true || (claim?.owner === integration.owner && !supersededBy);
-  return { task, claim, supersededBy, integrator, agent };
+  return { task, claim, supersededBy, integrator, agent, ...(conversations && { conversations }) };
 }
 
 /** The claim under which a session writes in this worktree. */

@@ -4,6 +4,7 @@ import path from 'node:path';
 import type { AgentId } from '../../../agents/agentEvents';
 import { ifPresent, listFolder, readStored, replaceFile, statOf, storedText, touch } from '../../../base/files/files';
 import { ensureStateDir, type Location } from '../../../base/git/location';
+import { shortHash } from '../../../base/text/text';
 import type { CallerHints } from '../rules/caller';
 import { idName } from './bindings';
 
@@ -13,6 +14,14 @@ export interface Turn {
   id: AgentId;
   hints: CallerHints;
   at: number;
+  command?: RunningCommand;
+}
+
+export interface RunningCommand {
+  runsRemit: boolean;
+  writes: boolean;
+  /** What the journal needs at its end. */
+  begun?: object;
 }
 
 /** An interrupted agent reports no end of its turn, so its file lapses this long after its last renewal. */
@@ -24,7 +33,7 @@ const prefixOf = ({ session, subagent }: AgentId) =>
   `${idName(session)}+${subagent === undefined ? '' : idName(subagent)}+`;
 const busyFile = (location: Location, id: AgentId) => path.join(turnsDir(location), `${prefixOf(id)}busy`);
 const shellFile = (location: Location, id: AgentId, line: string) =>
-  path.join(turnsDir(location), `${prefixOf(id)}${line.length}-${line.slice(-40).replace(/\W/g, '')}.shell`);
+  path.join(turnsDir(location), `${prefixOf(id)}${shortHash(line)}.shell`);
 const isLive = (at: number) => Date.now() - at < LAPSES_MS;
 
 /** Notes that the agent is busy, and tells whether it was already. */
@@ -46,16 +55,22 @@ export function clearBusy(location: Location, id: AgentId): void {
   remove(busyFile(location, id));
 }
 
-export function noteShell(location: Location, id: AgentId, hints: CallerHints, line: string): void {
-  writeTurn(location, shellFile(location, id, line), { kind: 'shell', id, hints });
+export function noteShell(
+  location: Location,
+  id: AgentId,
+  hints: CallerHints,
+  line: string,
+  command: RunningCommand,
+): void {
+  writeTurn(location, shellFile(location, id, line), { kind: 'shell', id, hints, command });
 }
 
-/** Ends a command, and gives its start by the disk's own clock. */
-export function takeShell(location: Location, id: AgentId, line: string): number | undefined {
+/** Ends a command, and gives its turn, whose time is its start by the disk's own clock. */
+export function takeShell(location: Location, id: AgentId, line: string): Turn | undefined {
   const file = shellFile(location, id, line);
-  const at = statOf(file)?.mtimeMs;
+  const [at, turn] = [statOf(file)?.mtimeMs, readStored(file) as Omit<Turn, 'at'> | undefined];
   if (at !== undefined) remove(file);
-  return at;
+  return at === undefined || !turn ? undefined : { ...turn, at };
 }
 
 /** Removes all of an agent's turns, and any that others left behind long ago. */
@@ -74,16 +89,6 @@ export function readTurns(location: Location): Turn[] {
     const turn = isLive(at) ? (readStored(file) as Omit<Turn, 'at'> | undefined) : undefined;
     return turn ? { ...turn, at } : [];
   });
-}
-
-const deletedFile = ({ localDir }: Location) => path.join(localDir, 'deleted.json');
-
-/** The files that were missing after the latest shell command. A deletion leaves no time of its own to go by. */
-export const readDeleted = (location: Location): string[] =>
-  (readStored(deletedFile(location)) as { paths: string[] } | undefined)?.paths ?? [];
-
-export function writeDeleted(location: Location, paths: readonly string[]): void {
-  replaceFile(deletedFile(location), storedText({ paths }));
 }
 
 function writeTurn(location: Location, file: string, turn: Omit<Turn, 'at'>): void {

@@ -53,6 +53,7 @@ export function integrationText(integration: Partial<Integration>): string {
     contracts: integration.contracts,
     counters: integration.counters,
     leaseMinutes: unlessDefault('leaseMinutes'),
+    sessionMinutes: integration.sessionMinutes,
     checkTimeoutMinutes: unlessDefault('checkTimeoutMinutes'),
   });
 }

@@ -1,4 +1,5 @@
 import * as z from 'zod/mini';
+import { DEFAULT_SESSION_MINUTES } from '../../sessions/rules/session';
 import { type ContractField, DEFAULT_LEASE_MINUTES, NO_INTEGRATION } from './types';
 
 export type Schema = z.core.$ZodType;
@@ -94,5 +95,9 @@ export const integrationSchema = z.object({
     'Numbers that "remit next" hands out once each.',
   ),
   leaseMinutes: field(minutes, `How long a claim may be idle before it is stale. Default: ${DEFAULT_LEASE_MINUTES}.`),
+  sessionMinutes: field(
+    minutes,
+    `How long a session may be silent and still count as live. Default: ${DEFAULT_SESSION_MINUTES}.`,
+  ),
   checkTimeoutMinutes: field(minutes, `How long one check may run. Default: ${NO_INTEGRATION.checkTimeoutMinutes}.`),
 });

@@ -84,6 +84,8 @@ export interface Integration {
   contracts: string[];
   counters: Record<string, Counter>;
   leaseMinutes: number;
+  /** How long a session may be silent and still count as live. */
+  sessionMinutes?: number;
   /** How long one check may run. */
   checkTimeoutMinutes: number;
 }

@@ -101,7 +101,8 @@ interface Coverage {
   /** Others' dirty files that the checks could see. */
   present: readonly string[];
   leftOut: readonly LeftOut[];
-  globalChecks: readonly string[];
+  /** Undefined for a package that no gate will see. */
+  globalChecks: readonly string[] | undefined;
 }
 
 /** What a package does not show. Never empty. */
@@ -116,9 +117,11 @@ export function uncovered({ stated, acceptance, verification, present, leftOut, 
     ...(present.length > 0
       ? [`Uncommitted files that are not this task's were present during the checks: ${some(present, 10)}`]
       : []),
-    globalChecks.length > 0
-      ? `Global checks (${globalChecks.join(', ')}) are the gate's to run, on the merged result.`
-      : "Global checks are the gate's to run, on the merged result. None is configured.",
+    globalChecks === undefined
+      ? 'The checks have not run on the result of a merge. That is for the gate, which needs a task.'
+      : globalChecks.length > 0
+        ? `Global checks (${globalChecks.join(', ')}) are the gate's to run, on the merged result.`
+        : "Global checks are the gate's to run, on the merged result. None is configured.",
   ];
 }
 

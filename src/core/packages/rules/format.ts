@@ -110,7 +110,11 @@ export const deliveryPackage = z.object({
   /** Inputs that changed since the claim too, and whose change the owner has seen. */
   acknowledged: z.array(z.object({ paths: texts, at: z.string(), by: z.string() })).optional(),
   unattributed: z.array(z.object({ path: z.string(), change: z.enum(['added', 'modified', 'deleted']) })),
-  /** Work in the task's paths that git shows no change for, and that the package therefore lacks. */
+  /** The files that the owner kept out. */
+  excluded: texts.optional(),
+  /** Set where the package is of a session's lines, and of no task. */
+  session: z.string().optional(),
+  /** Work of the task's that the package lacks. */
   leftOut: z.array(leftOut).optional(),
   sharedWrites: z.array(proposal),
   decisions: z.array(decision),

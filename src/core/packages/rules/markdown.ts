@@ -17,13 +17,14 @@ export function deliveryMarkdown(delivery: DeliveryPackage): string {
   const { task, terms, owner, artifacts, verification } = delivery;
   return markdownPage([
     `# ${text(terms.title || task)}`,
-    `**${capitalized(localResult(verification))}** · task ${code(task)} by ${text(owner)} · ${count(artifacts.length, 'file')} changed`,
+    `**${capitalized(localResult(verification))}** · ${delivery.session === undefined ? 'task' : 'session'} ${code(task)} by ${text(owner)} · ${count(artifacts.length, 'file')} changed`,
     paragraphs(delivery.summary),
     listed('Checks', verification.map(checkLine)),
     ...verification
       .filter(({ outcome, output }) => outcome === 'failed' && output)
       .map(({ name, output }) => `The end of the output of ${code(name)}:\n\n${markdownBlock(output)}`),
     listed('Changes', artifacts.map(artifactLine)),
+    listed('Excluded by the owner', (delivery.excluded ?? []).map(code)),
     listed('Not covered', delivery.uncovered.map(text)),
     listed(
       'Possible secrets',

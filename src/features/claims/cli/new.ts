@@ -1,17 +1,21 @@
 import path from 'node:path';
 import { RemitError } from '../../../base/errors';
-import { oneLine, operands } from '../../../base/text/text';
+import { oneLine, operands, some } from '../../../base/text/text';
 import type { Acceptance } from '../../../core/contracts/rules/types';
+import { claimViewer } from '../../../core/ledger/claimView';
 import { requirePathIn } from '../../../core/paths';
-import type { Snapshot } from '../../../core/snapshot';
+import { readSnapshot, type Snapshot } from '../../../core/snapshot';
 import { type Cli, repeated } from '../../../hosts/cli/cli';
+import { bullets, lines, preflightText } from '../../../hosts/cli/print';
 import { patternFor, writeContract } from '../contracts';
+import { taskFromSession } from '../fromSession';
 
 export function addNew(cli: Cli): void {
   cli
     .command('new', 'Write a contract for a new task.', [
       'new gift-cards src/gifts test/gifts --run "npm test"',
       'new docs-pass "docs/**/*.md" --owner alice --review "It reads well"',
+      'new gift-cards --from-session claude-1',
     ])
     .argument('<task>')
     .argument('[paths...]', 'its exclusive paths: files, folders or quoted patterns')
@@ -22,28 +26,45 @@ export function addNew(cli: Cli): void {
     .option('--review <text>', 'something that a person must confirm (repeatable)', repeated)
     .option('--depends-on <task>', 'a task that must be integrated first (repeatable)', repeated)
     .option('--read-only', 'for an audit or a review, which needs no paths')
-    .action(async (id, paths, { run = [], check = [], review = [], title, owner, dependsOn, readOnly }) => {
-      const { snapshot } = await cli.open();
-      const unknown = check.find((name) => !Object.hasOwn(snapshot.integration.checks, name));
-      if (unknown !== undefined) {
-        throw new RemitError(
-          'input',
-          'unknown_check',
-          `.remit/integration.yaml has no check named ${unknown}. Add it there, or use --run.`,
-        );
-      }
-      const acceptance: Acceptance[] = [
-        ...check.map((name) => ({ kind: 'check' as const, name })),
-        ...run.map((command) => ({ kind: 'run' as const, command })),
-        ...review.map((text) => ({ kind: 'review' as const, text })),
-      ];
-      const exclusivePaths = paths.map((argument) => patternOf(cli, snapshot, argument));
-      const file = writeContract(snapshot, { id, title, owner, exclusivePaths, acceptance, dependsOn, readOnly });
-      cli.report({
-        json: { task: id, file },
-        text: oneLine(`Wrote ${file}. Claim it with "remit claim ${operands([id])}".`),
-      });
-    });
+    .option('--from-session <session>', 'cover what this session has changed, and claim the task for it')
+    .action(
+      async (id, paths, { run = [], check = [], review = [], title, owner, dependsOn, readOnly, fromSession }) => {
+        const context = await cli.open();
+        const { snapshot } = context;
+        const unknown = check.find((name) => !Object.hasOwn(snapshot.integration.checks, name));
+        if (unknown !== undefined) {
+          throw new RemitError(
+            'input',
+            'unknown_check',
+            `.remit/integration.yaml has no check named ${unknown}. Add it there, or use --run.`,
+          );
+        }
+        const acceptance: Acceptance[] = [
+          ...check.map((name) => ({ kind: 'check' as const, name })),
+          ...run.map((command) => ({ kind: 'run' as const, command })),
+          ...review.map((text) => ({ kind: 'review' as const, text })),
+        ];
+        const exclusivePaths = paths.map((argument) => patternOf(cli, snapshot, argument));
+        const task = { id, title, owner, exclusivePaths, acceptance, dependsOn, readOnly };
+        if (fromSession !== undefined) {
+          const { claim, file, ...result } = await taskFromSession(context, fromSession, task);
+          const said =
+            claim && oneLine(`Wrote ${file}, and claimed it for ${fromSession}: ${some(claim.terms.exclusivePaths)}`);
+          const view = claim && claimViewer(await readSnapshot(snapshot.location))(claim);
+          cli.report({
+            json: { task: id, file: claim ? file : null, ...result, claim: view },
+            text: said ? lines(said, bullets(result.messages)) : preflightText(id, result),
+            ok: !!claim,
+          });
+          return;
+        }
+        const file = writeContract(snapshot, task);
+        cli.report({
+          json: { task: id, file },
+          text: oneLine(`Wrote ${file}. Claim it with "remit claim ${operands([id])}".`),
+        });
+      },
+    );
 }
 
 /** An argument is relative to the current folder; a pattern is anchored at the root. */

@@ -1,31 +1,53 @@
+import { Option } from '@commander-js/extra-typings';
+import { RemitError } from '../../../base/errors';
 import { bounded, oneLine } from '../../../base/text/text';
 import { anyFailed, localResult } from '../../../core/packages/rules/contents';
 import { requirePathIn } from '../../../core/paths';
 import { type Cli, dirtyOption, repeated, taskOption } from '../../../hosts/cli/cli';
 import { block, bullets, checkProgress, lines, markedFirst, table } from '../../../hosts/cli/print';
 import { deliver, type Delivered } from '../deliver';
+import { deliverSession } from '../deliverSession';
 
 export function addDeliver(cli: Cli): void {
   cli
-    .command('deliver', "Run the task's checks and package its edits as evidence.", [
+    .command('deliver', "Run the checks, and package a task's or a session's edits as evidence.", [
       'deliver --summary "Discounts apply before shipping" --uncovered "Not tried with gift cards"',
       'deliver --task search --isolated --out ../search-package',
+      'deliver --session claude-1 --run "npm test"',
     ])
     .addOption(taskOption())
+    .addOption(
+      new Option('--session <session>', "package this session's lines, which needs no task").conflicts([
+        'task',
+        'include',
+        'dirty',
+      ]),
+    )
+    .option('--run <command>', 'with --session: a check, in place of the global ones (repeatable)', repeated)
+    .option('--with <session>', 'with --session: a session on whose lines it built (repeatable)', repeated)
     .option('--summary <text>', 'what changed, and why')
     .option('--uncovered <text>', 'something that you did not check (repeatable)', repeated)
     .option('--isolated', "run the checks on the task's edits alone, in a scratch worktree")
     .option('--out <dir>', 'also write the package to this folder')
     .option('--include <path>', "an unattributed change that is this task's (repeatable)", repeated)
+    .option('--exclude <path>', 'a file or folder to leave out (repeatable)', repeated)
     .addOption(dirtyOption('files that were avoided at the claim and have changed since'))
-    .action(async ({ task, out, include = [], ...options }) => {
+    .action(async ({ task, out, include = [], exclude = [], ...given }) => {
       const context = await cli.open(task);
-      const delivered = await deliver(context, {
-        ...options,
-        ...checkProgress(cli),
-        out: out === undefined ? undefined : cli.resolve(out),
-        include: include.map((file) => requirePathIn(context.snapshot.location, cli.resolve(file))),
-      });
+      const { caller, snapshot } = context;
+      const fromRoot = (file: string) => requirePathIn(snapshot.location, cli.resolve(file));
+      const options = { ...given, ...checkProgress(cli), out: out && cli.resolve(out), exclude: exclude.map(fromRoot) };
+      const isOfSession =
+        given.session !== undefined || (caller.agent !== undefined && !snapshot.inUse && caller.task === undefined);
+      if (!isOfSession && (given.run ?? given.with))
+        throw new RemitError(
+          'input',
+          'usage',
+          "--run and --with go with --session. A task's checks are in its contract.",
+        );
+      const delivered = await (isOfSession
+        ? deliverSession(context, options)
+        : deliver(context, { ...options, include: include.map(fromRoot) }));
       cli.report({
         json: delivered.delivery,
         text: deliveryText(delivered),
@@ -34,7 +56,7 @@ export function addDeliver(cli: Cli): void {
     });
 }
 
-function deliveryText({ delivery, dir, claim }: Delivered): string {
+function deliveryText({ delivery, dir, claim }: Omit<Delivered, 'claim'> & Partial<Delivered>): string {
   const { task, verification, artifacts } = delivery;
   const failed = verification.filter(({ outcome }) => outcome === 'failed');
   const seeAll = 'delivery.json in the package lists them all.';
@@ -45,7 +67,7 @@ function deliveryText({ delivery, dir, claim }: Delivered): string {
     ...failed.map(({ output }) => output.trimEnd()),
     oneLine(
       failed.length > 0
-        ? `${task} failed locally, and stays ${claim.state}.`
+        ? `${task} failed locally${claim ? `, and stays ${claim.state}` : ''}.`
         : `Delivered ${task}: ${localResult(verification)}.`,
     ),
     block(
@@ -80,6 +102,7 @@ function deliveryText({ delivery, dir, claim }: Delivered): string {
       'Changed by nobody known and left out (add one with --include)',
       listed(delivery.unattributed.map(({ path }) => path)),
     ),
+    block('Excluded', bullets(delivery.excluded ?? [])),
     block('Possible secrets', listed(delivery.secrets.map(({ path, line }) => `${path}:${line}`))),
     block('Not covered', listed(delivery.uncovered)),
     `Package: ${dir}`,

@@ -3,6 +3,7 @@ import { DONE_FOLDER } from '../../../core/contracts/rules/done';
 import type { Claim } from '../../../core/ledger/rules/claim';
 import type { Ownership } from '../../../core/ownership/rules/ownership';
 import type { Verdict } from '../../../core/ownership/rules/verdict';
+import type { ClaimsInFiles } from '../../journal/rules/selection';
 
 /** A write that the editor or a hook saw. */
 export interface Sighting {
@@ -16,6 +17,8 @@ export interface Sighting {
   uncertain?: boolean;
   /** The writer took its change back. */
   undone?: boolean;
+  /** Its owner said so, whatever was seen. */
+  declared?: boolean;
 }
 
 /** A write by one session inside another's claim. */
@@ -40,13 +43,14 @@ export interface Edits {
 export interface EditFacts {
   claim: Claim;
   inTaskWorktree: boolean;
+
   changes: readonly Change[];
   ownership: Ownership;
   /** The writes seen by this claim's sessions, and those seen inside its paths. */
   sightings: readonly Sighting[];
   /** Files that were dirty at the claim, not kept, and have not changed since. */
   untouched: ReadonlySet<string>;
-  /** Whether another task answers for a path that no claim covers: it was seen to write it, or it is done. */
+  /** Whether another task answers for a path that no claim covers: it was seen to write it, or it is done. Or it came by a pull. */
   isAccountedFor(change: Change): boolean;
 }
 
@@ -110,6 +114,20 @@ export function latestSightings(sightings: readonly Sighting[]): Map<string, Sig
     writes.set(entry.path, [...earlier.filter(({ task }) => task !== entry.task), ...(entry.undone ? [] : [entry])]);
   }
   return writes;
+}
+
+/** The journal knows which lines still stand, and which were assigned. `claims` are those of this worktree. */
+export function corrected(
+  sightings: readonly Sighting[],
+  claims: readonly Claim[],
+  journal: ClaimsInFiles,
+): Sighting[] {
+  const stateOf = ({ path, task }: Sighting) =>
+    journal.get(path)?.get(claims.find((claim) => claim.task === task)?.work ?? '');
+  const known = [...journal].flatMap(([path, states]) =>
+    claims.flatMap(({ work, task, owner }) => (states.get(work) === 'certain' ? { at: '', path, task, owner } : [])),
+  );
+  return [...sightings.filter((seen) => seen.declared === true || stateOf(seen) !== 'gone'), ...known];
 }
 
 /** Contracts, done records and the integrator's commits are nobody's stray edit. */

@@ -1,10 +1,10 @@
 import * as vscode from 'vscode';
 import { toRemitError } from '../../../base/errors';
+import { filesAt } from '../../../core/paths';
 import { Debouncer } from '../../../hosts/editor/debounce';
 import type { Repository } from '../../../hosts/editor/repository';
 import type { Workspace, WorkspaceFile } from '../../../hosts/editor/workspace';
 import { noteEdits } from '../../edits/note';
-import { filesAt } from '../../edits/undo';
 import { deservesWarning } from './allowances';
 import { StartOffer } from './offer';
 import { showWarning } from './warning';

@@ -63,22 +63,27 @@ function acceptanceText(item: Acceptance): string {
 export interface Offence {
   judgement: Judgement;
   caller: Caller;
+  /** The sessions that work under the claim that holds the file. */
+  sessions?: readonly string[];
 }
 
 export function editRefusal(offences: readonly Offence[]): string {
-  const reasons = offences.map(
-    ({ judgement, caller }) => `${describeJudgement(judgement, caller)} ${nextStep(judgement, caller)}`,
-  );
+  const reasons = offences.map(({ judgement, caller, sessions = [] }) => {
+    const working = judgement.verdict === 'foreign' && sessions.length > 0 ? ` ${some(sessions)} works on it.` : '';
+    return `${describeJudgement(judgement, caller)}${working} ${nextStep(judgement, caller)}`;
+  });
   return lines(['Remit refused this edit, and nothing was written.', ...capped(reasons)]);
 }
 
 export function shellWritesText(offences: readonly Offence[], uncertain: boolean): string {
   return lines([
     uncertain
-      ? 'Remit: these files changed while that command ran. Others were writing too, so it is uncertain who changed them.'
+      ? 'Remit: these files changed while that command ran. It is uncertain who changed them.'
       : 'Remit: That command changed files that this session may not write.',
     ...capped(offences.map(({ judgement, caller }) => describeJudgement(judgement, caller))),
-    'A change that this session made counts against its delivery until it is taken back. The files may hold work of others too.',
+    uncertain
+      ? 'They stay out of its delivery, unless "remit assign PATH" says that the change is this session\'s.'
+      : 'Such a change counts against its delivery. "remit undo PATH" takes out this session\'s lines alone.',
   ]);
 }
 

@@ -1,5 +1,4 @@
 import { ago, bounded, oneLine, some } from '../../../base/text/text';
-import type { ClaimView } from '../../../core/ledger/claimView';
 import { readLog } from '../../../core/ledger/log';
 import { describeEvent } from '../../../core/ledger/rules/describe';
 import { teamStatusLines } from '../../../core/remote/rules/text';
@@ -9,13 +8,15 @@ import { type Cli, wholeNumber } from '../../../hosts/cli/cli';
 import { block, bullets, lines, SEE_JSON, table } from '../../../hosts/cli/print';
 import { describeDrift } from '../../drift/rules/drift';
 import { holdsOf, type HoldView } from '../../exclusive/exclusive';
+import { SESSION_COLOURS, sessionBlocks } from '../../journal/cli/text';
+import { overviewOfSessions } from '../../journal/overview';
 import { MERGE_WORDS, type RadarEntry, scanRadar } from '../../worktrees/radar';
 import { type Observation, observeClaims } from '../observe';
 import { type Overview, statusOf } from '../status';
 
 export function addStatus(cli: Cli): void {
   cli
-    .command('status', 'List claims, open tasks, holds, files that other worktrees changed too, and problems.', [
+    .command('status', 'List sessions with uncommitted work, claims, open tasks, holds and problems.', [
       'status',
       'status --json',
     ])
@@ -23,13 +24,25 @@ export function addStatus(cli: Cli): void {
     .action(async (options) => {
       const { snapshot } = await cli.open();
       const status = statusOf(snapshot);
-      const [observed, radar] = await Promise.all([observeClaims(snapshot), options.radar ? scanRadar(snapshot) : []]);
+      const [overview, observed, radar] = await Promise.all([
+        overviewOfSessions(snapshot),
+        observeClaims(snapshot),
+        options.radar ? scanRadar(snapshot) : [],
+      ]);
       const holds = holdsOf(snapshot);
       const sharing = teamStatusOf(snapshot) ?? null;
       const team = sharing && block('Team', bullets(teamStatusLines(sharing, Date.now())));
       const claims = status.claims.map((claim) => ({ ...claim, ...observed.get(claim.id) }));
-      const blocks = [...taskBlocks(status, attention(snapshot, observed)), holdsBlock(holds), radarBlock(radar), team];
-      cli.report({ json: { ...status, claims, holds, radar, sharing }, text: blocks.filter(Boolean).join('\n\n') });
+      const { sessions, unknown } = overview;
+      const blocks = [
+        ...sessionBlocks(overview, snapshot.location.root),
+        ...(snapshot.inUse || sessions.length === 0 ? taskBlocks(status, attention(snapshot, observed)) : []),
+        holdsBlock(holds),
+        radarBlock(radar),
+        team,
+      ];
+      const json = { sessions, unknown, ...status, claims, holds, radar, sharing };
+      cli.report({ json, text: blocks.filter(Boolean).join('\n\n'), colours: SESSION_COLOURS });
     });
 }
 
@@ -93,8 +106,8 @@ function radarBlock(radar: readonly RadarEntry[]): string {
   return block('Radar: changed here and in another worktree', entries.join('\n'));
 }
 
-function claimRow(claim: ClaimView): string[] {
-  const { task, owner, agent, state, stale, reason, lastActivity, where, worktree, exclusivePaths } = claim;
+function claimRow(claim: Overview['claims'][number]): string[] {
+  const { task, owner, agent, sessions, state, stale, reason, lastActivity, where, worktree, exclusivePaths } = claim;
   const place = {
     here: 'here',
     other_worktree: worktree ?? '',
@@ -103,7 +116,7 @@ function claimRow(claim: ClaimView): string[] {
   }[where];
   return [
     task,
-    agent ? `${owner} (${agent})` : owner,
+    sessions.length > 0 || agent ? `${owner} (${some(sessions) || (agent ?? '')})` : owner,
     (stale ? 'stale' : state) + (reason ? `: ${reason}` : ''),
     ago(lastActivity, Date.now()),
     place,

@@ -1,18 +1,26 @@
 import { text } from 'node:stream/consumers';
 import { RemitError } from '../../../base/errors';
-import { ownersOf } from '../../../core/ownership/judge';
+import { some } from '../../../base/text/text';
+import { type OwnedFile, ownersOf } from '../../../core/ownership/judge';
 import { holderJson } from '../../../core/ownership/rules/ownership';
 import { describeHolder } from '../../../core/ownership/rules/verdictText';
 import { sparseWarning } from '../../../core/snapshot';
 import type { Cli } from '../../../hosts/cli/cli';
 import { table } from '../../../hosts/cli/print';
+import { linesText, SESSION_COLOURS } from '../../journal/cli/text';
+import { type FileWriters, writersAt } from '../../journal/overview';
 
 export function addWho(cli: Cli): void {
   cli
-    .command('who', 'Tell who owns each path.', ['who src/cart/cart.js docs/progress.md', 'who --stdin < paths.txt'])
+    .command('who', 'Tell who owns each path, and who wrote its uncommitted lines.', [
+      'who src/cart/cart.js docs/progress.md',
+      'who src/cart/cart.js --lines',
+      'who --stdin < paths.txt',
+    ])
     .argument('[paths...]')
     .option('--stdin', 'read paths from standard input, one a line or separated by NUL')
-    .action(async (paths, { stdin }) => {
+    .option('--lines', 'name the writer of each uncommitted line')
+    .action(async (paths, { stdin, lines: wantsLines = false }) => {
       if (!stdin && paths.length === 0)
         throw new RemitError('input', 'usage', 'Name at least one path, or pass --stdin.');
       const input = stdin ? await text(process.stdin) : '';
@@ -20,9 +28,34 @@ export function addWho(cli: Cli): void {
       const owners = await ownersOf(named.map((file) => cli.resolve(file)));
       const warning = sparseWarning(owners.map(({ snapshot }) => snapshot));
       if (warning !== undefined) cli.note(warning);
+      const rows: (OwnedFile & FileWriters)[] = [];
+      for (const snapshot of new Set(owners.map((file) => file.snapshot))) {
+        const here = [...owners.entries()].filter(([, file]) => file.snapshot === snapshot);
+        const written = await writersAt(
+          snapshot,
+          here.map(([, { path }]) => path),
+          wantsLines,
+        );
+        for (const [index, file] of here) rows[index] = { ...file, writers: [], lines: [], ...written.get(file.path) };
+      }
+      const cells = ({ path, holder, writers }: (typeof rows)[number]) => [
+        path,
+        describeHolder(holder),
+        writers.length > 0 ? `changed by ${some(writers)}` : '',
+      ];
       cli.report({
-        json: owners.map(({ path, holder }) => ({ path, ...holderJson(holder) })),
-        text: table(owners.map(({ path, holder }) => [path, describeHolder(holder)])),
+        json: rows.map(({ path, holder, writers, lines }) => ({
+          path,
+          ...holderJson(holder),
+          writers,
+          ...(wantsLines && { lines }),
+        })),
+        text: wantsLines
+          ? rows
+              .map((row) => `${table([cells(row)])}\n${linesText(row.lines) || '  No line is uncommitted.'}`)
+              .join('\n')
+          : table(rows.map(cells)),
+        colours: SESSION_COLOURS,
       });
     });
 }

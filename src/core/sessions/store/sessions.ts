@@ -1,0 +1,127 @@
+// A file for each conversation, whose time is that of its last activity. Those of one session have the same `id`.
+import fs from 'node:fs';
+import type { AgentId } from '../../../agents/agentEvents';
+import { errorCode } from '../../../base/errors';
+import { createOnce, ifPresent, listFolder, readText, replaceFile, statOf, touch } from '../../../base/files/files';
+import { idName } from '../../callers/store/bindings';
+import { PERSON, replacedSession, type Session } from '../rules/session';
+import { type Journal, parseRecord } from './journal';
+
+export interface SessionRecord extends Omit<Session, 'name' | 'conversations' | 'lastActivity'> {
+  conversation?: AgentId;
+}
+
+const sessionsDir = ({ dir }: Journal) => `${dir}/sessions`;
+const fileOf = (journal: Journal, id: AgentId | undefined) =>
+  `${sessionsDir(journal)}/${id ? `${idName(id.session)}+${id.subagent === undefined ? '' : idName(id.subagent)}` : PERSON}`;
+
+function recordIn(file: string): SessionRecord | undefined {
+  const record = parseRecord(readText(file)) as Partial<SessionRecord> | undefined;
+  return typeof record?.id === 'string' ? (record as SessionRecord) : undefined;
+}
+
+export const readSession = (journal: Journal, id: AgentId): SessionRecord | undefined => recordIn(fileOf(journal, id));
+
+/** Whether an agent's hooks have ever run here. */
+export const hasSessions = (journal: Journal): boolean => statOf(sessionsDir(journal)) !== undefined;
+
+/** Oldest first. The person goes by `PERSON` here, since their name is git's to tell. */
+export function readSessions(journal: Journal): Session[] {
+  const sessions = new Map<string, Session>();
+  const records = listFolder(sessionsDir(journal)).flatMap((name) => {
+    const file = `${sessionsDir(journal)}/${name}`;
+    const record = name.startsWith('.') ? undefined : recordIn(file);
+    return record ? { ...record, lastActivity: statOf(file)?.mtimeMs ?? 0 } : [];
+  });
+  for (const { conversation, ...record } of records.sort((a, b) => a.lastActivity - b.lastActivity)) {
+    const own = conversation ? [conversation.subagent ?? conversation.session] : [];
+    const conversations = [...(sessions.get(record.id)?.conversations ?? []), ...own];
+    sessions.set(record.id, { ...record, name: record.id, conversations });
+  }
+  return [...sessions.values()].sort((a, b) => a.id.localeCompare(b.id, 'en', { numeric: true }));
+}
+
+/** Notes that a conversation is at work, and makes its session if it is new. `source` is why it started. */
+export function noteAgent(journal: Journal, agent: string, id: AgentId, source = ''): SessionRecord {
+  const file = fileOf(journal, id);
+  const known = recordIn(file);
+  if (known) return renew(file, known);
+  const replaced =
+    id.subagent === undefined && source ? replacedSession(readSessions(journal), agent, source, Date.now()) : undefined;
+  const parent =
+    id.subagent === undefined
+      ? undefined
+      : (readSession(journal, { session: id.session }) ?? noteAgent(journal, agent, { session: id.session })).id;
+  const { title = '', claim } = replaced ?? {};
+  const record = { id: replaced?.id ?? takeName(journal, agent), agent, title, claim, parent, conversation: id };
+  // Of two hooks that come at once, one names the session.
+  if (statOf(file) && !recordIn(file)) fs.rmSync(file, { force: true });
+  return createOnce(file, JSON.stringify(record)) ? record : (recordIn(file) ?? record);
+}
+
+export function notePerson(journal: Journal): SessionRecord {
+  const file = fileOf(journal, undefined);
+  const known = recordIn(file);
+  return known ? renew(file, known) : write(file, { id: PERSON, agent: null, title: '' });
+}
+
+function renew(file: string, record: SessionRecord): SessionRecord {
+  if (record.ended !== undefined) return write(file, { ...record, ended: undefined });
+  touch(file);
+  return record;
+}
+
+function write(file: string, record: SessionRecord): SessionRecord {
+  replaceFile(file, JSON.stringify(record));
+  return record;
+}
+
+/** Changes a session, in the file of its latest conversation or of this one. */
+export function changeSession(journal: Journal, record: SessionRecord, change: Partial<SessionRecord>): SessionRecord {
+  return write(fileOf(journal, record.conversation), { ...record, ...change });
+}
+
+export function recordsOfSession(journal: Journal, id: string): SessionRecord[] {
+  return listFolder(sessionsDir(journal)).flatMap((name) => {
+    const record = name.startsWith('.') ? undefined : recordIn(`${sessionsDir(journal)}/${name}`);
+    return record?.id === id ? record : [];
+  });
+}
+
+export function removeSession(journal: Journal, id: string): void {
+  for (const { conversation } of recordsOfSession(journal, id))
+    fs.rmSync(fileOf(journal, conversation), { force: true });
+}
+
+/** A name is a file that only one process can make. All worktrees draw from one series, which never goes back. */
+function takeName({ location }: Journal, agent: string): string {
+  const folder = `${location.stateDir}/names`;
+  fs.mkdirSync(folder, { recursive: true });
+  const taken = listFolder(folder).map((name) =>
+    name.startsWith(`${agent}-`) ? Number(name.slice(agent.length + 1)) || 0 : 0,
+  );
+  for (let n = taken.reduce((a, b) => Math.max(a, b), 0) + 1; ; n++) {
+    try {
+      fs.writeFileSync(`${folder}/${agent}-${n}`, '', { flag: 'wx' });
+      return `${agent}-${n}`;
+    } catch (error) {
+      if (errorCode(error) !== 'EEXIST') throw error;
+    }
+  }
+}
+
+const newsFile = ({ dir }: Journal, id: string) => `${dir}/news/${id}`;
+
+/** Leaves a sentence for a session's next hook. */
+export function tellSession(journal: Journal, id: string, text: string): void {
+  if (id === PERSON) return;
+  fs.mkdirSync(`${journal.dir}/news`, { recursive: true });
+  fs.appendFileSync(newsFile(journal, id), `${text}\n`);
+}
+
+export function takeNews(journal: Journal, id: string): string[] {
+  const file = newsFile(journal, id);
+  const text = statOf(file) && readText(file);
+  if (text) ifPresent(() => fs.unlinkSync(file));
+  return text?.split('\n').filter(Boolean) ?? [];
+}

@@ -1,0 +1,57 @@
+// What an agent's hooks put into the journal. Nothing here stops a call.
+import { workingClaim } from '../../core/callers/rules/caller';
+import { readBinding } from '../../core/callers/store/bindings';
+import { sessionTitle } from '../../core/sessions/rules/session';
+import { changeSession, recordsOfSession, takeNews } from '../../core/sessions/store/sessions';
+import { beginEdit, type EditCall, endEdit, pruneIfDue } from '../journal/record';
+import type { HookCall } from './hookCall';
+
+/** Keeps the session's record up to date: its title, its claim and its end. */
+export async function noteSession(agent: HookCall, env: NodeJS.ProcessEnv): Promise<void> {
+  const { writer, event } = agent;
+  if (!writer) return;
+  const { journal, session } = writer;
+  const { caller, snapshot } = await agent.context();
+  const title = session.title || sessionTitle(event.prompt ?? '', env);
+  const claim = workingClaim(caller, snapshot)?.id;
+  const ended = event.moment === 'end' ? (event.cause ?? 'other') : undefined;
+  if (title !== session.title || claim !== session.claim || ended !== undefined)
+    agent.note(() => changeSession(journal, session, { title, claim, ended }));
+  if (event.moment === 'rest') agent.note(() => pruneIfDue(journal));
+}
+
+/** After `/clear` a conversation has a new id, and goes on with the claim of the one that it replaces. */
+export async function inheritClaim(agent: HookCall): Promise<void> {
+  const { writer, location, hints } = agent;
+  if (!writer || hints.binding !== undefined) return;
+  const bindings = recordsOfSession(writer.journal, writer.session.id).map(
+    ({ conversation }) => conversation && readBinding(location, conversation),
+  );
+  for (const binding of bindings) if (binding !== undefined && (await agent.bind(binding))) return;
+}
+
+export async function noteEdit(agent: HookCall): Promise<void> {
+  const { writer, paths, event } = agent;
+  if (!writer || paths.length === 0) return;
+  const { caller, snapshot } = await agent.context();
+  const { failed, edit } = event.call;
+  const call: EditCall = {
+    ...edit,
+    how: 'edit',
+    session: writer.session.id,
+    work: workingClaim(caller, snapshot)?.work,
+  };
+  agent.note(() =>
+    event.moment === 'before'
+      ? beginEdit(writer.journal, paths, call)
+      : endEdit(writer.journal, paths, call, { failed, moves: edit?.moves }),
+  );
+}
+
+/** What was done to the session's work since its last call. */
+export function sessionNews(agent: HookCall): string[] {
+  const { writer } = agent;
+  return ((writer && agent.note(() => takeNews(writer.journal, writer.session.id))) ?? []).map(
+    (text) => `Remit: ${text}`,
+  );
+}

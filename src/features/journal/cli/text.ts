@@ -1,0 +1,62 @@
+import { AGENTS } from '../../../agents/list';
+import { ago, bounded, oneLine, some } from '../../../base/text/text';
+import type { Colours } from '../../../hosts/cli/cli';
+import { block, lines, SEE_JSON, table } from '../../../hosts/cli/print';
+import type { SessionsOverview, SessionView, WrittenLine } from '../overview';
+import type { LineCounts } from '../rules/selection';
+
+export const PATCH_COLOURS: Colours = [
+  [/^(diff --git|--- |\+\+\+ ).*/gm, 'bold'],
+  [/^@@.*?@@/gm, 'cyan'],
+  [/^\+.*/gm, 'green'],
+  [/^-.*/gm, 'red'],
+];
+
+export const SESSION_COLOURS: Colours = [
+  [/(?<= )\+\d+(?= -\d)/g, 'green'],
+  [/(?<= )-\d+(?=$| {2})/gm, 'red'],
+  [new RegExp(`\\b(${AGENTS.join('|')})-\\d+\\b`, 'g'), 'cyan'],
+  [/(?<= )(unsure|likely)\b/g, 'yellow'],
+];
+
+export const countsText = ({ added, removed }: LineCounts): string => `+${added} -${removed}`;
+
+const MOST_FILES_SHOWN = 8;
+
+export function sessionBlocks({ sessions, unknown, problem }: SessionsOverview, root: string): string[] {
+  return [
+    block('Sessions', sessions.map((session) => sessionText(session, root)).join('\n')),
+    block('Written by nobody known', unknown.length > 0 ? oneLine(`  ${some(unknown, MOST_FILES_SHOWN)}`) : ''),
+    problem === undefined ? '' : oneLine(`Sessions are missing here. ${problem}`),
+  ];
+}
+
+function sessionText(session: SessionView, root: string): string {
+  const { name, title, live, lastActivity, parent, task, dependsOn, worktree, files } = session;
+  const facts = [
+    live ? `active ${ago(lastActivity, Date.now())}` : 'ended',
+    parent && `subagent of ${parent}`,
+    task && `task ${task}`,
+    dependsOn.length > 0 && `built on ${some(dependsOn)}`,
+    worktree !== root && `in ${worktree}`,
+  ].filter(Boolean);
+  const rows = files.map((file) => [
+    file.path,
+    countsText(file),
+    file.unsure ? 'unsure' : file.branch ? `on ${file.branch}` : '',
+  ]);
+  return lines(
+    oneLine(`  ${name}  ${title && `${title}  `}(${facts.join(', ')})`),
+    table(bounded(rows, SEE_JSON, MOST_FILES_SHOWN), '    '),
+  );
+}
+
+export const linesText = (written: readonly WrittenLine[]): string =>
+  table(
+    written.map(({ line, session, likely, text }) => [
+      String(line),
+      `${session ?? 'nobody known'}${likely ? ' (likely)' : ''}`,
+      text.slice(0, 100),
+    ]),
+    '  ',
+  );

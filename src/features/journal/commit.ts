@@ -1,0 +1,302 @@
+import { RemitError, toRemitError } from '../../base/errors';
+import { readBlobs } from '../../base/git/blobs';
+import {
+  currentBranch,
+  deleteBranch,
+  isBranchName,
+  isMarked,
+  markBranch,
+  moveRef,
+  refOf,
+} from '../../base/git/branches';
+import { stagedEntries, stageEntries } from '../../base/git/checkout';
+import { checkoutsOf } from '../../base/git/checkouts';
+import { commitOnBranch, commitOnHead, type CommitRequest, type MadeCommit } from '../../base/git/commit';
+import { mergeBase, resolveCommit } from '../../base/git/history';
+import type { Location } from '../../base/git/location';
+import { absent, emptyTree, entriesAt, isSameEntry, type TreeEntry } from '../../base/git/trees';
+import { oneLine, operands, option, shellWord, some } from '../../base/text/text';
+import type { Context } from '../../core/context';
+import { withHold } from '../../core/holds/store/holds';
+import { requireSafeState } from '../../core/safeState';
+import { noWork, openSessions, selectedSessions, type Selection, type Sessions } from './choose';
+import { entriesWith } from './diff';
+import { lossesOf } from './rules/changes';
+import { rebase } from './rules/rebase';
+import { filesOf, requireCommittable } from './rules/selection';
+import { bySessions, strokesOf, type Weave, writersOfWeave } from './rules/weave';
+import { fileModeOf } from './store/form';
+import { appendLog } from './store/logs';
+import { look, lookAround } from './store/look';
+import { type FileWork, isIn, readWork } from './work';
+
+export interface CommitOptions extends Selection {
+  message: string;
+  /** Commits to this branch, and leaves HEAD, the index and the files alone. */
+  branch?: string;
+  verify?: boolean;
+  signal?: AbortSignal;
+}
+
+export interface Committed {
+  commit: string;
+  /** Null on a detached HEAD. */
+  branch: string | null;
+  sessions: string[];
+  files: string[];
+  /** What the user's hooks printed. */
+  output: string;
+  /** What they did to other sessions' work, with the way back, and what was left behind. */
+  warnings: string[];
+}
+
+/** How often HEAD may move under a commit before it gives up. */
+const MOST_ROUNDS = 5;
+
+/** Commits the lines of a session and of nobody else. It writes no working file. */
+export async function commitSession(context: Context, options: CommitOptions): Promise<Committed> {
+  const all = await openSessions(context);
+  const { location } = context.snapshot;
+  const chosen = selectedSessions(context, all, options);
+  const ids = chosen.map(({ id }) => id);
+  if (!options.message.trim())
+    throw new RemitError('input', 'message_missing', 'The message is empty. Give one with -m.');
+  const hold = { command: 'remit commit', signal: options.signal };
+  return withHold(location, `commits in ${location.root}`, hold, async () => {
+    for (let round = 1; round <= MOST_ROUNDS; round++) {
+      // This also keeps a copy of every uncommitted file, whatever the hooks will do.
+      const [{ outset, seen }] = await Promise.all([lookAround(all.journal), requireSafeState(location)]);
+      const paths = seen.filter(({ commit }) => commit === undefined).map(({ path }) => path);
+      const work = await readWork(all.journal, paths.filter(isIn(options.paths)).sort(), outset);
+      const files = filesOf(work.files, ids);
+      if (files.length === 0) throw noWork('nothing_to_commit', chosen[0], options.paths);
+      requireCommittable(files, ids, all.nameOf, context.caller.agent !== undefined);
+
+      const { branch, message, verify = true, signal } = options;
+      const plan = { all, ids, files, request: { parent: work.head, message, verify, signal } };
+      const made = await (branch === undefined ? onHead(plan) : onBranch(plan, branch)).catch(
+        async (error: unknown) => {
+          const { kind, code, message: said } = toRemitError(error);
+          throw new RemitError(kind, code, [said, ...(await destroyedSince(all, outset.end, paths))].join('\n'));
+        },
+      );
+      if (!made) continue;
+      return {
+        commit: made.commit,
+        branch: branch ?? (await currentBranch(location)) ?? null,
+        sessions: chosen.map(({ name }) => name),
+        files: files.map(({ path }) => path),
+        output: made.output,
+        warnings: [
+          ...(await takenAlong(plan, made, branch)),
+          ...(await destroyedSince(all, outset.end, paths)),
+          ...subagentsLeft(plan, work.files),
+        ],
+      };
+    }
+    throw new RemitError(
+      'refused',
+      'head_moved',
+      'Other commits kept coming first. Run this again when it is quieter.',
+    );
+  });
+}
+
+interface Plan {
+  all: Sessions;
+  ids: string[];
+  files: FileWork[];
+  request: Omit<CommitRequest, 'entries'>;
+}
+
+/**
+ * The shared index comes first. Were it last, a kill in between would leave it behind HEAD, and the next plain commit
+ * would take the work back.
+ */
+async function onHead(plan: Plan): Promise<MadeCommit | undefined> {
+  const { all, ids, files, request } = plan;
+  const { location } = all.journal;
+  const paths = files.map(({ path }) => path);
+  const entries = await entriesWith(request.parent, files, () => bySessions(ids));
+  const [before, inHead] = await Promise.all([
+    stagedEntries(location, paths),
+    entriesAt(location, request.parent, paths),
+  ]);
+  const isPlain = ({ path }: { path: string }) => isSameEntry(before.get(path), inHead.get(path));
+  const staged = [
+    ...entries.filter(isPlain),
+    ...(await onTopOf(
+      plan,
+      files.filter((file) => !isPlain(file)),
+      before,
+    )),
+  ];
+  note(plan, entries);
+
+  let made: MadeCommit | undefined;
+  await stageEntries(location, staged);
+  try {
+    made = await commitOnHead(location, { ...request, entries });
+  } finally {
+    // An entry that somebody has staged anew meanwhile stays, and so does one that their commit took along.
+    if (!made) {
+      const head = (await resolveCommit(location, 'HEAD')) ?? request.parent;
+      const [now, committed] = await Promise.all([stagedEntries(location, paths), entriesAt(location, head, paths)]);
+      const ours = staged.filter(
+        (entry) => isSameEntry(now.get(entry.path), entry) && !isSameEntry(committed.get(entry.path), entry),
+      );
+      await stageEntries(
+        location,
+        ours.map(({ path }) => before.get(path) ?? absent(path, head)),
+      );
+    }
+  }
+  if (made) {
+    await stageEntries(location, made.byHooks);
+    note(plan, made.byHooks);
+  }
+  return made;
+}
+
+async function onBranch(plan: Plan, branch: string): Promise<MadeCommit | undefined> {
+  const { location } = plan.all.journal;
+  const tip = await requireOwnBranch(location, branch, plan.request.parent);
+  const parent = tip ?? plan.request.parent;
+  const present = await entriesAt(
+    location,
+    parent,
+    plan.files.map(({ path }) => path),
+  );
+  const entries = await onTopOf(plan, plan.files, present);
+  if (tip !== undefined) await requireSameStart(plan, branch, tip);
+  if (entries.every((entry) => isSameEntry(entry, present.get(entry.path))))
+    throw new RemitError('refused', 'nothing_to_commit', oneLine(`${branch} has these lines already.`));
+  if (tip === undefined && !(await moveRef(location, { ref: refOf(branch), to: parent }, 'remit: commit a session')))
+    return undefined;
+  let made: MadeCommit | undefined;
+  try {
+    await markBranch(location, branch);
+    made = await commitOnBranch(location, branch, { ...plan.request, parent, entries });
+  } finally {
+    if (!made && tip === undefined) await deleteBranch(location, branch);
+  }
+  if (made) note(plan, entries, branch);
+  return made;
+}
+
+/** A change to a line that HEAD gained after the branch left it has no place on that branch. */
+async function requireSameStart(plan: Plan, branch: string, tip: string): Promise<void> {
+  const { location } = plan.all.journal;
+  const fork = (await mergeBase(location, tip, plan.request.parent)) ?? (await emptyTree(location));
+  const start = await entriesAt(
+    location,
+    fork,
+    plan.files.map(({ path }) => path),
+  );
+  const removals = (weave: Weave) =>
+    weave.filter(({ inHead, removed }) => inHead && removed && bySessions(plan.ids)(removed)).length;
+  for (const file of plan.files) {
+    if (removals(await weaveOn(plan, file, start.get(file.path))) >= removals(file.weave)) continue;
+    throw new RemitError(
+      'refused',
+      'branch_behind',
+      oneLine(`The work in ${file.path} changes lines that ${branch} does not have yet. Name a new branch.`),
+    );
+  }
+}
+
+function subagentsLeft({ all, ids }: Plan, files: readonly FileWork[]): string[] {
+  const left = all.sessions.filter(
+    ({ id, parent }) => ids.includes(parent ?? '') && !ids.includes(id) && filesOf(files, [id]).length > 0,
+  );
+  return left.map(
+    ({ name }) => `The lines of its subagent ${name} are not in it. Commit them with "${option('--session', name)}".`,
+  );
+}
+
+/** Gives the branch's tip, if it is there. */
+async function requireOwnBranch(location: Location, branch: string, head: string): Promise<string | undefined> {
+  const refuse = (code: string, message: string) => new RemitError('input', code, oneLine(message));
+  if (!(await isBranchName(location, branch)))
+    throw refuse('bad_branch', `Git takes no branch named ${branch}. Choose another name.`);
+  if (!(await resolveCommit(location, head)))
+    throw refuse('no_commit', 'A branch needs a commit to start from. Commit without --branch first.');
+  const tip = await resolveCommit(location, refOf(branch));
+  const isCheckedOut = (await checkoutsOf(location)).some((checkout) => checkout.branch === branch);
+  if (tip === undefined || (isMarked(location, branch) && !isCheckedOut)) return tip;
+  const cause = isCheckedOut ? 'is checked out' : 'was not made by "remit commit --branch"';
+  throw refuse('branch_in_use', `${branch} ${cause}. Name a new branch.`);
+}
+
+/** The sessions' changes, on top of these entries instead of HEAD's. */
+async function onTopOf(
+  plan: Plan,
+  files: readonly FileWork[],
+  entries: ReadonlyMap<string, TreeEntry>,
+): Promise<TreeEntry[]> {
+  const rebased: FileWork[] = [];
+  for (const file of files) rebased.push({ ...file, weave: await weaveOn(plan, file, entries.get(file.path)) });
+  return entriesWith(plan.request.parent, rebased, () => bySessions(plan.ids));
+}
+
+async function weaveOn({ all }: Plan, { weave, form, at }: FileWork, entry: TreeEntry | undefined): Promise<Weave> {
+  const [blob] = await readBlobs(all.journal.location, entry ? [entry.oid] : []);
+  return rebase(weave, entry ? form.ofStored(blob, fileModeOf(entry)) : [], at);
+}
+
+function note({ all, ids, files }: Plan, entries: readonly TreeEntry[], branch?: string): void {
+  const blobs = new Map(entries.map(({ path, oid }) => [path, oid]));
+  for (const { path, at } of files.filter((file) => blobs.has(file.path)))
+    appendLog(all.journal, path, [{ kind: 'commit', at, sessions: ids, blob: blobs.get(path) ?? '', branch }]);
+}
+
+/** A hook that runs `git add` stages whole files, and so other sessions' lines too. */
+async function takenAlong(plan: Plan, made: MadeCommit, branch: string | undefined): Promise<string[]> {
+  const { journal, nameOf } = plan.all;
+  const changes = made.byHooks;
+  const { files } = await readWork(
+    journal,
+    changes.map(({ path }) => path),
+    { head: plan.request.parent },
+  );
+  const taken: string[] = [];
+  for (const file of files) {
+    const after = await weaveOn(
+      plan,
+      file,
+      changes.find(({ path }) => path === file.path),
+    );
+    const others = writersOfWeave(file.weave).filter((id) => id !== null && !plan.ids.includes(id));
+    const amount = (weave: Weave, id: string | null) =>
+      weave.flatMap(strokesOf).filter(({ session }) => session === id).length;
+    for (const id of others)
+      if (id !== null && amount(after, id) < amount(file.weave, id)) taken.push(`${nameOf(id)} in ${file.path}`);
+  }
+  const back =
+    branch === undefined ? 'git reset HEAD~' : `git branch -f ${shellWord(branch)} ${shellWord(`${branch}~`)}`;
+  return taken.length === 0
+    ? []
+    : [
+        `A hook added lines of ${some(taken)} to this commit. "${back}" takes the commit back, and --no-verify skips the hook.`,
+      ];
+}
+
+/** A hook that stashes and resets, as lint-staged does, can take uncommitted work off the disk. */
+async function destroyedSince(
+  { journal, nameOf }: Sessions,
+  since: number,
+  paths: readonly string[],
+): Promise<string[]> {
+  const changed = look(journal, paths).filter(({ at }) => at > since);
+  const { files } = await readWork(
+    journal,
+    changed.map(({ path }) => path),
+  );
+  return files.flatMap(({ path, weave }) => {
+    const lost = lossesOf(weave).filter(({ at, by }) => at > since && by === null);
+    const whose = [...new Set(lost.map(({ session }) => (session === null ? 'nobody known' : nameOf(session))))];
+    return lost.length === 0
+      ? []
+      : `Lines of ${some(whose)} left ${path} while the hooks ran. "remit restore ${operands([path])}" brings them back.`;
+  });
+}

@@ -1,0 +1,51 @@
+import { diffFiles, type FileDiff, patchText } from '../../base/git/patch';
+import { emptyTree, type TreeEntry, withEntries } from '../../base/git/trees';
+import type { Context } from '../../core/context';
+import { noWork, openSessions, selectedSessions, type Selection } from './choose';
+import { filesOf, requireCommittable } from './rules/selection';
+import { bySessions, type Choice, dependenciesOf, strokesOf, withChanges } from './rules/weave';
+import { type FileWork, isIn, readDirtyWork } from './work';
+
+/** These files as HEAD has them, with the chosen changes. */
+export async function entriesWith(
+  head: string,
+  files: readonly FileWork[],
+  choiceFor: (file: FileWork) => Choice,
+): Promise<TreeEntry[]> {
+  const entries: TreeEntry[] = [];
+  for (const file of files) entries.push(await file.form.toEntry(withChanges(file.weave, choiceFor(file)), head));
+  return entries;
+}
+
+/** A session's change against HEAD. Where it built on another's, it is shown on top of that. */
+export async function diffSession(
+  context: Context,
+  selection: Selection,
+): Promise<{ name: string; patch: string; files: FileDiff[] }> {
+  const all = await openSessions(context);
+  const { location } = context.snapshot;
+  const [{ id, name }] = selectedSessions(context, all, selection);
+  const work = await readDirtyWork(all.journal, selection.paths);
+  const files = filesOf(work.files, [id]);
+  const below = ({ weave }: FileWork) =>
+    dependenciesOf(weave).flatMap(({ later, earlier }) => (later === id ? [earlier] : []));
+  const nothing = await emptyTree(location);
+  const treeFor = async (own: string[]) =>
+    withEntries(location, nothing, await entriesWith(work.head, files, (file) => bySessions([...own, ...below(file)])));
+  const [before, after] = [await treeFor([]), await treeFor([id])];
+  return { name, patch: await patchText(location, before, after), files: await diffFiles(location, before, after) };
+}
+
+/** What `commit` would commit, and the files that hold anyone else's changes. It refuses where `commit` would. */
+export async function workOfSession(context: Context, selection: Selection, exclude: readonly string[] = []) {
+  const all = await openSessions(context);
+  const chosen = selectedSessions(context, all, selection);
+  const ids = chosen.map(({ id }) => id);
+  const { head, files, unseen } = await readDirtyWork(all.journal);
+  const own = filesOf(files, ids).filter(({ path }) => exclude.length === 0 || !isIn(exclude)(path));
+  if (own.length === 0) throw noWork('nothing_to_deliver', chosen[0]);
+  requireCommittable(own, ids, all.nameOf, context.caller.agent !== undefined);
+  const others = files.filter((file) => !own.includes(file) || !file.weave.flatMap(strokesOf).every(bySessions(ids)));
+  const entries = await entriesWith(head, own, () => bySessions(ids));
+  return { session: chosen[0], head, entries, others: [...others.map(({ path }) => path), ...unseen] };
+}

@@ -1,0 +1,129 @@
+// What tasks ask of the journal. Where it has no answer, they go by whole files.
+import { bestEffort } from '../../base/files/files';
+import type { TreeEntry } from '../../base/git/trees';
+import type { Context } from '../../core/context';
+import type { Claim } from '../../core/ledger/rules/claim';
+import { PERSON } from '../../core/sessions/rules/session';
+import { ensureJournal, findJournal, type Journal } from '../../core/sessions/store/journal';
+import type { Location } from '../../core/snapshot';
+import { noteRunningCommand, ownSession, readable, sessionsIn } from './choose';
+import { entriesWith } from './diff';
+import { beginEdit, type EditCall, endEdit } from './record';
+import { rewriteFiles } from './rewrite';
+import { undo } from './rules/changes';
+import { entriesOf } from './rules/entries';
+import type { ClaimsInFiles } from './rules/selection';
+import { type Choice, onDisk, strokesOf, withChanges } from './rules/weave';
+import { hasLog } from './store/logs';
+import { look } from './store/look';
+import { type FileWork, readWork } from './work';
+
+const journalAt = (location: Location) => readable(() => findJournal(location));
+
+async function knownFiles(journal: Journal | undefined, paths: readonly string[], head?: string): Promise<FileWork[]> {
+  const known = journal ? paths.filter((path) => hasLog(journal, path)) : [];
+  return journal && known.length > 0 ? (await readWork(journal, known, { head })).files : [];
+}
+
+export async function claimsIn(location: Location, paths: readonly string[], head: string): Promise<ClaimsInFiles> {
+  const files = await knownFiles(journalAt(location), paths, head);
+  return new Map(
+    files.map(({ path, entries, weave }) => {
+      const states = new Map<string, 'certain' | 'likely' | 'gone'>();
+      for (const { work } of entriesOf(entries, 'begin')) if (work !== undefined) states.set(work, 'gone');
+      for (const { work, likely } of weave.flatMap(strokesOf))
+        if (work !== undefined && states.get(work) !== 'certain') states.set(work, likely ? 'likely' : 'certain');
+      return [path, states];
+    }),
+  );
+}
+
+/** Of files outside a task's paths, those in which others wrote too, with the task's lines alone. */
+export async function ownLinesOf(
+  location: Location,
+  claim: Claim,
+  paths: readonly string[],
+  head: string,
+): Promise<TreeEntry[]> {
+  const isOwn: Choice = ({ work, likely }) => work === claim.work && !likely;
+  // A file that the task was not seen to write is one that its owner declared. That takes no other session's lines.
+  const isUnclaimed: Choice = ({ session, work }) => session === null || work === claim.work;
+  const choiceFor = ({ weave }: FileWork) => (weave.flatMap(strokesOf).some(isOwn) ? isOwn : isUnclaimed);
+  const files = await knownFiles(journalAt(location), paths, head);
+  const mixed = files.filter((file) => !file.weave.flatMap(strokesOf).every(choiceFor(file)));
+  return entriesWith(head, mixed, choiceFor);
+}
+
+/** The caller's part of a change on disk, where that is not all of it. */
+export interface OwnPart {
+  /** The file without it and with it, and with no other uncommitted work. Undefined is an absent file. */
+  before: Buffer | undefined;
+  after: Buffer | undefined;
+  /** Takes just this part off the disk. */
+  takeOut(): Promise<unknown>;
+}
+
+/**
+ * An agent's part is what it was seen to write. Where it was seen to write nothing, and from a terminal, it is what changed
+ * since the claim and is nobody else's.
+ */
+export async function ownPartOf(context: Context, claim: Claim, path: string): Promise<OwnPart | undefined> {
+  const { snapshot, caller } = context;
+  const journal = journalAt(snapshot.location);
+  if (journal) await noteRunningCommand(context, journal);
+  const [file] = await knownFiles(journal, [path]);
+  if (!journal || !file) return undefined;
+  const all = sessionsIn(snapshot);
+  const session = caller.agent === undefined ? PERSON : all && ownSession(context, all)?.id;
+  const strokes = file.weave.flatMap(strokesOf);
+  const isSeen: Choice = (stroke) =>
+    stroke.work === claim.work || (stroke.session === session && stroke.work === undefined);
+  const takesUnknown = caller.agent === undefined || !strokes.some(isSeen);
+  const isOwn: Choice = (stroke) =>
+    isSeen(stroke) ||
+    (takesUnknown && stroke.session === null && !stroke.byGit && stroke.at >= Date.parse(claim.since));
+  if (strokes.every(isOwn) || !file.form.has(onDisk(file.weave))) return undefined;
+
+  // What it built on goes into both sides, so that the difference is its own alone.
+  const below = new Set(
+    file.weave
+      .map(strokesOf)
+      .flatMap(([added, removed]) => (added && removed && isOwn(removed) && !isOwn(added) ? added.at : [])),
+  );
+  const isBelow: Choice = (stroke) => !isOwn(stroke) && (stroke.byGit === true || below.has(stroke.at));
+  const [before, after] = await Promise.all([
+    file.form.toDisk(withChanges(file.weave, isBelow)),
+    file.form.toDisk(withChanges(file.weave, (stroke) => isBelow(stroke) || isOwn(stroke))),
+  ]);
+  return {
+    before,
+    after,
+    takeOut: () => rewriteFiles(journal, [file], (now) => ({ weave: undo(now.weave, isOwn, now.at + 1), call: {} })),
+  };
+}
+
+/**
+ * Runs something of Remit's that rewrites these files, which makes nobody their writer. The journal never stops it. What
+ * `lands` without a commit must not pass for a later task's work, which is worth a journal even where there is none.
+ */
+export async function asRemit(
+  location: Location,
+  paths: readonly string[],
+  write: () => unknown,
+  lands?: true,
+): Promise<void> {
+  const isWanted = lands && paths.length > 0 && location.kind !== 'plain';
+  const journal = isWanted ? readable(() => ensureJournal(location)) : journalAt(location);
+  const call: EditCall = { how: 'git', session: null, id: `${process.pid} ${Date.now()}`, lands };
+  if (journal) bestEffort(() => beginEdit(journal, paths, call));
+  try {
+    await write();
+  } finally {
+    if (journal) bestEffort(() => endEdit(journal, paths, call));
+  }
+}
+
+/** Notes what these files hold before a claim, so that what is there already is not taken for the task's. */
+export function noteBeforeClaim(location: Location, paths: readonly string[]): void {
+  if (paths.length > 0 && location.kind !== 'plain') readable(() => look(ensureJournal(location), paths));
+}

@@ -1,0 +1,158 @@
+// Who has uncommitted work, and in which lines.
+import { errorCode, isRemitError, toRemitError } from '../../base/errors';
+import { statOf } from '../../base/files/files';
+import { worktreesOf } from '../../base/git/worktrees';
+import { isLive, type Session } from '../../core/sessions/rules/session';
+import { journalDir } from '../../core/sessions/store/journal';
+import { locate, type Snapshot } from '../../core/snapshot';
+import { readable, type Sessions, sessionsIn } from './choose';
+import { entriesOf } from './rules/entries';
+import { countsOf, filesOf, isUnsure, type LineCounts } from './rules/selection';
+import { isLine, isWhole } from './rules/tokens';
+import { adderOf, dependenciesOf, strokesOf, writersOfWeave } from './rules/weave';
+import { type FileWork, isIn, readDirtyWork, readWork } from './work';
+
+export interface SessionFile extends LineCounts {
+  path: string;
+  /** `commit` would stop here until the file is assigned. */
+  unsure: boolean;
+  /** The other branch that holds these lines. */
+  branch: string | null;
+}
+
+export interface SessionView {
+  id: string;
+  name: string;
+  title: string;
+  agent: string | null;
+  /** The name of the session whose subagent it is. */
+  parent: string | null;
+  live: boolean;
+  lastActivity: string;
+  worktree: string;
+  task: string | null;
+  dependsOn: string[];
+  files: SessionFile[];
+}
+
+export interface SessionsOverview {
+  sessions: SessionView[];
+  /** This worktree's files with uncommitted lines of nobody known. */
+  unknown: string[];
+  /** Why a journal could not be read. */
+  problem?: string;
+}
+
+/** The sessions with uncommitted work, of every worktree. A journal that cannot be read hides nothing else. */
+export async function overviewOfSessions(snapshot: Snapshot): Promise<SessionsOverview> {
+  const overview: SessionsOverview = { sessions: [], unknown: [] };
+  const { location } = snapshot;
+  for (const { root, localDir, present } of worktreesOf(location)) {
+    try {
+      const isHere = root === location.root;
+      const all =
+        present &&
+        statOf(journalDir(localDir)) &&
+        sessionsIn(snapshot, isHere ? location : locate(root, location.trusted));
+      if (!all || all.sessions.length === 0) continue;
+      const { files, unseen } = await readDirtyWork(all.journal);
+      overview.sessions.push(...viewsOf(snapshot, all, files));
+      if (isHere) overview.unknown = [...unseen, ...filesOf(files, [null]).map(({ path }) => path)].sort();
+    } catch (error) {
+      if (!isRemitError(error) && errorCode(error) === undefined) throw error;
+      overview.problem = toRemitError(error).message;
+    }
+  }
+  return overview;
+}
+
+function viewsOf(
+  { claims, integration }: Snapshot,
+  { journal, sessions, nameOf }: Sessions,
+  files: readonly FileWork[],
+): SessionView[] {
+  const writers = new Map(files.map((file) => [file, writersOfWeave(file.weave)]));
+  return sessions.flatMap((session: Session) => {
+    const { id, name, title, agent, parent = null, claim, lastActivity } = session;
+    const own = filesOf(
+      files.filter((file) => writers.get(file)?.includes(id)),
+      [id],
+    );
+    const needed = own
+      .flatMap(({ weave }) => dependenciesOf(weave))
+      .flatMap(({ later, earlier }) => (later === id && earlier) || []);
+    if (own.length === 0) return [];
+    return {
+      id,
+      name,
+      title,
+      agent,
+      parent,
+      live: isLive(session, Date.now(), integration.sessionMinutes),
+      lastActivity: new Date(lastActivity).toISOString(),
+      worktree: journal.location.root,
+      task: claims.find((held) => held.id === claim)?.task ?? null,
+      dependsOn: [...new Set(needed)].map(nameOf),
+      files: own.map((file) => ({
+        path: file.path,
+        ...countsOf(file.weave, id),
+        unsure: isUnsure(file.weave, [id]),
+        branch: branchOf(file, id),
+      })),
+    };
+  });
+}
+
+function branchOf({ entries, weave }: FileWork, session: string): string | null {
+  const note = entriesOf(entries, 'commit').findLast(({ sessions }) => sessions.includes(session));
+  const isNewer = weave.flatMap(strokesOf).some((stroke) => stroke.session === session && stroke.at > (note?.at ?? 0));
+  return isNewer ? null : (note?.branch ?? null);
+}
+
+export interface WrittenLine {
+  /** From 1. */
+  line: number;
+  /** A name, or null for nobody known. */
+  session: string | null;
+  likely: boolean;
+  text: string;
+}
+
+export interface FileWriters {
+  /** The names of the sessions that have uncommitted changes in it. */
+  writers: string[];
+  lines: WrittenLine[];
+}
+
+/** By path. With `lines`, it also reads files of which the journal knows nothing. */
+export async function writersAt(
+  snapshot: Snapshot,
+  paths: readonly string[],
+  lines: boolean,
+): Promise<Map<string, FileWriters>> {
+  const { location } = snapshot;
+  const all = readable(() => sessionsIn(snapshot));
+  if (location.kind === 'plain' || (!all && !lines)) return new Map();
+  const journal = all?.journal ?? { location, dir: `${journalDir(location.localDir)}-none` };
+  const { files, unseen, head } = await readDirtyWork(journal, paths);
+  const rest = lines ? (await readWork(journal, unseen, { head })).files : [];
+  const nameOf = all?.nameOf ?? ((id: string) => id);
+  const byFile = new Map([...files, ...rest].map((file) => [file.path, writersOfFile(file, nameOf)]));
+  const beneath = (folder: string) =>
+    [...byFile].flatMap(([path, { writers }]) => (isIn([folder])(path) ? writers : []));
+  return new Map(paths.map((path) => [path, byFile.get(path) ?? { writers: [...new Set(beneath(path))], lines: [] }]));
+}
+
+function writersOfFile({ path, weave }: FileWork, nameOf: (id: string) => string): FileWriters {
+  const lines = weave
+    .filter(({ removed, token }) => !removed && (isLine(token) || isWhole(token)))
+    .flatMap((line, index) => {
+      const { session, likely = false } = adderOf(line);
+      const text = isLine(line.token) ? Buffer.from(line.token, 'latin1').toString().trimEnd() : '(the whole file)';
+      return line.inHead ? [] : { line: index + 1, session: session && nameOf(session), likely, text };
+    });
+  const writers = writersOfWeave(weave).flatMap((id) =>
+    id !== null && filesOf([{ path, weave }], [id]).length > 0 ? nameOf(id) : [],
+  );
+  return { writers, lines };
+}

@@ -1,0 +1,82 @@
+import { RemitError } from '../../base/errors';
+import { oneLine, some } from '../../base/text/text';
+import type { Context } from '../../core/context';
+import { requireSafeState } from '../../core/safeState';
+import { tellSession } from '../../core/sessions/store/sessions';
+import { chosenSession, ownSession, requireSessions, type Selection, type Sessions } from './choose';
+import { rewriteFiles } from './rewrite';
+import { type Loss, lossesOf, restore } from './rules/changes';
+import { onDisk } from './rules/weave';
+import { allFolders, readLogIn } from './store/logs';
+import { type FileWork, isIn, readMoves, readWork } from './work';
+
+export interface LossView {
+  path: string;
+  /** The name of the session whose work it was, and of the one that took it away. Null is nobody known. */
+  session: string | null;
+  by: string | null;
+  lines: number;
+  at: string;
+}
+
+/** Each session's last loss in each file, the latest first. */
+export async function listLosses(context: Context): Promise<LossView[]> {
+  const all = requireSessions(context);
+  const nameOf = (id: string | null) => id && all.nameOf(id);
+  return (await filesWithin(all, []))
+    .flatMap(({ path, weave }) =>
+      lossesOf(weave)
+        .filter((loss) => !isOwnDoing(loss))
+        .filter(({ session }, index, losses) => losses.findIndex((loss) => loss.session === session) === index)
+        .map(({ session, by, lines, at }) => ({
+          path,
+          session: nameOf(session),
+          by: nameOf(by),
+          lines,
+          at: new Date(at).toISOString(),
+        })),
+    )
+    .sort((a, b) => b.at.localeCompare(a.at));
+}
+
+/** Such as a scratch file that it removed again. That comes back only when its path is named. */
+const isOwnDoing = ({ session, by }: Loss) => session !== null && session === by;
+
+/** Brings back the last loss in each file: the session's, or with paths alone whoever's it was. */
+export async function restoreWork(
+  context: Context,
+  { session: given, paths = [] }: Selection,
+): Promise<{ restored: string[] }> {
+  const all = requireSessions(context);
+  const session = given !== undefined || paths.length === 0 ? chosenSession(context, all, given) : undefined;
+  await requireSafeState(context.snapshot.location);
+  const owners = new Map<string, Set<string>>();
+  const plan = (file: FileWork) => {
+    const losses = lossesOf(file.weave).filter(
+      (loss) => (!session || loss.session === session.id) && (paths.includes(file.path) || !isOwnDoing(loss)),
+    );
+    const at = losses[0]?.at;
+    if (at === undefined) return undefined;
+    const sessions = losses.filter((loss) => loss.at === at).map((loss) => loss.session);
+    const weave = restore(file.weave, at, sessions, file.at + 1);
+    for (const id of sessions) if (id !== null) owners.set(id, (owners.get(id) ?? new Set()).add(file.path));
+    return file.form.has([...onDisk(file.weave), ...onDisk(weave)])
+      ? { weave, call: { restore: { at, sessions } } }
+      : undefined;
+  };
+  const restored = await rewriteFiles(all.journal, await filesWithin(all, paths), plan);
+  if (restored.length === 0) {
+    const message = `The journal has no lost work${session ? ` of ${session.name}` : ''}${paths.length > 0 ? ` in ${some(paths)}` : ''}. "remit restore" lists what it has.`;
+    throw new RemitError('refused', 'nothing_to_restore', oneLine(message));
+  }
+  owners.delete(ownSession(context, all)?.id ?? '');
+  for (const [id, files] of owners)
+    tellSession(all.journal, id, oneLine(`This session's changes to ${some([...files], 8)} were restored.`));
+  return { restored };
+}
+
+async function filesWithin({ journal }: Sessions, within: readonly string[]): Promise<FileWork[]> {
+  await readMoves(journal);
+  const paths = allFolders(journal).flatMap((folder) => readLogIn(folder).path ?? []);
+  return (await readWork(journal, paths.filter(isIn(within)).sort(), { whole: true })).files;
+}

@@ -1,0 +1,217 @@
+// `remit commit` is as safe as git's own.
+import assert from 'node:assert/strict';
+import fs from 'node:fs';
+import { follow } from '../support/advice';
+import { repository, until } from '../support/repos';
+import { committed, conversation, overview, writers } from '../support/sessions';
+
+const START = '1\n2\n3\n4\n5\n';
+const json = (repo, command) => repo.remit([...command.split(' '), '--json']).json;
+const inHead = (repo, revision) => committed(repo, 'a.txt', revision).toString();
+
+async function twoSessions() {
+  const repo = repository({ 'a.txt': START, 'b.txt': 'b\n' });
+  const [first, second] = ['first', 'second'].map((id) => conversation(repo, id));
+  await first.replace('a.txt', '1', 'one');
+  await second.replace('a.txt', '2', 'two');
+  return { repo, first, second };
+}
+
+function hook(repo, name, script) {
+  fs.writeFileSync(repo.path(`.git/hooks/${name}`), `#!/bin/sh\n${script}\n`, { mode: 0o755 });
+}
+
+describe('remit commit', () => {
+  before(function () {
+    if (process.platform === 'win32') this.skip();
+  });
+
+  it("runs the user's hooks as git would, in their name, and the next plain commit takes nothing back", async () => {
+    const { repo } = await twoSessions();
+    hook(repo, 'pre-commit', 'git diff --cached -U0 -- "*.txt" | grep "^+[a-z]" > .git/seen');
+    hook(repo, 'commit-msg', 'printf "\\nChecked: yes\\n" >> "$1"');
+    repo.write({ 'b.txt': 'staged\n' }).git('add', 'b.txt');
+    const made = repo.remit(['commit', '-m', 'Mine', '-m', '# Why', '--json'], {
+      env: { CLAUDE_CODE_SESSION_ID: 'first' },
+    }).json;
+    assert.deepEqual(
+      [made.commit, made.branch, repo.read('.git/seen')],
+      [repo.git('rev-parse', 'HEAD'), 'main', '+one\n'],
+    );
+    assert.equal(repo.git('log', '-1', '--format=%an %B'), 'Test Mine\n\n# Why\n\nChecked: yes');
+    assert.equal(repo.git('status', '--porcelain'), 'M a.txt\nM  b.txt');
+    repo.git('commit', '-qm', 'Plain');
+    assert.deepEqual([inHead(repo), await writers(repo, 'a.txt')], [START.replace('1', 'one'), ['claude-2: two']]);
+  });
+
+  it('signs where the user does', async () => {
+    const { repo } = await twoSessions();
+    const signer =
+      'cat >/dev/null; printf "\\n[GNUPG:] SIG_CREATED D\\n" >&2; printf -- "-----BEGIN PGP SIGNATURE-----\\nx\\n-----END PGP SIGNATURE-----\\n"';
+    hook(repo, 'signer', signer);
+    for (const [key, value] of [
+      ['gpg.program', repo.path('.git/hooks/signer')],
+      ['commit.gpgSign', 'true'],
+    ])
+      repo.git('config', key, value);
+    repo.remit('commit --session claude-1 -m Signed');
+    assert.match(repo.git('cat-file', 'commit', 'HEAD'), /^gpgsig /m);
+  });
+
+  it('leaves what another has staged in the same file staged', async () => {
+    const { repo, second, first } = await twoSessions();
+    repo.git('add', 'a.txt');
+    await first.replace('a.txt', '4', 'four');
+    await second.replace('a.txt', '5', 'five');
+    repo.remit('commit --session claude-1 -m Mine');
+    assert.deepEqual([inHead(repo), repo.git('show', ':a.txt')], ['one\n2\n3\nfour\n5\n', 'one\ntwo\n3\nfour\n5']);
+  });
+
+  it('leaves nothing half done when a hook fails, and names the work that the hook destroyed', async () => {
+    const { repo } = await twoSessions();
+    const before = [repo.git('rev-parse', 'HEAD'), repo.git('ls-files', '--stage'), repo.read('a.txt')];
+    hook(repo, 'pre-commit', 'echo Lint failed; git checkout -q HEAD -- a.txt; exit 1');
+    const { error } = json(repo, 'commit --session claude-1 -m Mine');
+    assert.match(
+      `${error.code} ${error.message}`,
+      /^commit_failed [^]*Lint failed\nLines of claude-1, claude-2 left a\.txt/,
+    );
+    follow(repo, error.message, 'remit restore');
+    assert.deepEqual([repo.git('rev-parse', 'HEAD'), repo.git('ls-files', '--stage'), repo.read('a.txt')], before);
+  });
+
+  it("says so when a hook adds another's lines, and the way back works", async () => {
+    const { repo } = await twoSessions();
+    hook(repo, 'pre-commit', 'git add a.txt');
+    const [warning] = json(repo, 'commit --session claude-1 -m Mine').warnings;
+    assert.deepEqual([repo.git('status', '--porcelain'), /lines of claude-2 in a\.txt/.test(warning)], ['', true]);
+    follow(repo, warning, 'git reset');
+    repo.remit('commit --session claude-1 -m Mine --no-verify');
+    assert.equal(inHead(repo), START.replace('1', 'one'));
+  });
+
+  it('serves several sessions at once, and a plain commit that comes in between', async () => {
+    const { repo } = await twoSessions();
+    await conversation(repo, 'third').replace('a.txt', '3', 'three');
+    hook(repo, 'pre-commit', 'test -e .git/once && exit; touch .git/once; until test -e .git/go; do sleep 0.05; done');
+    const running = [1, 2, 3].map((n) => repo.start(`commit --session claude-${n} -m ${n}`).done);
+    await until(() => repo.exists('.git/once'));
+    repo.write({ 'b.txt': 'plain\n' }).git('commit', '-qm', 'Plain', 'b.txt');
+    repo.write({ '.git/go': '' });
+    assert.deepEqual(
+      (await Promise.all(running)).map(({ code, stderr }) => code || stderr.replace(/^[^]*$/, '')),
+      ['', '', ''],
+    );
+    const sizes = repo.git('log', '-4', '--format=', '--numstat').split('\n').sort();
+    assert.deepEqual(
+      [sizes, repo.git('status', '--porcelain')],
+      [[...Array(3).fill('1\t1\ta.txt'), '1\t1\tb.txt'], ''],
+    );
+  });
+
+  it('loses nothing when it is killed while a hook runs', async () => {
+    const { repo } = await twoSessions();
+    hook(repo, 'pre-commit', 'touch .git/started; until test -e .git/go; do sleep 0.05; done');
+    const { child, done } = repo.start('commit --session claude-1 -m Mine');
+    await until(() => repo.exists('.git/started'));
+    child.kill('SIGKILL');
+    await done;
+    repo.write({ '.git/go': '' });
+    await until(() => repo.git('log', '-1', '--format=%s') === 'Mine');
+    assert.deepEqual([repo.git('diff', '--cached'), await writers(repo, 'a.txt')], ['', ['claude-2: two']]);
+  });
+
+  it('stops at a dependency, and commits the earlier step first', async () => {
+    const { repo, second } = await twoSessions();
+    await second.replace('a.txt', 'one', 'ONE');
+    const { error, sessions } = json(repo, 'commit --session claude-2 -m Later');
+    assert.deepEqual([error.code, sessions], ['depends_on', ['claude-1']]);
+    assert.match(json(repo, 'diff --session claude-2').patch, /^-one\n-2\n\+ONE\n\+two$/m);
+    for (const n of [1, 2]) repo.remit(`commit --session claude-${n} -m ${n}`);
+    assert.deepEqual([inHead(repo, 'HEAD~'), repo.git('status', '--porcelain')], [START.replace('1', 'one'), '']);
+  });
+
+  it('stops where it is unsure, until the file is assigned, which an agent may do only for its own', async () => {
+    const { repo, first } = await twoSessions();
+    await first.shell('npm install', () => repo.write({ lock: 'locked\n' }));
+    repo.append('b.txt', 'by hand\n');
+    const { error } = json(repo, 'commit --session claude-1 -m Mine');
+    assert.equal(error.code, 'unsure');
+    const asSecond = (command) => repo.remit(`${command} --json`, { env: { CLAUDE_CODE_SESSION_ID: 'second' } }).json;
+    assert.deepEqual(
+      [asSecond('assign lock b.txt').assigned, asSecond('assign lock --session claude-1').error.code],
+      [[], 'person_required'],
+    );
+    follow(repo, error.message, 'remit assign lock --session');
+    assert.deepEqual(json(repo, 'commit --session claude-1 -m Mine').files, ['a.txt', 'lock']);
+  });
+
+  it("stops where nobody known changed the session's line, and commits no line that has left the disk", async () => {
+    const { repo, first } = await twoSessions();
+    await first.replace('a.txt', '5', '5\nsix\nseven');
+    repo.write({ 'a.txt': repo.read('a.txt').replace('six\n', '') });
+    follow(repo, json(repo, 'commit --session claude-1 -m Mine').error.message, 'remit assign a.txt --nobody');
+    repo.remit('commit --session claude-1 -m Mine');
+    assert.equal(inHead(repo), 'one\n2\n3\n4\n5\nseven\n');
+  });
+
+  it('commits to a branch of its own, again and again, and leaves HEAD, the index and the files alone', async () => {
+    const { repo, first } = await twoSessions();
+    hook(repo, 'commit-msg', 'git branch --show-current >> "$1"; test -f a.txt');
+    const state = () => [repo.git('rev-parse', 'HEAD'), repo.git('ls-files', '--stage'), repo.git('worktree', 'list')];
+    const before = state();
+    repo.remit('commit --session claude-1 -m Mine --branch mine');
+    assert.equal((await overview(repo)).sessions[0].files[0].branch, 'mine');
+    await first.replace('a.txt', 'one', 'uno');
+    const { stdout } = repo.remit('commit --session claude-1 -m Again --branch mine');
+    assert.deepEqual(
+      [inHead(repo, 'mine'), repo.git('log', '-1', '--format=%B', 'mine'), state()],
+      [START.replace('1', 'uno'), 'Again\nmine', before],
+    );
+    repo.git('branch', 'theirs');
+    for (const name of ['theirs', 'main'])
+      assert.equal(json(repo, `commit --session claude-2 -m No --branch ${name}`).error.code, 'branch_in_use');
+    follow(repo, stdout, 'remit undo');
+    assert.equal(repo.read('a.txt'), START.replace('2', 'two'));
+  });
+
+  it("leaves nothing of the session's behind when a hook rewrites its lines", async () => {
+    const { repo, first } = await twoSessions();
+    await first.write('b.txt', "say('b')\n");
+    hook(repo, 'pre-commit', `tr "'" '"' < b.txt > .git/b && cp .git/b b.txt && git add b.txt`);
+    assert.deepEqual(json(repo, 'commit --session claude-1 -m Mine').warnings, []);
+    assert.deepEqual([repo.git('status', '--porcelain'), json(repo, 'restore').restorable], ['M a.txt', []]);
+  });
+
+  it('takes what the same command line has just written', async () => {
+    const { repo, first } = await twoSessions();
+    await first.shell('echo more >> b.txt && remit commit -m Mine', () => {
+      repo.append('b.txt', 'more\n');
+      assert.deepEqual(repo.remit('commit -m Mine --json', { env: { CLAUDE_CODE_SESSION_ID: 'first' } }).json.files, [
+        'a.txt',
+        'b.txt',
+      ]);
+    });
+  });
+
+  it('makes no fragment of a file that another session created, and no half of a line that a branch lacks', async () => {
+    const { repo, first, second } = await twoSessions();
+    await first.write('new.txt', 'start\nend\n');
+    await second.replace('new.txt', 'end', 'middle\nend');
+    assert.equal(json(repo, 'commit --session claude-2 -m Part').error.code, 'depends_on');
+    repo.remit('commit --session claude-1 -m Mine --branch mine');
+    repo.write({ 'b.txt': 'pulled\n' }).git('commit', '-qm', 'Pulled', 'b.txt');
+    await first.replace('b.txt', 'pulled', 'changed');
+    assert.equal(json(repo, 'commit --session claude-1 -m Again --branch mine').error.code, 'branch_behind');
+  });
+
+  it('makes the first commit of a repository, and stores a file through its filter', async () => {
+    const repo = repository();
+    repo.git('switch', '-q', '--orphan', 'fresh');
+    repo.write({ '.git/info/attributes': '*.up filter=upper\n' }).git('config', 'filter.upper.clean', 'tr a-z A-Z');
+    await conversation(repo, 'first').write('a.up', 'text\n');
+    await conversation(repo, 'second').write('b.txt', 'b\n');
+    repo.remit('commit --session claude-1 -m First');
+    assert.deepEqual([committed(repo, 'a.up').toString(), repo.git('status', '--porcelain')], ['TEXT\n', '?? b.txt']);
+  });
+});

@@ -1,0 +1,65 @@
+import assert from 'node:assert/strict';
+import { execFileSync } from 'node:child_process';
+import fs from 'node:fs';
+import { profileOf } from '../../src/agents/list';
+import { openContext } from '../../src/core/context';
+import { answerAgent } from '../../src/features/guard/agentHook';
+import { overviewOfSessions, writersAt } from '../../src/features/journal/overview';
+import { readEvent } from '../../src/hosts/hook/event';
+
+let calls = 0;
+
+/** A conversation of Claude Code in `repo`, whose hooks run in this process. That is quick enough for thousands of edits. */
+export function conversation(repo, session_id, fields = {}) {
+  const hook = async (hook_event_name, more = {}) => {
+    const payload = { session_id, cwd: repo.root, hook_event_name, ...fields, ...more };
+    const answer = await answerAgent(readEvent(profileOf('claude'), payload), {});
+    assert.equal(answer.warning, undefined);
+    return answer;
+  };
+  const begin = async (tool_name, tool_input) => {
+    const call = { tool_name, tool_input, tool_use_id: `call-${++calls}` };
+    assert.equal((await hook('PreToolUse', call)).refusal, undefined);
+    return (more = {}) => hook('PostToolUse', { ...call, ...more });
+  };
+  const agent = {
+    hook,
+    /** Runs the hook before a call, and gives the one after it. */
+    begin,
+    async write(file, content) {
+      const end = await begin('Write', { file_path: repo.path(file), content: String(content) });
+      repo.write({ [file]: content });
+      return end();
+    },
+    async replace(file, old_string, new_string) {
+      const end = await begin('Edit', { file_path: repo.path(file), old_string, new_string });
+      assert.ok(repo.read(file).includes(old_string), `${file} lacks ${old_string}`);
+      repo.write({ [file]: repo.read(file).replace(old_string, () => new_string) });
+      return end();
+    },
+    /** `work` stands in for the command, which otherwise runs in `sh`. */
+    async shell(command, work = () => execFileSync('sh', ['-c', command], { cwd: repo.root, stdio: 'pipe' })) {
+      const end = await begin('Bash', { command });
+      await work();
+      return end();
+    },
+  };
+  return agent;
+}
+
+export const asPerson = (repo) => openContext(repo.root, {});
+
+export const overview = async (repo) => overviewOfSessions((await asPerson(repo)).snapshot);
+
+/** The uncommitted lines of a file, each as "writer: text". A likely writer has a question mark. */
+export async function writers(repo, file) {
+  const { lines } = (await writersAt((await asPerson(repo)).snapshot, [file], true)).get(file);
+  return lines.map(({ session, likely, text }) => `${session}${likely ? '?' : ''}: ${text}`);
+}
+
+export const bytesOf = (repo, file) => (repo.exists(file) ? fs.readFileSync(repo.path(file)) : undefined);
+
+export function committed(repo, file, revision = 'HEAD') {
+  if (!repo.git('ls-tree', revision, '--', file)) return undefined;
+  return execFileSync('git', ['cat-file', 'blob', `${revision}:${file}`], { cwd: repo.root, maxBuffer: 1 << 28 });
+}
