@@ -12,6 +12,7 @@ import { gemini } from './gemini.mjs';
 import { launch } from './launch.mjs';
 import { promptFor, serveModel } from './model.mjs';
 import { scenarios } from './scenarios.mjs';
+import { commitApart, scriptFor, SHARED } from './together.mjs';
 
 const AGENTS = [claude, codex, gemini, copilot];
 const project = fileURLToPath(new URL('../..', import.meta.url));
@@ -27,23 +28,34 @@ const bin = path.join(scratch, 'bin');
 fs.cpSync(path.join(project, 'dist'), bin, { recursive: true });
 fs.writeFileSync(path.join(bin, 'remit'), `#!/bin/sh\nexec node "${bin}/cli.js" "$@"\n`, { mode: 0o755 });
 
-for (const agent of AGENTS.filter(({ name }) => chosen.length === 0 || chosen.includes(name))) {
+const agents = AGENTS.filter(({ name }) => chosen.length === 0 || chosen.includes(name));
+for (const agent of agents) {
   console.log(`${agent.package} ${agent.version}`);
-  for (const scenario of scenarios.filter(({ appliesTo }) => appliesTo?.(agent) ?? true)) {
-    try {
-      await play(agent, scenario);
-      console.log(`  ok      ${scenario.title}`);
-    } catch (error) {
-      console.log(`  FAILED  ${scenario.title}\n${error.message.replace(/^/gm, '          ')}`);
-      process.exitCode = 1;
-    }
-  }
+  for (const scenario of scenarios.filter(({ appliesTo }) => appliesTo?.(agent) ?? true))
+    await report(scenario.title, play(agent, scenario));
 }
+console.log('Together');
+await report('work in one tree at once with no contract, and are committed apart', playTogether());
 if (process.exitCode) console.log(`The repositories and the agents' own logs are in ${scratch}.`);
 else fs.rmSync(scratch, { recursive: true, force: true, maxRetries: 3 });
 
-async function play(agent, { scripts, verify, mode }) {
-  const shop = bookshop(agent);
+async function report(title, played) {
+  try {
+    await played;
+    console.log(`  ok      ${title}`);
+  } catch (error) {
+    console.log(`  FAILED  ${title}\n${error.message.replace(/^/gm, '          ')}`);
+    process.exitCode = 1;
+  }
+}
+
+async function playTogether() {
+  const tree = repository('together', agents, (root) => fs.writeFileSync(path.join(root, SHARED), 'Notes\n'));
+  await Promise.all(agents.map((agent) => play(agent, { scripts: scriptFor, verify: () => undefined }, tree)));
+  commitApart(agents, tree);
+}
+
+async function play(agent, { scripts, verify, mode }, shop = bookshop(agent)) {
   const model = await serveModel(agent, scripts(agent, shop));
   try {
     await launch(agent, { scratch, bin, root: shop.root, url: model.url, prompt: promptFor('main'), ...mode });
@@ -55,15 +67,23 @@ async function play(agent, { scripts, verify, mode }) {
 
 /** The sample as a repository, with the agent's hooks installed and `search` claimed by somebody else. */
 function bookshop(agent) {
-  const root = fs.mkdtempSync(path.join(scratch, agent.name));
-  fs.cpSync(path.join(project, 'examples/bookshop'), root, { recursive: true });
+  const sample = path.join(project, 'examples/bookshop');
+  const shop = repository(agent.name, [agent], (root) => fs.cpSync(sample, root, { recursive: true }));
+  shop.run('remit', 'claim', 'search');
+  return shop;
+}
+
+function repository(name, installed, fill) {
+  const root = fs.mkdtempSync(path.join(scratch, name));
+  fill(root);
   const env = { PATH: `${bin}${path.delimiter}${process.env.PATH}`, HOME: scratch };
   const run = (program, ...args) => execFileSync(program, args, { cwd: root, env, encoding: 'utf8', stdio: 'pipe' });
   run('git', 'init', '-q');
-  run('remit', 'install', agent.name);
+  run('git', 'config', 'user.name', 'Test');
+  run('git', 'config', 'user.email', 'test@example.com');
+  for (const agent of installed) run('remit', 'install', agent.name);
   run('git', 'add', '-A');
-  run('git', '-c', 'user.name=Test', '-c', 'user.email=test@example.com', 'commit', '-qm', 'Start');
-  run('remit', 'claim', 'search');
+  run('git', 'commit', '-qm', 'Start');
   const file = (name) => path.join(root, name);
   return { root, file, run, read: (name) => fs.readFileSync(file(name), 'utf8') };
 }
