@@ -38,6 +38,7 @@ async function measure(claims: number, contracts: number, goal?: number): Promis
     for (const { name, payload, refused = false, installed = false, runs, baselines } of calls) {
       baselines.push(run([process.execPath, '-e', '0'], '', repo.root));
       const command = installed ? ['sh', '-c', hookCommand('claude')] : [process.execPath, CLI, 'hook', 'claude'];
+      if (payload.hook_event_name === 'PostToolUse') repo.append(own, `${round}\n`);
       const result = run(command, JSON.stringify(payload), repo.root);
       if (refused ? !result.output.includes('"deny"') : result.output) throw new Error(`${name}: ${result.output}`);
       runs.push(result);
