@@ -2,7 +2,7 @@
 import assert from 'node:assert/strict';
 import fs from 'node:fs';
 import { follow } from '../support/advice';
-import { repository, until } from '../support/repos';
+import { folderAt, repository, tempDir, until } from '../support/repos';
 import { committed, conversation, overview, writers } from '../support/sessions';
 
 const START = '1\n2\n3\n4\n5\n';
@@ -173,6 +173,50 @@ describe('remit commit', () => {
       assert.equal(json(repo, `commit --session claude-2 -m No --branch ${name}`).error.code, 'branch_in_use');
     follow(repo, stdout, 'remit undo');
     assert.equal(repo.read('a.txt'), START.replace('2', 'two'));
+  });
+
+  it('takes off its branch what the session has withdrawn, but not what was undone', async () => {
+    const { repo, first } = await twoSessions();
+    await first.write('old.txt', 'new\n');
+    await first.replace('b.txt', 'b', 'b\ndebug');
+    repo.remit('commit --session claude-1 -m Mine --branch mine');
+    repo.remit('undo --session claude-1 a.txt');
+    await first.shell('mv old.txt new.txt');
+    await first.replace('b.txt', 'debug\n', '');
+    repo.remit('commit --session claude-1 -m Again --branch mine');
+    assert.equal(repo.git('diff', '--name-status', 'main', 'mine'), 'M\ta.txt\nA\tnew.txt');
+  });
+
+  it("takes back no reviewer's change on its branch, and puts there no fragment of a newer file", async () => {
+    const { repo, first, second } = await twoSessions();
+    for (const name of ['claude-1', 'claude-2']) repo.remit(`commit --session ${name} -m Mine --branch ${name}`);
+    const review = folderAt(tempDir());
+    repo.git('worktree', 'add', '-q', review.root, 'claude-1');
+    review.write({ 'a.txt': START.replace('1', 'reviewed') }).commit();
+    repo.git('worktree', 'remove', review.root);
+    await first.replace('a.txt', '5', 'five');
+    assert.equal(json(repo, 'commit --session claude-1 -m Again --branch claude-1').error.code, 'branch_changed');
+
+    repo.write({ 'c.txt': 'pulled\n' }).git('add', 'c.txt');
+    repo.git('commit', '-qm', 'Pulled');
+    await second.replace('c.txt', 'pulled', 'pulled\nmore');
+    assert.equal(json(repo, 'commit --session claude-2 -m Again --branch claude-2').error.code, 'branch_behind');
+  });
+
+  it('leaves a staged removal of the file staged', async () => {
+    const { repo } = await twoSessions();
+    repo.git('rm', '-q', '--cached', 'a.txt');
+    repo.remit('commit --session claude-1 -m Mine');
+    assert.deepEqual([inHead(repo), repo.git('ls-files')], [START.replace('1', 'one'), 'b.txt']);
+  });
+
+  it('stops where a line stands in the middle of a block that another rewrote, and not beside it', async () => {
+    const { repo, first, second } = await twoSessions();
+    await first.replace('a.txt', '4\n5', 'if\n  4\n  5');
+    await second.replace('a.txt', '  5', '  5\nafter');
+    assert.deepEqual((await overview(repo)).sessions[1].dependsOn, []);
+    await second.replace('a.txt', '  4', '  4\n  inside');
+    assert.equal(json(repo, 'commit --session claude-2 -m Part').error.code, 'depends_on');
   });
 
   it("leaves nothing of the session's behind when a hook rewrites its lines", async () => {

@@ -22,7 +22,7 @@ function property(name, check) {
         const roll = dice(seed);
         const tree = await crowd(roll, settings);
         await check(tree, roll).catch((error) => {
-          error.message = `${error.message}\nREMIT_SEED=${SEED + run}, after:\n${tree.log.join('\n')}`;
+          error.stack = `${error.stack}\nREMIT_SEED=${SEED + run}, after:\n${tree.log.join('\n')}`;
           throw error;
         });
       }

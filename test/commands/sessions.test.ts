@@ -193,6 +193,39 @@ describe('undo and restore', () => {
     assert.equal(repo.read('b.txt/inner.txt'), 'inner\n');
   });
 
+  it("change nothing while another's file stands where one would come back", async () => {
+    const { repo, first, second } = await twoSessions();
+    await first.write('b.txt/mine.txt', 'mine\n');
+    await second.write('b.txt/theirs.txt', 'theirs\n');
+    const before = repo.git('status', '--porcelain', '-uall');
+    assert.match(json(repo, 'undo --session claude-1').error.message, /while b\.txt\/theirs\.txt is in its way/);
+    assert.equal(repo.git('status', '--porcelain', '-uall'), before);
+  });
+
+  it('bring a private file back private, and a line with the rest of a file that has gone since', async function () {
+    if (process.platform === 'win32') this.skip();
+    const repo = repository(FILES);
+    const [first, second] = ['first', 'second'].map((id) => conversation(repo, id));
+    await first.shell('echo four >> a.txt && echo key > key.txt && chmod 600 key.txt');
+    repo.remit('undo --session claude-1');
+    await second.shell('git mv a.txt c.txt');
+    repo.remit('commit --session claude-2 -m Move');
+    repo.remit('restore --session claude-1');
+    assert.deepEqual(
+      [fs.statSync(repo.path('key.txt')).mode & 0o777, repo.read('a.txt')],
+      [0o600, 'one\ntwo\nthree\nfour\n'],
+    );
+  });
+
+  it('offer nothing of work that was away for a while, and then committed', async () => {
+    const { repo, first } = await twoSessions();
+    await first.shell('git stash -qu');
+    await first.shell('git stash pop -q');
+    for (const command of ['undo', 'restore', 'commit -m Mine']) repo.remit(`${command} --session claude-2`);
+    repo.remit('commit --session claude-1 -m Mine');
+    assert.deepEqual(json(repo, 'restore').restorable, []);
+  });
+
   it('offer nothing that a commit or another branch holds', async () => {
     const { repo, first } = await twoSessions();
     await first.shell('git switch -qc feature && git add -A && git commit -qm Work && git switch -q main');

@@ -73,7 +73,8 @@ export async function crowd(roll, { lineEnd, unended = false, autocrlf = false }
       const upstream = folderAt(tempDir());
       upstream.git('clone', '-q', repo.root, '.');
       const file = `pulled-${++serial}.txt`;
-      upstream.write({ [file]: text([fresh('base')]).replace(autocrlf ? '\r' : '', '') }).commit();
+      // Git's log counts in seconds, so a file that is rewritten whole at once could as well be older than the pull.
+      upstream.write({ [file]: start().replaceAll(autocrlf ? '\r' : '', '') }).commit();
       await agent.shell(`git pull -q --rebase --autostash ${upstream.root} main`);
     },
   };

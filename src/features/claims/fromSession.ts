@@ -1,6 +1,6 @@
 import fs from 'node:fs';
 import path from 'node:path';
-import { oneLine, operands, some } from '../../base/text/text';
+import { oneLine, option, some } from '../../base/text/text';
 import { writeBinding } from '../../core/callers/store/bindings';
 import type { Context } from '../../core/context';
 import { changeSession, recordsOfSession, tellSession } from '../../core/sessions/store/sessions';
@@ -47,6 +47,6 @@ export async function taskFromSession(
   const mixed = files
     .filter((mine) => own.includes(mine.path) && writersOfWeave(mine.weave).length > 1)
     .map((mine) => mine.path);
-  const warning = `A claim takes whole files, and ${some(mixed)} also has lines of others. Commit those before you deliver; "remit who ${operands(mixed.slice(0, 3), '--lines')}" shows them.`;
+  const warning = `A claim takes whole files, and ${some(mixed)} also has lines of others, which the task's package will hold. "remit deliver ${option('--session', session.name)}" makes one without them.`;
   return { ...outcome, messages: [...outcome.messages, ...(claim && mixed.length > 0 ? [warning] : [])], file };
 }

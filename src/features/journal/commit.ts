@@ -1,32 +1,20 @@
 import { RemitError, toRemitError } from '../../base/errors';
-import { readBlobs } from '../../base/git/blobs';
-import {
-  currentBranch,
-  deleteBranch,
-  isBranchName,
-  isMarked,
-  markBranch,
-  moveRef,
-  refOf,
-} from '../../base/git/branches';
+import { currentBranch } from '../../base/git/branches';
 import { stagedEntries, stageEntries } from '../../base/git/checkout';
-import { checkoutsOf } from '../../base/git/checkouts';
-import { commitOnBranch, commitOnHead, type CommitRequest, type MadeCommit } from '../../base/git/commit';
-import { mergeBase, resolveCommit } from '../../base/git/history';
-import type { Location } from '../../base/git/location';
-import { absent, emptyTree, entriesAt, isSameEntry, type TreeEntry } from '../../base/git/trees';
-import { oneLine, operands, option, shellWord, some } from '../../base/text/text';
+import { commitOnHead, type MadeCommit } from '../../base/git/commit';
+import { resolveCommit } from '../../base/git/history';
+import { absent, entriesAt, isSameEntry } from '../../base/git/trees';
+import { operands, option, shellWord, some } from '../../base/text/text';
 import type { Context } from '../../core/context';
 import { withHold } from '../../core/holds/store/holds';
 import { requireSafeState } from '../../core/safeState';
 import { noWork, openSessions, selectedSessions, type Selection, type Sessions } from './choose';
+import { onBranch, withdrawnFrom } from './commitBranch';
+import { noteCommit, onTopOf, type CommitPlan, weaveOn } from './commitPlan';
 import { entriesWith } from './diff';
 import { lossesOf } from './rules/changes';
-import { rebase } from './rules/rebase';
 import { filesOf, requireCommittable } from './rules/selection';
 import { bySessions, strokesOf, type Weave, writersOfWeave } from './rules/weave';
-import { fileModeOf } from './store/form';
-import { appendLog } from './store/logs';
 import { look, lookAround } from './store/look';
 import { type FileWork, isIn, readWork } from './work';
 
@@ -68,12 +56,18 @@ export async function commitSession(context: Context, options: CommitOptions): P
       const [{ outset, seen }] = await Promise.all([lookAround(all.journal), requireSafeState(location)]);
       const paths = seen.filter(({ commit }) => commit === undefined).map(({ path }) => path);
       const work = await readWork(all.journal, paths.filter(isIn(options.paths)).sort(), outset);
-      const files = filesOf(work.files, ids);
-      if (files.length === 0) throw noWork('nothing_to_commit', chosen[0], options.paths);
-      requireCommittable(files, ids, all.nameOf, context.caller.agent !== undefined);
-
       const { branch, message, verify = true, signal } = options;
-      const plan = { all, ids, files, request: { parent: work.head, message, verify, signal } };
+      const own = {
+        all,
+        ids,
+        files: filesOf(work.files, ids),
+        request: { parent: work.head, message, verify, signal },
+      };
+      requireCommittable(own.files, ids, all.nameOf, context.caller.agent !== undefined);
+      const files = [...own.files, ...(branch === undefined ? [] : await withdrawnFrom(own, branch, options.paths))];
+      if (files.length === 0) throw noWork('nothing_to_commit', chosen[0], options.paths);
+
+      const plan = { ...own, files };
       const made = await (branch === undefined ? onHead(plan) : onBranch(plan, branch)).catch(
         async (error: unknown) => {
           const { kind, code, message: said } = toRemitError(error);
@@ -102,18 +96,11 @@ export async function commitSession(context: Context, options: CommitOptions): P
   });
 }
 
-interface Plan {
-  all: Sessions;
-  ids: string[];
-  files: FileWork[];
-  request: Omit<CommitRequest, 'entries'>;
-}
-
 /**
  * The shared index comes first. Were it last, a kill in between would leave it behind HEAD, and the next plain commit
  * would take the work back.
  */
-async function onHead(plan: Plan): Promise<MadeCommit | undefined> {
+async function onHead(plan: CommitPlan): Promise<MadeCommit | undefined> {
   const { all, ids, files, request } = plan;
   const { location } = all.journal;
   const paths = files.map(({ path }) => path);
@@ -127,11 +114,12 @@ async function onHead(plan: Plan): Promise<MadeCommit | undefined> {
     ...entries.filter(isPlain),
     ...(await onTopOf(
       plan,
-      files.filter((file) => !isPlain(file)),
+      // A removal that is staged stays.
+      files.filter((file) => !isPlain(file) && before.has(file.path)),
       before,
     )),
   ];
-  note(plan, entries);
+  noteCommit(plan, entries);
 
   let made: MadeCommit | undefined;
   await stageEntries(location, staged);
@@ -153,59 +141,12 @@ async function onHead(plan: Plan): Promise<MadeCommit | undefined> {
   }
   if (made) {
     await stageEntries(location, made.byHooks);
-    note(plan, made.byHooks);
+    noteCommit(plan, made.byHooks);
   }
   return made;
 }
 
-async function onBranch(plan: Plan, branch: string): Promise<MadeCommit | undefined> {
-  const { location } = plan.all.journal;
-  const tip = await requireOwnBranch(location, branch, plan.request.parent);
-  const parent = tip ?? plan.request.parent;
-  const present = await entriesAt(
-    location,
-    parent,
-    plan.files.map(({ path }) => path),
-  );
-  const entries = await onTopOf(plan, plan.files, present);
-  if (tip !== undefined) await requireSameStart(plan, branch, tip);
-  if (entries.every((entry) => isSameEntry(entry, present.get(entry.path))))
-    throw new RemitError('refused', 'nothing_to_commit', oneLine(`${branch} has these lines already.`));
-  if (tip === undefined && !(await moveRef(location, { ref: refOf(branch), to: parent }, 'remit: commit a session')))
-    return undefined;
-  let made: MadeCommit | undefined;
-  try {
-    await markBranch(location, branch);
-    made = await commitOnBranch(location, branch, { ...plan.request, parent, entries });
-  } finally {
-    if (!made && tip === undefined) await deleteBranch(location, branch);
-  }
-  if (made) note(plan, entries, branch);
-  return made;
-}
-
-/** A change to a line that HEAD gained after the branch left it has no place on that branch. */
-async function requireSameStart(plan: Plan, branch: string, tip: string): Promise<void> {
-  const { location } = plan.all.journal;
-  const fork = (await mergeBase(location, tip, plan.request.parent)) ?? (await emptyTree(location));
-  const start = await entriesAt(
-    location,
-    fork,
-    plan.files.map(({ path }) => path),
-  );
-  const removals = (weave: Weave) =>
-    weave.filter(({ inHead, removed }) => inHead && removed && bySessions(plan.ids)(removed)).length;
-  for (const file of plan.files) {
-    if (removals(await weaveOn(plan, file, start.get(file.path))) >= removals(file.weave)) continue;
-    throw new RemitError(
-      'refused',
-      'branch_behind',
-      oneLine(`The work in ${file.path} changes lines that ${branch} does not have yet. Name a new branch.`),
-    );
-  }
-}
-
-function subagentsLeft({ all, ids }: Plan, files: readonly FileWork[]): string[] {
+function subagentsLeft({ all, ids }: CommitPlan, files: readonly FileWork[]): string[] {
   const left = all.sessions.filter(
     ({ id, parent }) => ids.includes(parent ?? '') && !ids.includes(id) && filesOf(files, [id]).length > 0,
   );
@@ -214,44 +155,8 @@ function subagentsLeft({ all, ids }: Plan, files: readonly FileWork[]): string[]
   );
 }
 
-/** Gives the branch's tip, if it is there. */
-async function requireOwnBranch(location: Location, branch: string, head: string): Promise<string | undefined> {
-  const refuse = (code: string, message: string) => new RemitError('input', code, oneLine(message));
-  if (!(await isBranchName(location, branch)))
-    throw refuse('bad_branch', `Git takes no branch named ${branch}. Choose another name.`);
-  if (!(await resolveCommit(location, head)))
-    throw refuse('no_commit', 'A branch needs a commit to start from. Commit without --branch first.');
-  const tip = await resolveCommit(location, refOf(branch));
-  const isCheckedOut = (await checkoutsOf(location)).some((checkout) => checkout.branch === branch);
-  if (tip === undefined || (isMarked(location, branch) && !isCheckedOut)) return tip;
-  const cause = isCheckedOut ? 'is checked out' : 'was not made by "remit commit --branch"';
-  throw refuse('branch_in_use', `${branch} ${cause}. Name a new branch.`);
-}
-
-/** The sessions' changes, on top of these entries instead of HEAD's. */
-async function onTopOf(
-  plan: Plan,
-  files: readonly FileWork[],
-  entries: ReadonlyMap<string, TreeEntry>,
-): Promise<TreeEntry[]> {
-  const rebased: FileWork[] = [];
-  for (const file of files) rebased.push({ ...file, weave: await weaveOn(plan, file, entries.get(file.path)) });
-  return entriesWith(plan.request.parent, rebased, () => bySessions(plan.ids));
-}
-
-async function weaveOn({ all }: Plan, { weave, form, at }: FileWork, entry: TreeEntry | undefined): Promise<Weave> {
-  const [blob] = await readBlobs(all.journal.location, entry ? [entry.oid] : []);
-  return rebase(weave, entry ? form.ofStored(blob, fileModeOf(entry)) : [], at);
-}
-
-function note({ all, ids, files }: Plan, entries: readonly TreeEntry[], branch?: string): void {
-  const blobs = new Map(entries.map(({ path, oid }) => [path, oid]));
-  for (const { path, at } of files.filter((file) => blobs.has(file.path)))
-    appendLog(all.journal, path, [{ kind: 'commit', at, sessions: ids, blob: blobs.get(path) ?? '', branch }]);
-}
-
 /** A hook that runs `git add` stages whole files, and so other sessions' lines too. */
-async function takenAlong(plan: Plan, made: MadeCommit, branch: string | undefined): Promise<string[]> {
+async function takenAlong(plan: CommitPlan, made: MadeCommit, branch: string | undefined): Promise<string[]> {
   const { journal, nameOf } = plan.all;
   const changes = made.byHooks;
   const { files } = await readWork(

@@ -4,12 +4,13 @@ import path from 'node:path';
 import { RemitError } from '../../base/errors';
 import { bestEffort, ifPresent, setExecutable, statOf, TEMPORARY_SUFFIX } from '../../base/files/files';
 import { removeEmptyFolders } from '../../base/git/checkout';
-import { oneLine } from '../../base/text/text';
+import { oneLine, some } from '../../base/text/text';
 import type { Journal } from '../../core/sessions/store/journal';
 import { beginEdit, type EditCall, endEdit } from './record';
+import { versionsIn } from './rules/entries';
 import { modeOf, sameTokens, tidy } from './rules/tokens';
 import { onDisk, type Weave } from './rules/weave';
-import { diskSignature, statFile } from './store/disk';
+import { ABSENT, diskSignature, statFile } from './store/disk';
 import { look } from './store/look';
 import { type FileWork, readWork } from './work';
 
@@ -26,10 +27,25 @@ type Plan = (file: FileWork) => PlannedWeave | undefined;
 export async function rewriteFiles(journal: Journal, files: readonly FileWork[], plan: Plan): Promise<string[]> {
   // Files go first, since one may stand where another needs a folder.
   const stays = new Map(files.map((file) => [file, Number(onDisk(plan(file)?.weave ?? file.weave).length > 0)]));
+  const going = new Set(files.filter((file) => !stays.get(file)).map((file) => file.path));
+  for (const file of files) if (stays.get(file) && file.signature === ABSENT) requireRoom(journal, file.path, going);
   const changed: string[] = [];
   for (const file of files.toSorted((a, b) => (stays.get(a) ?? 0) - (stays.get(b) ?? 0)))
     if (await rewriteFile(journal, file, plan)) changed.push(file.path);
   return changed.sort();
+}
+
+/** A file cannot come back where a folder stands now, or beneath what is a file now. */
+function requireRoom({ location }: Journal, file: string, going: ReadonlySet<string>): void {
+  const absolute = path.join(location.root, file);
+  const above = [...file.matchAll(/\//g)].map(({ index }) => file.slice(0, index));
+  const below = statOf(absolute)?.isDirectory() ? fs.readdirSync(absolute, { recursive: true, encoding: 'utf8' }) : [];
+  const inTheWay = [...above, ...below.map((name) => `${file}/${name.split(path.sep).join('/')}`)].filter(
+    (other) => !going.has(other) && statFile(location, other),
+  );
+  if (inTheWay.length === 0) return;
+  const message = `${file} cannot come back while ${some(inTheWay)} is in its way, so nothing was changed. Move that, and run this again.`;
+  throw new RemitError('refused', 'in_the_way', oneLine(message));
 }
 
 async function rewriteFile(journal: Journal, read: FileWork, plan: Plan): Promise<boolean> {
@@ -73,7 +89,8 @@ function replaceIfUnchanged(
     if (bytes) fs.mkdirSync(path.dirname(absolute), { recursive: true });
     if (bytes && mode === 'link') fs.symlinkSync(bytes, draft);
     else if (bytes) {
-      fs.writeFileSync(draft, bytes, { mode: stats?.isFile() ? stats.mode : undefined });
+      const last = versionsIn(file.entries).findLast(({ size }) => size !== undefined);
+      fs.writeFileSync(draft, bytes, { mode: stats?.isFile() ? stats.mode : last?.permissions });
       if (!stats?.isFile() || mode !== modeOf(onDisk(file.weave))) setExecutable(draft, mode === 'executable');
     }
     if (diskSignature(statFile(location, file.path)) !== file.signature) return false;

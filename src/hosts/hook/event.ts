@@ -5,29 +5,29 @@ import { PROFILES } from '../../agents/list';
 import type { AgentProfile } from '../../agents/profile';
 import { shellCommands } from '../../base/text/shell';
 import { isPatch, patchedFiles, patchedText } from './patch';
-import { asObject, parseObject, type Payload, texts } from './payload';
+import { asObject, parseObject, type Payload, textsAt } from './payload';
 
 /** Gives nothing for an event that is none of Remit's business. */
 export function readEvent(profile: AgentProfile, payload: Payload): AgentEvent | undefined {
   const moment = momentOf(profile, eventName(payload));
   if (!moment) return undefined;
-  const cwd = resolve(process.cwd(), texts(payload, 'cwd', 'workspace_roots')[0] ?? '.');
+  const cwd = resolve(process.cwd(), textsAt(payload, 'cwd', 'workspace_roots')[0] ?? '.');
   const aboutTool = moment === 'before' || moment === 'after';
   const call = aboutTool ? readCall(profile, payload, cwd) : { files: [] };
   if (!call) return undefined;
-  const [subagent] = texts(payload, 'agent_id');
+  const [subagent] = textsAt(payload, 'agent_id');
   // The Copilot CLI gives a subagent's own id as its session. Conversations without an id count as one.
-  const sessions = texts(payload, 'conversation_id', 'session_id', 'sessionId', 'parent_agent_id');
+  const sessions = textsAt(payload, 'conversation_id', 'session_id', 'sessionId', 'parent_agent_id');
   const session = sessions.find((id) => id !== subagent) ?? profile.name;
   const takesContext = moment === 'before' ? profile.takesContextBefore : moment === 'start' || moment === 'after';
-  const [cause] = texts(payload, 'source', 'reason');
-  const [prompt] = texts(payload, 'prompt', 'initial_prompt', 'session_title');
+  const [cause] = textsAt(payload, 'source', 'reason');
+  const [prompt] = textsAt(payload, 'prompt', 'initial_prompt', 'session_title');
   return { agent: profile.name, id: { session, subagent }, cwd, moment, cause, prompt, call, takesContext };
 }
 
 /** The Copilot CLI leaves the name out where the hook was registered in camel case. */
 export function eventName(payload: Payload): string | undefined {
-  const [name] = texts(payload, 'hook_event_name', 'hookEventName');
+  const [name] = textsAt(payload, 'hook_event_name', 'hookEventName');
   if (name !== undefined || !('toolName' in payload)) return name;
   return 'toolResult' in payload ? 'PostToolUse' : 'PreToolUse';
 }
@@ -43,7 +43,7 @@ const CLAIMING_TOOL = /^(?:MCP:|.*remit[-_/]+)(?:claim|resume)(?:_task)?$/i;
 const CLAIMING_COMMANDS = ['claim', 'resume', 'accept'];
 
 function readCall(profile: AgentProfile, payload: Payload, cwd: string): ToolCall | undefined {
-  const [tool = ''] = texts(payload, 'tool_name', 'toolName');
+  const [tool = ''] = textsAt(payload, 'tool_name', 'toolName');
   const given = payload.tool_input ?? payload.toolArgs;
   const input = typeof given === 'string' ? (parseObject(given) ?? { input: given }) : asObject(given);
 
@@ -53,8 +53,8 @@ function readCall(profile: AgentProfile, payload: Payload, cwd: string): ToolCal
   if (input?.command === 'view') return undefined;
 
   const parts = [input, ...[input?.replacements].flat().map(asObject)];
-  const named = parts.flatMap((part) => texts(part, ...PATH_KEYS));
-  const files = named.length > 0 ? named : texts(input, 'command', 'input', 'patch').flatMap(patchedFiles);
+  const named = parts.flatMap((part) => textsAt(part, ...PATH_KEYS));
+  const files = named.length > 0 ? named : textsAt(input, 'command', 'input', 'patch').flatMap(patchedFiles);
   const [first] = files;
   if (tool === profile.searchingTool && first && !path.isAbsolute(first) && !fs.existsSync(resolve(cwd, first))) {
     return { files: [], unclear: `${first} does not exist as given. Repeat the edit with the file's absolute path.` };
@@ -64,8 +64,8 @@ function readCall(profile: AgentProfile, payload: Payload, cwd: string): ToolCal
 }
 
 function editOf(payload: Payload, input: Payload | undefined): ToolCall['edit'] {
-  const [id] = texts(payload, 'tool_use_id');
-  const patch = texts(input, 'command', 'input', 'patch').find(isPatch);
+  const [id] = textsAt(payload, 'tool_use_id');
+  const patch = textsAt(input, 'command', 'input', 'patch').find(isPatch);
   if (patch !== undefined) return { id, ...patchedText(patch) };
   const parts = [input, ...[input?.replacements, input?.edits].flat().map(asObject)];
   const textOf = (...keys: string[]) => {
@@ -79,13 +79,13 @@ function editOf(payload: Payload, input: Payload | undefined): ToolCall['edit'] 
 const PATH_KEYS = ['file_path', 'filePath', 'path', 'notebook_path', 'target_notebook', 'files'];
 
 function readShellCall(payload: Payload, input: Payload | undefined, agentCwd: string): ToolCall {
-  const [line = ''] = texts(input, 'command');
-  const cwd = resolve(agentCwd, texts(input, 'dir_path', 'workdir', 'working_directory', 'cwd')[0] ?? '.');
+  const [line = ''] = textsAt(input, 'command');
+  const cwd = resolve(agentCwd, textsAt(input, 'dir_path', 'workdir', 'working_directory', 'cwd')[0] ?? '.');
   const commands = shellCommands(line);
   const patcher = commands.find(({ program }) => /^apply_?patch$/.test(program));
   return {
     files: patcher ? patchedFiles(line).map((file) => path.resolve(cwd, ...patcher.directories, file)) : [],
-    edit: patcher && { id: texts(payload, 'tool_use_id')[0], ...patchedText(line) },
+    edit: patcher && { id: textsAt(payload, 'tool_use_id')[0], ...patchedText(line) },
     shell: { line, cwd, commands },
     // A log or a page that merely shows a claim's id must not bind whoever reads it.
     claimId: commands.some(({ args }) => args.some((arg) => CLAIMING_COMMANDS.includes(arg)))

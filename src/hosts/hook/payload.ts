@@ -20,6 +20,6 @@ export function asObject(value: unknown): Payload | undefined {
 }
 
 /** Every text under the given keys, in their order, whether alone or in a list. */
-export function texts(payload: Payload | undefined, ...keys: string[]): string[] {
+export function textsAt(payload: Payload | undefined, ...keys: string[]): string[] {
   return keys.flatMap((key) => payload?.[key]).filter((value): value is string => typeof value === 'string' && !!value);
 }

@@ -9,7 +9,6 @@ import {
   isGone,
   type Line,
   nobody,
-  onDisk,
   type Removal,
   settledIfClean,
   type Stroke,
@@ -83,13 +82,14 @@ function lossOf(line: Line): Omit<Loss, 'lines'> | undefined {
 /** Brings back what the step `at` took from these sessions, beside all that was written since. */
 export function restore(weave: Weave, at: number, sessions: readonly (string | null)[], now: number): Weave {
   // Lines mean little without the rest of their file.
-  const wasDeleted = onDisk(weave).length === 0;
+  const deletion = deletionOf(weave);
+  const isRest = (line: Line) => deletion && (line.inHead || line.committed) && line.removed?.at === deletion.at;
   const restored = weave.map((line): Line => {
     const loss = lossOf(line);
     const isChosen = loss?.at === at && sessions.includes(loss.session);
     if (line.reverted && !line.removed)
       return isChosen ? { ...line, removed: line.reverted.removal, reverted: undefined } : line;
-    return isChosen || (wasDeleted && line.inHead && line.removed?.at === at) ? { ...line, removed: undefined } : line;
+    return isChosen || isRest(line) ? { ...line, removed: undefined } : line;
   });
   // A file without lines has room for one content. The one that gives way can be restored in its turn.
   const whole = restored.find((line, index) => isWhole(line.token) && !line.removed && weave[index]?.removed);

@@ -15,6 +15,8 @@ export interface VersionEntry {
   wasCommitted?: boolean;
   size?: number;
   mode?: FileMode;
+  /** Who may read and write it, so that a private file comes back private. */
+  permissions?: number;
   /** The name of its copy. A large file has none. */
   copy?: string;
   signature?: string;

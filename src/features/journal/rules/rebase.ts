@@ -36,7 +36,8 @@ function commit(line: Line, isChosen: Choice): Line {
 const enter = (line: Line): Line => ({
   ...line,
   inHead: true,
-  committed: !line.removed || line.committed,
+  // A line that only a stash or an undo had taken away is missing from the disk by nobody's choice.
+  committed: !line.removed || (isGone(line) && line.removed.session === null) || line.committed,
   removed: line.removed && { ...line.removed, settled: false, lost: false },
 });
 

@@ -60,10 +60,9 @@ export function replay(history: History, historyOf: (path: string) => History | 
 
     const step = stepOf(underWay, at);
     // Git's log counts in seconds. A HEAD that is just like the file needs no clock: it was committed from it, or checked out.
-    const alike = () =>
-      sameTokens(inHead(weave), tokens)
-        ? -1
-        : heads.findIndex((head, n) => (n === 0 || head.from <= at) && sameTokens(head.tokens, tokens));
+    const isAlike = (head: (typeof heads)[number], n: number) =>
+      (n === 0 || head.from <= at) && sameTokens(head.tokens, tokens) && !comesBack(versions.slice(index), head.after);
+    const alike = () => (sameTokens(inHead(weave), tokens) ? -1 : heads.findIndex(isAlike));
     if (step.session === null && !underWay.some(isCertain)) advance(alike(), at - 0.25);
     const [mover = nobody(at)] = step.strokesFor([], ['']).added;
     const source = movedFrom && movedFrom.at < at && historyOf(movedFrom.path);
@@ -85,6 +84,12 @@ function nearest({ tokens }: ReadVersion, candidates: readonly (readonly string[
     hunksOf(head, tokens).reduce((sum, { start, end, from, to }) => sum + end - start + to - from, 0),
   );
   return distances.indexOf(Math.min(...distances));
+}
+
+/** The first of these versions went away, as into a stash, and was there again by that time. */
+function comesBack([first, ...later]: readonly ReadVersion[], by: number): boolean {
+  const same = later.filter(({ at }) => at <= by).map(({ tokens }) => sameTokens(tokens, first?.tokens ?? []));
+  return same.includes(false) && same.lastIndexOf(true) > same.indexOf(false);
 }
 
 /** A look in the middle of somebody's write finds only the start of the file, or for a moment no file. */

@@ -1,6 +1,6 @@
 // Every line that a file has had, in order, each with who added it and who removed it. Any session's version of the file
 // is a choice among them.
-import { isEnding, tidy } from './tokens';
+import { isEnding, isLine, tidy } from './tokens';
 
 /** Who changed a line, and in which step. */
 export interface Stroke {
@@ -73,7 +73,7 @@ export const writersOfWeave = (weave: Weave): (string | null)[] => [
   ...new Set(weave.flatMap(strokesOf).map(({ session }) => session)),
 ];
 
-/** `later` changed a line of `earlier`'s, or wrote in a file that `earlier` created or moved. */
+/** `later` changed a line of `earlier`'s, or wrote inside a block that it rewrote or a file that it created or moved. */
 export interface Dependency {
   later: string | null;
   earlier: string | null;
@@ -88,7 +88,27 @@ export function dependenciesOf(weave: Weave): Dependency[] {
   const founded = [...new Set(founding.map((line) => adderOf(line).session))].flatMap((earlier) =>
     writersOfWeave(weave).flatMap((later) => (later === null ? [] : { later, earlier })),
   );
-  return [...changed, ...founded].filter(({ later, earlier }) => later !== earlier);
+  return [...changed, ...founded, ...insideRewrites(weave)].filter(({ later, earlier }) => later !== earlier);
+}
+
+/** A line in the middle of a block that replaced lines of HEAD has no place among those lines. */
+function insideRewrites(weave: Weave): Dependency[] {
+  const runs: Line[][] = [[]];
+  for (const line of weave)
+    if (line.inHead && !line.removed) runs.push([]);
+    else runs.at(-1)?.push(line);
+  return runs.flatMap((run) => {
+    const adders = run.filter((line) => !line.inHead && !line.removed && isLine(line.token)).map(adderOf);
+    const rewrites = new Set(run.flatMap((line) => (line.inHead && line.removed ? line.removed.at : [])));
+    return [...rewrites].flatMap((at) => {
+      const isOfBlock = (stroke: Stroke) => stroke.at === at;
+      const block = adders.slice(adders.findIndex(isOfBlock), adders.findLastIndex(isOfBlock) + 1);
+      const earlier = block[0]?.session ?? null;
+      return block.flatMap(({ session: later, at: written }) =>
+        written > at && later !== null && earlier !== null ? { later, earlier } : [],
+      );
+    });
+  });
 }
 
 /** When the disk is as HEAD has it, nothing is uncommitted, and no line is a step before another. */

@@ -16,6 +16,7 @@ export interface DiskFile {
   at: number;
   size?: number;
   mode?: FileMode;
+  permissions?: number;
   bytes?: Buffer;
 }
 
@@ -50,6 +51,6 @@ export function readDiskFile(location: Location, path: string): DiskFile {
     if (signature !== diskSignature(statFile(location, path)) && attempt < MOST_READS) continue;
     if (!stats || (isRead && !bytes)) return { signature: ABSENT, at };
     const mode = isLink ? 'link' : stats.mode & 0o100 ? 'executable' : 'file';
-    return { signature, at, size: bytes?.length ?? stats.size, mode, bytes };
+    return { signature, at, size: bytes?.length ?? stats.size, mode, permissions: stats.mode & 0o666, bytes };
   }
 }

@@ -37,8 +37,8 @@ export function look(journal: Journal, paths: readonly string[], { oneMove = fal
   ];
 }
 
-function isSame(journal: Journal, last: Seen, { size, mode, bytes, signature }: DiskFile): boolean {
-  if (last.size !== size || last.mode !== mode) return false;
+function isSame(journal: Journal, last: Seen, { size, mode, permissions, bytes, signature }: DiskFile): boolean {
+  if (last.size !== size || last.mode !== mode || last.permissions !== permissions) return false;
   return bytes ? readCopy(journal, last)?.equals(bytes) === true : last.signature === signature;
 }
 
@@ -60,7 +60,7 @@ function movesAmong(journal: Journal, changes: readonly Change[], oneMove: boole
 function record(journal: Journal, { path, last, now }: Change, source: Seen | undefined, movedAway: boolean): Seen {
   // A clock that is set back must not put a version before an earlier one.
   const at = Math.max(now.at, (last?.at ?? 0) + 1, (source?.at ?? 0) + 1);
-  const { size, mode, signature, bytes } = now;
+  const { size, mode, permissions, signature, bytes } = now;
   const version: VersionEntry = {
     kind: 'version',
     path,
@@ -68,6 +68,7 @@ function record(journal: Journal, { path, last, now }: Change, source: Seen | un
     follows: last?.at,
     size,
     mode,
+    permissions,
     signature,
     copy: bytes && writeCopy(journal, path, at, bytes),
     movedFrom: source && { path: source.path, at: source.at },

@@ -1,0 +1,44 @@
+// What a commit on HEAD and one on another branch have in common.
+import { readBlobs } from '../../base/git/blobs';
+import type { CommitRequest } from '../../base/git/commit';
+import type { TreeEntry } from '../../base/git/trees';
+import type { Sessions } from './choose';
+import { entriesWith } from './diff';
+import { rebase } from './rules/rebase';
+import { bySessions, type Weave } from './rules/weave';
+import { fileModeOf } from './store/form';
+import { appendLog } from './store/logs';
+import type { FileWork } from './work';
+
+export interface CommitPlan {
+  all: Sessions;
+  ids: string[];
+  files: FileWork[];
+  request: Omit<CommitRequest, 'entries'>;
+}
+
+/** The sessions' changes, on top of these entries instead of HEAD's. */
+export async function onTopOf(
+  plan: CommitPlan,
+  files: readonly FileWork[],
+  entries: ReadonlyMap<string, TreeEntry>,
+): Promise<TreeEntry[]> {
+  const rebased: FileWork[] = [];
+  for (const file of files) rebased.push({ ...file, weave: await weaveOn(plan, file, entries.get(file.path)) });
+  return entriesWith(plan.request.parent, rebased, () => bySessions(plan.ids));
+}
+
+export async function weaveOn(
+  { all }: CommitPlan,
+  { weave, form, at }: FileWork,
+  entry: TreeEntry | undefined,
+): Promise<Weave> {
+  const [blob] = await readBlobs(all.journal.location, entry ? [entry.oid] : []);
+  return rebase(weave, entry ? form.ofStored(blob, fileModeOf(entry)) : [], at);
+}
+
+export function noteCommit({ all, ids, files }: CommitPlan, entries: readonly TreeEntry[], branch?: string): void {
+  const blobs = new Map(entries.map(({ path, oid }) => [path, oid]));
+  for (const { path, at } of files.filter((file) => blobs.has(file.path)))
+    appendLog(all.journal, path, [{ kind: 'commit', at, sessions: ids, blob: blobs.get(path) ?? '', branch }]);
+}
