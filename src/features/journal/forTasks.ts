@@ -98,7 +98,13 @@ export async function ownPartOf(context: Context, claim: Claim, path: string): P
   return {
     before,
     after,
-    takeOut: () => rewriteFiles(journal, [file], (now) => ({ weave: undo(now.weave, isOwn, now.at + 1), call: {} })),
+    takeOut: () =>
+      rewriteFiles(
+        journal,
+        [file],
+        (now) => ({ weave: undo(now.weave, isOwn, now.at + 1), call: {} }),
+        'remit propose',
+      ),
   };
 }
 

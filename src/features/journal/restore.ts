@@ -64,7 +64,7 @@ export async function restoreWork(
       ? { weave, call: { restore: { at, sessions } } }
       : undefined;
   };
-  const restored = await rewriteFiles(all.journal, await filesWithin(all, paths), plan);
+  const restored = await rewriteFiles(all.journal, await filesWithin(all, paths), plan, 'remit restore');
   if (restored.length === 0) {
     const message = `The journal has no lost work${session ? ` of ${session.name}` : ''}${paths.length > 0 ? ` in ${some(paths)}` : ''}. "remit restore" lists what it has.`;
     throw new RemitError('refused', 'nothing_to_restore', oneLine(message));

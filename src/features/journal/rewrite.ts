@@ -5,6 +5,7 @@ import { RemitError } from '../../base/errors';
 import { bestEffort, ifPresent, setExecutable, statOf, TEMPORARY_SUFFIX } from '../../base/files/files';
 import { removeEmptyFolders } from '../../base/git/checkout';
 import { oneLine, some } from '../../base/text/text';
+import { withHold } from '../../core/holds/store/holds';
 import type { Journal } from '../../core/sessions/store/journal';
 import { beginEdit, type EditCall, endEdit } from './record';
 import { versionsIn } from './rules/entries';
@@ -24,15 +25,23 @@ const MOST_ROUNDS = 8;
 type Plan = (file: FileWork) => PlannedWeave | undefined;
 
 /** Gives the paths that it changed. `plan` is asked again for a file that has changed since it was read. */
-export async function rewriteFiles(journal: Journal, files: readonly FileWork[], plan: Plan): Promise<string[]> {
+export async function rewriteFiles(
+  journal: Journal,
+  files: readonly FileWork[],
+  plan: Plan,
+  command: string,
+): Promise<string[]> {
   // Files go first, since one may stand where another needs a folder.
   const stays = new Map(files.map((file) => [file, Number(onDisk(plan(file)?.weave ?? file.weave).length > 0)]));
   const going = new Set(files.filter((file) => !stays.get(file)).map((file) => file.path));
   for (const file of files) if (stays.get(file) && file.signature === ABSENT) requireRoom(journal, file.path, going);
-  const changed: string[] = [];
-  for (const file of files.toSorted((a, b) => (stays.get(a) ?? 0) - (stays.get(b) ?? 0)))
-    if (await rewriteFile(journal, file, plan)) changed.push(file.path);
-  return changed.sort();
+  // Of two replacements at one moment, the later would take back the earlier.
+  return withHold(journal.location, `rewrites in ${journal.location.root}`, { command }, async () => {
+    const changed: string[] = [];
+    for (const file of files.toSorted((a, b) => (stays.get(a) ?? 0) - (stays.get(b) ?? 0)))
+      if (await rewriteFile(journal, file, plan)) changed.push(file.path);
+    return changed.sort();
+  });
 }
 
 /** A file cannot come back where a folder stands now, or beneath what is a file now. */

@@ -53,7 +53,7 @@ export async function undoSession(context: Context, options: Selection & { dryRu
   }
 
   if (options.dryRun) return result;
-  result.undone = await rewriteFiles(all.journal, files, plan);
+  result.undone = await rewriteFiles(all.journal, files, plan, 'remit undo');
   const undone = files.filter(({ path }) => result.undone.includes(path));
   for (const path of await unstage(all.journal, head, undone, ids)) result.left.push({ path, reason: 'staged' });
 

@@ -35,7 +35,7 @@ async function main() {
     process.send(turn);
     const move = roll(10);
     if (move === 0) await attempt(commitSession, { message: name });
-    else if (move > 1) await edit(turn);
+    else if (move > 3) await edit(turn);
     else if (await attempt(undoSession)) await attempt(restoreWork);
   }
   process.disconnect();

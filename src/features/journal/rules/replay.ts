@@ -80,11 +80,12 @@ export function replay(history: History, historyOf: (path: string) => History | 
 
 /** Of what HEAD held within the second of the first version, that which it differs from least came before it. */
 function nearest({ tokens }: ReadVersion, candidates: readonly (readonly string[])[]): number {
-  const distances = candidates.map((head) =>
-    hunksOf(head, tokens).reduce((sum, { start, end, from, to }) => sum + end - start + to - from, 0),
-  );
+  const distances = candidates.map((head) => distance(head, tokens));
   return distances.indexOf(Math.min(...distances));
 }
+
+const distance = (a: readonly string[], b: readonly string[]) =>
+  hunksOf(a, b).reduce((sum, { start, end, from, to }) => sum + end - start + to - from, 0);
 
 /** The first of these versions went away, as into a stash, and was there again by that time. */
 function comesBack([first, ...later]: readonly ReadVersion[], by: number): boolean {
@@ -112,13 +113,16 @@ function withNotes({ heads, entries }: History) {
   });
 }
 
-/** An undo or a restore knows which of two equal lines it meant, where a diff could only guess. */
+/** An undo or a restore knows which of two equal lines it meant, where a diff could only guess. Somebody may write right after it. */
 function asPlanned(weave: Weave, calls: readonly LoggedCall[], { at, tokens }: ReadVersion): Weave | undefined {
   for (const call of calls) {
     const planned = call.undo
       ? undo(weave, certainlyBy(call.undo), at)
       : call.restore && restore(weave, call.restore.at, call.restore.sessions, at);
-    if (planned && sameTokens(tidy(onDisk(planned)), tokens)) return applyStep(planned, tokens, stepOf([call], at));
+    if (!planned) continue;
+    const rest = distance(tidy(onDisk(planned)), tokens);
+    if (rest === 0) return applyStep(planned, tokens, stepOf([call], at));
+    if (rest < distance(onDisk(weave), tokens)) return applyStep(planned, tokens, stepOf(calls, at));
   }
   return undefined;
 }
