@@ -4,6 +4,7 @@ import fs from 'node:fs';
 import { locate } from '../../src/base/git/location';
 import { findJournal } from '../../src/core/sessions/store/journal';
 import { listLosses } from '../../src/features/journal/restore';
+import { beginSave, endSave } from '../../src/features/journal/saves';
 import { prune } from '../../src/features/journal/store/prune';
 import { repository } from '../support/repos';
 import { asPerson, conversation, overview, writers } from '../support/sessions';
@@ -252,6 +253,17 @@ describe('the writer of a line, after', () => {
       'claude-2 lib/a.txt +3 -0',
     ]);
     assert.deepEqual(await listLosses(await asPerson(repo)), []);
+  });
+
+  it('a move that is looked at before it has reported its end, is still the same', async () => {
+    const { repo, a } = await scene();
+    await a.replace(FILE, 'three', 'three\nfour');
+    repo.write({ 'other.txt': 'other\n' });
+    beginSave(await asPerson(repo), [FILE, 'b.txt']);
+    repo.git('mv', FILE, 'b.txt');
+    await overview(repo);
+    endSave(await asPerson(repo), [FILE, 'b.txt']);
+    assert.equal((await writers(repo, 'b.txt')).at(-1), 'claude-1: four');
   });
 
   it('a move from a terminal, or by a pull, is still the same', async () => {

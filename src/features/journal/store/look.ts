@@ -137,7 +137,8 @@ export async function lookAround(
 export function noteMoves(journal: Journal, { dirty }: WorktreeStatus): void {
   const seen = allSeen(journal);
   const gone = seen.filter(({ path, size }) => size !== undefined && !statFile(journal.location, path));
-  const known = new Set(seen.map(({ path }) => path));
+  // A rename that is under way has noted its new name as absent.
+  const known = new Set(seen.flatMap(({ path, size }) => (size === undefined ? [] : path)));
   const fresh = dirty.filter(({ path }) => !known.has(path)).slice(0, MOST_FILES);
   if (gone.length > 0 && fresh.length > 0)
     look(
