@@ -30,7 +30,10 @@ export async function claimsIn(location: Location, paths: readonly string[], hea
   return new Map(
     files.map(({ path, entries, weave }) => {
       const states = new Map<string, 'certain' | 'likely' | 'gone'>();
-      for (const { work } of entriesOf(entries, 'begin')) if (work !== undefined) states.set(work, 'gone');
+      for (const { work, how, session } of entriesOf(entries, 'begin'))
+        if (work !== undefined) states.set(work, 'gone');
+        // One of several commands changed it, so the journal can clear none of them.
+        else if (how === 'likely' && session === null) states.clear();
       for (const { work, likely } of weave.flatMap(strokesOf))
         if (work !== undefined && states.get(work) !== 'certain') states.set(work, likely ? 'likely' : 'certain');
       return [path, states];
