@@ -4,6 +4,7 @@ import path from 'node:path';
 import { setTimeout as sleep } from 'node:timers/promises';
 import { RemitError } from '../errors';
 import { bestEffort, ifPresent, TEMPORARY_SUFFIX } from '../files/files';
+import { foldersAbove } from '../paths/folders';
 import { ignoreRules } from './ignored';
 import type { Location } from './location';
 import { indexLock } from './operations';
@@ -94,9 +95,6 @@ async function indexEntries(
 const lstat = (root: string, file: string) =>
   ifPresent(() => fs.lstatSync(path.join(root, file), { throwIfNoEntry: false }));
 
-/** `a/b/c` has `a/b` and `a`. */
-const foldersAbove = (file: string) => [...file.matchAll(/\//g)].map(({ index }) => file.slice(0, index)).reverse();
-
 /** A file or a link, reached through real folders only. */
 function isFileAt({ root }: Location, file: string): boolean {
   return (
@@ -110,7 +108,7 @@ function isObstructed({ root }: Location, file: string, deleted: ReadonlySet<str
     lstat(root, other)?.isDirectory()
       ? fs.readdirSync(path.join(root, other)).some((name) => stays(`${other}/${name}`))
       : !deleted.has(other);
-  const notAFolder = foldersAbove(file).findLast((folder) => lstat(root, folder)?.isDirectory() === false);
+  const notAFolder = foldersAbove(file).find((folder) => lstat(root, folder)?.isDirectory() === false);
   if (notAFolder !== undefined) return stays(notAFolder);
   return lstat(root, file)?.isDirectory() === true && stays(file);
 }
@@ -194,7 +192,7 @@ export function writePaths(checkout: Location, tree: string, paths: readonly str
 
 /** As git does above a file that it has deleted. */
 export function removeEmptyFolders({ root }: Location, file: string): void {
-  for (const folder of foldersAbove(file)) bestEffort(() => fs.rmdirSync(path.join(root, folder)));
+  for (const folder of foldersAbove(file).reverse()) bestEffort(() => fs.rmdirSync(path.join(root, folder)));
 }
 
 /** Removes what a killed `writePaths` may have left. */

@@ -8,7 +8,7 @@ import { ensureJournal, findJournal, type Journal } from '../../core/sessions/st
 import type { Location } from '../../core/snapshot';
 import { noteRunningCommand, ownSession, readable, sessionsIn } from './choose';
 import { entriesWith } from './diff';
-import { beginEdit, type EditCall, endEdit } from './record';
+import { beginEdit, callByRemit, endEdit } from './record';
 import { rewriteFiles } from './rewrite';
 import { undo } from './rules/changes';
 import { entriesOf } from './rules/entries';
@@ -123,7 +123,7 @@ export async function asRemit(
 ): Promise<void> {
   const isWanted = lands && paths.length > 0 && location.kind !== 'plain';
   const journal = isWanted ? readable(() => ensureJournal(location)) : journalAt(location);
-  const call: EditCall = { how: 'git', session: null, id: `${process.pid} ${Date.now()}`, lands };
+  const call = callByRemit({ lands });
   if (journal) bestEffort(() => beginEdit(journal, paths, call));
   try {
     await write();

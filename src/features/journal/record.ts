@@ -18,6 +18,14 @@ export interface EditCall extends Omit<BeginEntry, 'kind' | 'at' | 'call'> {
   id?: string;
 }
 
+/** A write of Remit's own, which makes nobody the writer. */
+export const callByRemit = (meaning: Pick<EditCall, 'undo' | 'restore' | 'lands'>): EditCall => ({
+  ...meaning,
+  how: 'git',
+  session: null,
+  id: `${process.pid} ${Date.now()}`,
+});
+
 /** A longer text would only swell the log. The call then counts as one that gave none. */
 const LONGEST_TEXT = 16 << 10;
 const short = (text: string | undefined) => (text !== undefined && text.length <= LONGEST_TEXT ? text : undefined);

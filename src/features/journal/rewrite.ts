@@ -4,10 +4,11 @@ import path from 'node:path';
 import { RemitError } from '../../base/errors';
 import { bestEffort, ifPresent, setExecutable, statOf, TEMPORARY_SUFFIX } from '../../base/files/files';
 import { removeEmptyFolders } from '../../base/git/checkout';
+import { foldersAbove } from '../../base/paths/folders';
 import { oneLine, some } from '../../base/text/text';
 import { withHold } from '../../core/holds/store/holds';
 import type { Journal } from '../../core/sessions/store/journal';
-import { beginEdit, type EditCall, endEdit } from './record';
+import { beginEdit, callByRemit, type EditCall, endEdit } from './record';
 import { versionsIn } from './rules/entries';
 import { modeOf, sameTokens, tidy } from './rules/tokens';
 import { onDisk, type Weave } from './rules/weave';
@@ -47,9 +48,8 @@ export async function rewriteFiles(
 /** A file cannot come back where a folder stands now, or beneath what is a file now. */
 function requireRoom({ location }: Journal, file: string, going: ReadonlySet<string>): void {
   const absolute = path.join(location.root, file);
-  const above = [...file.matchAll(/\//g)].map(({ index }) => file.slice(0, index));
   const below = statOf(absolute)?.isDirectory() ? fs.readdirSync(absolute, { recursive: true, encoding: 'utf8' }) : [];
-  const inTheWay = [...above, ...below.map((name) => `${file}/${name.split(path.sep).join('/')}`)].filter(
+  const inTheWay = [...foldersAbove(file), ...below.map((name) => `${file}/${name.split(path.sep).join('/')}`)].filter(
     (other) => !going.has(other) && statFile(location, other),
   );
   if (inTheWay.length === 0) return;
@@ -64,7 +64,7 @@ async function rewriteFile(journal: Journal, read: FileWork, plan: Plan): Promis
     const tokens = tidy(onDisk(planned?.weave ?? file.weave));
     if (!planned || sameTokens(tokens, onDisk(file.weave))) return false;
     const bytes = await file.form.toDisk(tokens);
-    const call: EditCall = { ...planned.call, how: 'git', session: null, id: `${process.pid} ${Date.now()}` };
+    const call = callByRemit(planned.call);
     // The copy comes first: where it cannot be kept, nothing is changed.
     const [kept] = look(journal, [file.path]);
     if (kept?.signature === file.signature) {

@@ -7,6 +7,7 @@ import { headChanges } from '../../base/git/headLog';
 import { resolveCommit } from '../../base/git/history';
 import { readStatus, type WorktreeStatus } from '../../base/git/status';
 import { emptyTree, entriesAt, MODES, type TreeEntry } from '../../base/git/trees';
+import { foldersAbove } from '../../base/paths/folders';
 import type { Journal } from '../../core/sessions/store/journal';
 import { entriesOf, type Entry, type VersionEntry, versionsIn } from './rules/entries';
 import { type History, type ReadVersion, replay } from './rules/replay';
@@ -58,7 +59,7 @@ export async function readMoves(journal: Journal): Promise<WorktreeStatus> {
 export function isIn(within: readonly string[] = []): (path: string) => boolean {
   const named = new Set(within);
   if (named.size === 0 || named.has('')) return () => true;
-  return (path) => named.has(path) || [...path.matchAll(/\//g)].some(({ index }) => named.has(path.slice(0, index)));
+  return (path) => named.has(path) || foldersAbove(path).some((folder) => named.has(folder));
 }
 
 /** With `whole`, the weaves also hold what was lost before the file was last clean. */
