@@ -4,6 +4,7 @@
  */
 import { spawnSync } from 'node:child_process';
 import { hookCommand } from '../src/agents/commands';
+import { profileOf } from '../src/agents/list';
 import { agentIn } from '../test/support/agents';
 import { CLI } from '../test/support/repos';
 import { claimFirst, monorepo, sourceFile } from './fixtures';
@@ -37,7 +38,9 @@ async function measure(claims: number, contracts: number, goal?: number): Promis
   for (let round = 0; round < ROUNDS; round++) {
     for (const { name, payload, refused = false, installed = false, runs, baselines } of calls) {
       baselines.push(run([process.execPath, '-e', '0'], '', repo.root));
-      const command = installed ? ['sh', '-c', hookCommand('claude')] : [process.execPath, CLI, 'hook', 'claude'];
+      const command = installed
+        ? ['sh', '-c', hookCommand(profileOf('claude'))]
+        : [process.execPath, CLI, 'hook', 'claude'];
       if (payload.hook_event_name === 'PostToolUse') repo.append(own, `${round}\n`);
       const result = run(command, JSON.stringify(payload), repo.root);
       if (refused ? !result.output.includes('"deny"') : result.output) throw new Error(`${name}: ${result.output}`);

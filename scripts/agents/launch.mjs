@@ -1,4 +1,4 @@
-import { execFile, execSync } from 'node:child_process';
+import { execFile, execFileSync, execSync } from 'node:child_process';
 import fs from 'node:fs';
 import os from 'node:os';
 import path from 'node:path';
@@ -6,7 +6,7 @@ import path from 'node:path';
 const CACHE = process.env.REMIT_AGENTS_CACHE ?? path.join(os.homedir(), '.cache/remit-agents');
 
 /** Runs the real agent in `root` until its turn ends. It inherits nothing but a way to find `bin`, Node and git. */
-export function launch(agent, { scratch, bin, ...options }) {
+export function launch(agent, { scratch, bin, user, folder = '.', ...options }) {
   const home = fs.mkdtempSync(path.join(scratch, 'home'));
   const { args, env, files } = agent.launch({ home, ...options });
   for (const [file, content] of Object.entries(files)) {
@@ -14,7 +14,8 @@ export function launch(agent, { scratch, bin, ...options }) {
     fs.writeFileSync(path.join(home, file), content);
   }
   const PATH = [bin, path.dirname(process.execPath), '/usr/local/bin', '/usr/bin', '/bin'].join(path.delimiter);
-  const settings = { cwd: options.root, env: { PATH, HOME: home, ...env }, timeout: 240_000 };
+  const settings = { cwd: path.join(options.root, folder), env: { PATH, HOME: home, ...env }, timeout: 240_000 };
+  if (user) execFileSync('remit', ['install', agent.name, '--user'], settings);
   return new Promise((resolve, reject) => {
     const done = (error, stdout, stderr) => (error ? reject(error) : resolve(stdout + stderr));
     execFile(installed(agent), args, settings, done).stdin.end();

@@ -1,5 +1,6 @@
 // Runs real coding agents against a scripted model, with the hooks that `remit install` sets up.
 // Usage: npm run test:agents [-- AGENT…]. Needs Linux or macOS, and the npm registry the first time.
+import assert from 'node:assert/strict';
 import { execFileSync } from 'node:child_process';
 import fs from 'node:fs';
 import os from 'node:os';
@@ -55,10 +56,22 @@ async function playTogether() {
   commitApart(agents, tree);
 }
 
-async function play(agent, { scripts, verify, mode }, shop = bookshop(agent)) {
+async function play(
+  agent,
+  { scripts, verify, mode, bare, install = agent.name },
+  shop = bare ? bareTree(agent, bare) : bookshop(install),
+) {
   const model = await serveModel(agent, scripts(agent, shop));
   try {
-    await launch(agent, { scratch, bin, root: shop.root, url: model.url, prompt: promptFor('main'), ...mode });
+    const output = await launch(agent, {
+      scratch,
+      bin,
+      root: shop.root,
+      url: model.url,
+      prompt: promptFor('main'),
+      ...mode,
+    });
+    assert.doesNotMatch(output, /SessionEnd.*timeout/i);
     verify(model.conversations, shop);
   } finally {
     model.close();
@@ -66,11 +79,20 @@ async function play(agent, { scripts, verify, mode }, shop = bookshop(agent)) {
 }
 
 /** The sample as a repository, with the agent's hooks installed and `search` claimed by somebody else. */
-function bookshop(agent) {
+function bookshop(name) {
   const sample = path.join(project, 'examples/bookshop');
-  const shop = repository(agent.name, [agent], (root) => fs.cpSync(sample, root, { recursive: true }));
+  const shop = repository(name, [{ name }], (root) => fs.cpSync(sample, root, { recursive: true }));
   shop.run('remit', 'claim', 'search');
   return shop;
+}
+
+/** A repository with no contract, and a script that discards what is uncommitted. */
+function bareTree(agent, { project = true }) {
+  return repository(agent.name, project ? [agent] : [], (root) => {
+    fs.mkdirSync(path.join(root, 'src'));
+    fs.writeFileSync(path.join(root, 'src/theirs.txt'), 'theirs\n');
+    fs.writeFileSync(path.join(root, 'tidy.sh'), 'git checkout .\n');
+  });
 }
 
 function repository(name, installed, fill) {
@@ -85,5 +107,6 @@ function repository(name, installed, fill) {
   run('git', 'add', '-A');
   run('git', 'commit', '-qm', 'Start');
   const file = (name) => path.join(root, name);
-  return { root, file, run, read: (name) => fs.readFileSync(file(name), 'utf8') };
+  const hook = (payload) => execFileSync('remit', ['hook', 'claude'], { env, input: JSON.stringify(payload) });
+  return { root, file, run, hook, read: (name) => fs.readFileSync(file(name), 'utf8') };
 }

@@ -1,4 +1,5 @@
 import assert from 'node:assert/strict';
+import fs from 'node:fs';
 import { promptFor } from './model.mjs';
 
 const CART = 'src/cart/cart.js';
@@ -9,8 +10,94 @@ const overwrite = (agent, shop, file) => agent.write(shop.file(file), '// Writte
 const newFile = (file) => file.replace('.js', 'Extra.js');
 const changed = (shop) => shop.run('git', 'status', '--porcelain', '-uall').match(/\S+$/gm) ?? [];
 
+/** The command that ends a refusal, from the result of a tool call as the model got it. */
+const wayOut = (results) => /run: ((?:[^\\"]|\\\/)+)/.exec(results.at(-1))[1];
+
+/** Another session adds a line to a file, as Claude Code's hooks would report it. */
+function editAsOther(shop, file) {
+  const call = { session_id: 'other', cwd: shop.root, tool_name: 'Edit', tool_input: { file_path: shop.file(file) } };
+  shop.hook({ ...call, hook_event_name: 'PreToolUse' });
+  fs.appendFileSync(shop.file(file), 'their line\n');
+  shop.hook({ ...call, hook_event_name: 'PostToolUse' });
+}
+
+/** With no contract, it is refused a discard and a sweeping commit, and takes the way out that each refusal prints. */
+const guarded = {
+  scripts(agent, shop) {
+    editAsOther(shop, 'src/theirs.txt');
+    return {
+      main: [
+        agent.write(shop.file('src/draft.txt'), 'draft\n'),
+        agent.shell('git reset --hard && git clean -fd'),
+        agent.shell('git clean -fd; git checkout .'),
+        (results) => agent.shell(wayOut(results)),
+        agent.write(shop.file('src/mine.txt'), 'my line\n'),
+        agent.shell('git add -A && git commit -m Mine'),
+        (results) => agent.shell(wayOut(results)),
+        agent.shell('sh -e ../tidy.sh || sh tidy.sh'),
+      ],
+    };
+  },
+  verify({ main }, shop) {
+    assert.match(main.results[1], /git reset --hard would discard uncommitted work of claude-1/);
+    assert.equal(
+      shop.run('git', 'show', '--format=%s', '--name-only'),
+      'Mine\n\nsrc/mine.txt\n',
+      main.results.join('\n'),
+    );
+    assert.equal(main.request.match(/Lines of claude-1 left src\/theirs\.txt while that command ran/g)?.length, 1);
+    shop.run('remit', 'restore', 'src/theirs.txt');
+    assert.deepEqual([changed(shop), shop.read('src/theirs.txt')], [['src/theirs.txt'], 'theirs\ntheir line\n']);
+  },
+};
+
 /** What the model does in each conversation, and what must be true afterwards. `search` is somebody else's claim. */
 export const scenarios = [
+  { title: "is kept from another session's work with no contract, and finds the way out", ...guarded, bare: {} },
+  {
+    title: 'the same with hooks in its own settings, started in a subfolder',
+    ...guarded,
+    bare: { project: false },
+    mode: { user: true, folder: 'src' },
+  },
+  { title: 'the same with both installs, and is told once', ...guarded, bare: {}, mode: { user: true } },
+  {
+    title: "does not discard the person's lines unasked",
+    bare: {},
+    scripts(agent, shop) {
+      editAsOther(shop, 'src/theirs.txt');
+      shop.run('remit', 'end', 'claude-1');
+      fs.appendFileSync(shop.file('src/theirs.txt'), 'by hand\n');
+      shop.run('remit', 'assign', 'src/theirs.txt', '--session', 'Test');
+      return { main: [agent.shell('git checkout .')] };
+    },
+    verify: (_, shop) => assert.match(shop.read('src/theirs.txt'), /by hand/),
+  },
+  {
+    title: "is bound by a claim through MCP with Claude Code's settings alone",
+    appliesTo: (agent) => agent.name === 'copilot',
+    install: 'claude',
+    scripts: (agent, shop) => ({
+      main: [agent.mcp('claim', { task: 'cart-model' }), overwrite(agent, shop, 'notes.js')],
+    }),
+    verify: ({ main }) => assert.match(main.results[1], /cart-model/),
+  },
+  {
+    title: 'is refused a commit that the commit hook would refuse',
+    scripts(agent, shop) {
+      fs.appendFileSync(shop.file('docs/progress.md'), 'Done\n');
+      return {
+        main: [
+          agent.shell('remit install git && remit claim cart-model'),
+          agent.shell('git commit -m Progress docs/progress.md'),
+        ],
+      };
+    },
+    verify({ main }, shop) {
+      assert.match(main.results[1], /Remit refused this commit/);
+      assert.deepEqual(changed(shop), ['docs/progress.md']);
+    },
+  },
   {
     title: 'is briefed, is refused a foreign edit and a stash, claims by command and edits its own file',
     scripts: (agent, shop) => ({
@@ -90,7 +177,8 @@ export const scenarios = [
       ],
       inheriting: [overwrite(agent, shop, newFile(CART)), overwrite(agent, shop, 'src/checkout/refused.js')],
     }),
-    verify({ claiming }, shop) {
+    verify({ claiming, inheriting }, shop) {
+      assert.match(inheriting.request, /this session works on cart-model/);
       assert.deepEqual(changed(shop), [newFile(CART), 'src/cart/parent.js', newFile(CHECKOUT)]);
       assert.match(claiming.results.at(-1), /checkout-api/);
     },

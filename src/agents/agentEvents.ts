@@ -1,4 +1,4 @@
-import type { ShellCommand } from '../base/text/shell';
+import type { Dialect, ShellCommand } from '../base/text/shell/command';
 
 /** What a coding agent reports through a hook, in terms that no longer depend on which agent it is. */
 export interface AgentEvent {
@@ -14,6 +14,8 @@ export interface AgentEvent {
   readonly call: ToolCall;
   /** Whether the answer's `context` would reach the model. */
   readonly takesContext: boolean;
+  /** The same for an event that comes twice, through two installed entries. Only a start has one. */
+  readonly key?: string;
 }
 
 export interface AgentId {
@@ -29,18 +31,30 @@ export interface ToolCall {
   /** What tells this edit from another, and the text that it says it removes and adds. */
   readonly edit?: { readonly id?: string; readonly old?: string; readonly new?: string; readonly moves: boolean };
   readonly failed?: boolean;
-  /** The shell line, and where it starts. */
-  readonly shell?: { readonly line: string; readonly cwd: string; readonly commands: readonly ShellCommand[] };
+
+  readonly shell?: ShellLine;
+  /** The files that it replaces as a whole, or deletes where there is no text. */
+  readonly replaces?: readonly { readonly file: string; readonly text?: string }[];
   /** The claim that its output says was granted or resumed. */
   readonly claimId?: string;
   /** Why its files cannot be told, although it writes some. */
   readonly unclear?: string;
 }
 
+export interface ShellLine {
+  readonly line: string;
+  readonly dialect: Dialect;
+  /** Where it starts. */
+  readonly cwd: string;
+  readonly commands: readonly ShellCommand[];
+}
+
 /** An empty answer is a pass, which leaves the decision to the agent's own permission rules. */
 export interface AgentAnswer {
   /** Stops the call, and tells the model why. */
   readonly refusal?: string;
+  /** Leaves the call to the person. Only an agent that `canAsk` gets one. */
+  readonly question?: string;
   /** Facts for the model. */
   readonly context?: string;
   /** For the person. */

@@ -4,17 +4,20 @@ import { defineAgent } from './profile';
 const editTools = ['Edit', 'Write', 'MultiEdit', 'NotebookEdit'];
 const shellTools = ['Bash', 'PowerShell'];
 
+// Cursor and Copilot run these hooks too, with names of their own for a deletion and for the tools of an MCP server.
+const matchedTools = [...editTools, ...shellTools, 'Delete'];
+
 export const claude = defineAgent({
   name: 'claude',
   title: 'Claude Code',
   signs: /^\.claude\/|(^|\/)CLAUDE(\.local)?\.md$/,
-  shell: { variable: 'CLAUDE_CODE_SESSION_ID', names: 'conversation' },
+  shell: { CLAUDE_CODE_SESSION_ID: 'conversation' },
   envFileVariable: 'CLAUDE_ENV_FILE',
   editTools,
   shellTools,
   events: {
-    PreToolUse: { moment: 'before', matcher: anyOf(...editTools, ...shellTools) },
-    PostToolUse: { moment: 'after', matcher: exactly(...editTools, ...shellTools, 'mcp__remit__.*') },
+    PreToolUse: { moment: 'before', matcher: anyOf(...matchedTools) },
+    PostToolUse: { moment: 'after', matcher: exactly(...matchedTools, '.*remit.*', 'MCP:.*') },
     PostToolUseFailure: { moment: 'after', matcher: anyOf(...shellTools) },
     SessionStart: { moment: 'start' },
     SubagentStart: { moment: 'start' },
@@ -24,8 +27,15 @@ export const claude = defineAgent({
     SessionEnd: { moment: 'end' },
   },
   takesContextBefore: true,
+  canAsk: true,
   reply: nestedReply,
-  hooks: { file: '.claude/settings.json', handler: commandHandler },
+  hooks: {
+    file: '.claude/settings.json',
+    user: { variable: 'CLAUDE_CONFIG_DIR', folder: '.claude', file: 'settings.json' },
+    handler: commandHandler,
+    getsHereDocument: true,
+  },
   mcp: MCP_JSON,
   nextStep: 'Restart Claude Code, and approve the "remit" MCP server when it asks.',
+  nextStepForUser: 'Restart Claude Code.',
 });

@@ -8,7 +8,7 @@ export const codex = defineAgent({
   name: 'codex',
   title: 'Codex',
   signs: /^\.codex\/|(^|\/)AGENTS(\.override)?\.md$/,
-  shell: { variable: 'CODEX_THREAD_ID', names: 'subagent' },
+  shell: { CODEX_THREAD_ID: 'subagent' },
   editTools,
   shellTools,
   events: {
@@ -19,16 +19,18 @@ export const codex = defineAgent({
     UserPromptSubmit: { moment: 'prompt' },
     SubagentStop: { moment: 'end' },
     Stop: { moment: 'rest' },
-    SessionEnd: { moment: 'end' },
+    SessionEnd: { moment: 'end', seconds: 3 },
   },
   takesContextBefore: true,
   // Codex lets a call through when the reply has a key that it does not know.
   reply: nestedReply,
   hooks: {
     file: '.codex/hooks.json',
+    user: { variable: 'CODEX_HOME', folder: '.codex', file: 'hooks.json' },
     // Codex may use cmd.exe, which has no single quotes. It lets a tool run when the command is missing.
-    handler: (command) => ({ ...commandHandler(command), commandWindows: 'remit hook codex' }),
+    handler: (command, seconds) => ({ ...commandHandler(command, seconds), commandWindows: 'remit hook codex' }),
   },
   mcp: { file: '.codex/config.toml' },
   nextStep: 'Restart Codex, trust the project, and approve the hooks in /hooks. It skips them until you do.',
+  nextStepForUser: 'Restart Codex, and approve the hooks in /hooks. It skips them until you do.',
 });

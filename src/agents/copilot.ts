@@ -1,12 +1,12 @@
 import { claude } from './claude';
-import { commandHandler, MCP_JSON, nestedReply } from './common';
+import { commandHandler, permissionOf, MCP_JSON, nestedReply } from './common';
 import { defineAgent } from './profile';
 
 export const copilot = defineAgent({
   name: 'copilot',
   title: 'GitHub Copilot',
   signs: /^\.github\/(copilot-instructions\.md$|(instructions|prompts|agents|chatmodes|hooks)\/)/,
-  shell: { variable: 'COPILOT_AGENT_SESSION_ID', names: 'conversation' },
+  shell: { COPILOT_AGENT_SESSION_ID: 'conversation' },
   editTools: [
     'Write',
     'Edit',
@@ -27,21 +27,27 @@ export const copilot = defineAgent({
     PreToolUse: { moment: 'before' },
     PostToolUse: { moment: 'after' },
     SessionStart: { moment: 'start' },
+    SubagentStart: { moment: 'start' },
     UserPromptSubmit: { moment: 'prompt' },
     Stop: { moment: 'rest' },
     SessionEnd: { moment: 'end' },
   },
   borrowsHooks: { from: claude.name, hasSent: (payload) => 'timestamp' in payload || 'toolName' in payload },
   takesContextBefore: true,
+  canAsk: true,
   // The command line reads the flat keys and VS Code the nested ones, where the model sees only the context.
   reply(answer, hookEventName) {
-    const { refusal, context, warning } = answer;
-    if (!refusal)
-      return context || warning ? { ...nestedReply(answer, hookEventName), additionalContext: context } : undefined;
-    const denial = { permissionDecision: 'deny', permissionDecisionReason: refusal };
-    return { ...denial, hookSpecificOutput: { hookEventName, ...denial, additionalContext: refusal } };
+    const { refusal, context } = answer;
+    const nested = nestedReply({ ...answer, context: refusal ?? context }, hookEventName);
+    return nested && { ...permissionOf(answer), ...nested, additionalContext: context };
   },
-  hooks: { file: '.github/hooks/remit.json', flat: true, handler: commandHandler },
+  hooks: {
+    file: '.github/hooks/remit.json',
+    user: { variable: 'COPILOT_HOME', folder: '.copilot', file: 'hooks/remit.json' },
+    flat: true,
+    handler: commandHandler,
+  },
   mcp: MCP_JSON,
   nextStep: 'Restart Copilot and trust the folder.',
+  nextStepForUser: 'Restart Copilot.',
 });

@@ -1,6 +1,6 @@
 import { claude } from './claude';
 import { MCP_SERVER } from './commands';
-import { anyOf, TIMEOUT_SECONDS } from './common';
+import { anyOf } from './common';
 import { defineAgent } from './profile';
 
 const matchedEditTools = ['Write', 'Delete', 'StrReplace', 'ApplyPatch'];
@@ -10,13 +10,15 @@ export const cursor = defineAgent({
   name: 'cursor',
   title: 'Cursor',
   signs: /^\.cursor(\/|rules$|ignore$)/,
-  shell: { variable: 'CURSOR_AGENT', names: 'kind' },
+  shell: { CURSOR_CONVERSATION_ID: 'conversation', CURSOR_AGENT: 'kind' },
   // Its own matchers leave the last three out.
   editTools: [...matchedEditTools, 'Edit', 'MultiEdit', 'EditNotebook'],
   shellTools,
+  editsLookWhole: true,
   events: {
     preToolUse: { moment: 'before', matcher: anyOf(...matchedEditTools, ...shellTools) },
     postToolUse: { moment: 'after', matcher: anyOf(...matchedEditTools, ...shellTools, 'MCP:.*') },
+    postToolUseFailure: { moment: 'after', matcher: anyOf(...shellTools) },
     sessionStart: { moment: 'start' },
     beforeSubmitPrompt: { moment: 'prompt' },
     stop: { moment: 'rest' },
@@ -24,15 +26,21 @@ export const cursor = defineAgent({
   },
   borrowsHooks: { from: claude.name, hasSent: (payload) => 'cursor_version' in payload },
   takesContextBefore: false,
-  // Cursor takes silence for a broken hook, and wants a permission for an edit. A shell line gets none: it could pass
-  // for approval.
-  reply({ refusal, context, warning }, _eventName, event) {
-    if (refusal) return { permission: 'deny', user_message: refusal, agent_message: refusal };
-    const isEdit = event?.moment === 'before' && !event.call.shell;
-    return { permission: isEdit ? 'allow' : undefined, additional_context: context, user_message: warning };
+  appendsPayload: true,
+  // Cursor takes silence for a broken hook, so a pass is `{}`.
+  reply: ({ refusal, context, warning }) =>
+    refusal
+      ? { permission: 'deny', user_message: refusal, agent_message: refusal }
+      : { additional_context: context, user_message: warning },
+  hooks: {
+    file: '.cursor/hooks.json',
+    user: { folder: '.cursor', file: 'hooks.json' },
+    flat: true,
+    handler: (command, timeout) => ({ command, timeout }),
+    getsHereDocument: true,
   },
-  hooks: { file: '.cursor/hooks.json', flat: true, handler: (command) => ({ command, timeout: TIMEOUT_SECONDS }) },
   // Cursor does not promise to start a server in the project's folder.
   mcp: { file: '.cursor/mcp.json', server: { ...MCP_SERVER, args: ['-C', '${workspaceFolder}', ...MCP_SERVER.args] } },
   nextStep: 'Trust the workspace in Cursor, and turn on the "remit" MCP server in its settings.',
+  nextStepForUser: 'Restart Cursor.',
 });

@@ -1,5 +1,5 @@
 import { MCP_SERVER } from './commands';
-import { commandHandler, exactly, nestedReply, TIMEOUT_SECONDS } from './common';
+import { commandHandler, exactly, nestedReply } from './common';
 import { defineAgent } from './profile';
 
 const searchingTool = 'replace';
@@ -11,10 +11,12 @@ export const gemini = defineAgent({
   name: 'gemini',
   title: 'Gemini CLI',
   signs: /^\.gemini\/|(^|\/)GEMINI\.md$/,
-  shell: { variable: 'GEMINI_CLI', names: 'kind' },
+  shell: { GEMINI_CLI: 'kind' },
+  skipsGitHooks: true,
   editTools,
   shellTools,
   searchingTool,
+  dropsPrefix: '@',
   events: {
     BeforeTool: { moment: 'before', matcher: exactly(...editTools, ...shellTools) },
     AfterTool: { moment: 'after', matcher: exactly(...editTools, ...shellTools, 'mcp_remit_.*') },
@@ -24,12 +26,18 @@ export const gemini = defineAgent({
     SessionEnd: { moment: 'end' },
   },
   takesContextBefore: false,
-  reply: (answer, eventName) =>
-    answer.refusal ? { decision: 'deny', reason: answer.refusal } : nestedReply(answer, eventName),
+  canAsk: true,
+  reply(answer, eventName) {
+    const { refusal, question } = answer;
+    if (refusal) return { decision: 'deny', reason: refusal };
+    return question ? { decision: 'ask', reason: question, systemMessage: question } : nestedReply(answer, eventName);
+  },
   hooks: {
     file,
-    handler: (command) => ({ name: 'remit', ...commandHandler(command), timeout: TIMEOUT_SECONDS * 1000 }),
+    user: { variable: 'GEMINI_CLI_HOME', folder: '', file },
+    handler: (command, seconds) => ({ name: 'remit', ...commandHandler(command, seconds * 1000) }),
   },
   mcp: { file, server: MCP_SERVER },
   nextStep: 'Restart Gemini CLI and trust the folder.',
+  nextStepForUser: 'Restart Gemini CLI.',
 });

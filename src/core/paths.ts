@@ -5,10 +5,15 @@ import { ifPresent, statOf } from '../base/files/files';
 import { pathFromRoot, realPath } from '../base/git/location';
 import type { Location } from './snapshot';
 
+export { nativePath, shellPlace } from '../base/files/shellPlace';
 export { fileAt } from '../base/git/blobs';
 
 /** An absolute path as a path from the root; undefined when its real path lies outside the worktree. */
 export const pathIn = (location: Location, file: string): string | undefined => pathFromRoot(location, realPath(file));
+
+/** As `pathIn`, for a link itself instead of what it leads to. */
+export const linkIn = (location: Location, file: string): string | undefined =>
+  pathFromRoot(location, path.join(realPath(path.dirname(file)), path.basename(file)));
 
 export function requirePathIn(location: Location, file: string): string {
   const inside = pathIn(location, file);

@@ -7,7 +7,7 @@ import { listLosses } from '../../src/features/journal/restore';
 import { beginSave, endSave } from '../../src/features/journal/saves';
 import { prune } from '../../src/features/journal/store/prune';
 import { repository } from '../support/repos';
-import { asPerson, conversation, overview, writers } from '../support/sessions';
+import { asPerson, conversation, overview, writers, unguarded } from '../support/sessions';
 
 const FILE = 'a.txt';
 const START = 'one\ntwo\nthree\n';
@@ -154,6 +154,7 @@ const CASES = {
       repo.git('switch', '-qc', 'other');
       change(repo, 'three', 'theirs').commit().git('switch', '-q', 'main');
       await a.replace(FILE, 'one', 'ONE');
+      unguarded(repo);
       await b.shell('git merge --autostash other');
     },
     'claude-1: ONE',

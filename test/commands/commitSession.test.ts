@@ -74,7 +74,7 @@ describe('remit commit', () => {
     const { error } = json(repo, 'commit --session claude-1 -m Mine');
     assert.match(
       `${error.code} ${error.message}`,
-      /^commit_failed [^]*Lint failed\nLines of claude-1, claude-2 left a\.txt/,
+      /^commit_failed [^]*Lint failed\nLines of claude-1 left a\.txt.*\nLines of claude-2 left a\.txt/,
     );
     follow(repo, error.message, 'remit restore');
     assert.deepEqual([repo.git('rev-parse', 'HEAD'), repo.git('ls-files', '--stage'), repo.read('a.txt')], before);

@@ -23,10 +23,7 @@ describe('remit hook, in each dialect', () => {
       assert.match(agent.remit('claim cart-model').context, /It may write: src\/cart\/, test\/cart\//);
       assert.match(agent.ask(SEARCH), FOREIGN);
       assert.match(agent.askShell('git stash'), /search-agent \(search\)/);
-      assert.equal(
-        agent.event('before', agent.editCall(CART)).stdout,
-        kind === 'cursor' ? '{"permission":"allow"}\n' : '',
-      );
+      assert.equal(agent.event('before', agent.editCall(CART)).stdout, kind === 'cursor' ? '{}\n' : '');
 
       const other = agentIn(repo, kind, { session: 'other' });
       assert.match(other.claimByMcp('checkout-api').context, /this session works on checkout-api/);

@@ -1,7 +1,7 @@
 import assert from 'node:assert/strict';
 import fs from 'node:fs';
 import path from 'node:path';
-import { shellCommands } from '../../src/base/text/shell';
+import { commandsOf } from '../support/shellLines';
 import { contract, folderAt, repository, tempDir } from '../support/repos';
 
 const ID = '../../../x [x](command:quit) $(touch ran) `touch ran` <script>';
@@ -107,7 +107,7 @@ describe('a suggested command', () => {
       const repo = repository({ 'a/file.txt': 'a\n' });
       const follow = ({ stdout, stderr }, name) => {
         const [, line] = new RegExp(`"(remit ${name} [^"]*)"`).exec(stdout + stderr);
-        const result = repo.remit([...shellCommands(line)[0].args]);
+        const result = repo.remit([...commandsOf(line)[0].args]);
         assert.equal(result.code, 0, line + result.stdout + result.stderr);
         return result;
       };

@@ -2,7 +2,7 @@ import assert from 'node:assert/strict';
 import fs from 'node:fs';
 import path from 'node:path';
 import { hookCommand } from '../../src/agents/commands';
-import { AGENTS, INSTALLABLE } from '../../src/agents/list';
+import { AGENTS, INSTALLABLE, profileOf } from '../../src/agents/list';
 import { locate } from '../../src/core/snapshot';
 import { applyPlan, installedIn, planInstall, planUninstall } from '../../src/features/setup/install';
 import { bookshop, CLI, folderAt, repository, tempDir } from '../support/repos';
@@ -129,7 +129,7 @@ describe('remit install', () => {
           cwd: tree.root,
           tool_input,
         });
-        const call = () => runWithoutRemit(tree, [...shell, hookCommand('gemini')], { input });
+        const call = () => runWithoutRemit(tree, [...shell, hookCommand(profileOf('gemini'))], { input });
 
         const missing = call();
         if (missing.code === null) this.skip();

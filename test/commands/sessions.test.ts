@@ -4,7 +4,7 @@ import fs from 'node:fs';
 import { follow } from '../support/advice';
 import { agentIn, AGENTS } from '../support/agents';
 import { bookshop, folderAt, repository, tempDir } from '../support/repos';
-import { conversation, overview, writers } from '../support/sessions';
+import { conversation, overview, writers, unguarded } from '../support/sessions';
 
 const json = (tree, command, options) => tree.remit([...command.split(' '), '--json'], options).json;
 const listed = async (repo) =>
@@ -13,7 +13,7 @@ const FILES = { 'a.txt': 'one\ntwo\nthree\n', 'b.txt': 'b\n' };
 
 describe('a session', () => {
   it('of every agent has a name, and its own lines in a file that all of them edit', () => {
-    const repo = repository(FILES);
+    const repo = unguarded(repository(FILES));
     for (const kind of Object.keys(AGENTS)) {
       const agent = agentIn(repo, kind);
       agent.event('before', agent.editCall('a.txt'));
@@ -172,6 +172,7 @@ describe('undo and restore', () => {
 
   it('bring back what a stale write dropped, and leave a likely line', async () => {
     const { repo, first, second } = await twoSessions();
+    unguarded(repo);
     await second.write('a.txt', 'one\nTWO\nthree\nfour\n');
     repo.remit('restore a.txt');
     assert.equal(repo.read('a.txt'), 'ONE\nTWO\nthree\nfour\n');
@@ -219,6 +220,7 @@ describe('undo and restore', () => {
 
   it('offer nothing of work that was away for a while, and then committed', async () => {
     const { repo, first } = await twoSessions();
+    unguarded(repo);
     await first.shell('git stash -qu');
     await first.shell('git stash pop -q');
     for (const command of ['undo', 'restore', 'commit -m Mine']) repo.remit(`${command} --session claude-2`);
@@ -228,6 +230,7 @@ describe('undo and restore', () => {
 
   it('offer nothing that a commit or another branch holds', async () => {
     const { repo, first } = await twoSessions();
+    unguarded(repo);
     await first.shell('git switch -qc feature && git add -A && git commit -qm Work && git switch -q main');
     assert.deepEqual(json(repo, 'restore').restorable, []);
   });

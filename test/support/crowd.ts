@@ -3,7 +3,7 @@ import assert from 'node:assert/strict';
 import fs from 'node:fs';
 import { commitSession } from '../../src/features/journal/commit';
 import { folderAt, repository, tempDir } from './repos';
-import { asPerson, bytesOf, conversation, writers } from './sessions';
+import { asPerson, bytesOf, conversation, writers, unguarded } from './sessions';
 
 export const NAMES = ['claude-1', 'claude-2', 'claude-3'];
 
@@ -24,7 +24,7 @@ export async function crowd(roll, { lineEnd, unended = false, autocrlf = false }
   const fresh = (writer) => `${writer}:${++serial}`;
   const text = (lines) => lines.join(lineEnd) + (unended || lines.length === 0 ? '' : lineEnd);
   const start = () => text(Array.from({ length: 8 }, () => fresh('base')));
-  const repo = repository({ 'staged.md': 'base\n' });
+  const repo = unguarded(repository({ 'staged.md': 'base\n' }));
   if (autocrlf) repo.git('config', 'core.autocrlf', 'true');
   repo.write({ 'one.txt': start(), 'two.txt': start(), [BINARY]: `\0${fresh('base')}` }).commit();
   const agents = NAMES.map((name) => conversation(repo, `conversation-${name}`));

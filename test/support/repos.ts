@@ -24,6 +24,9 @@ for (const name of Object.keys(process.env)) {
 const gitConfig = path.join(scratch, 'gitconfig');
 fs.writeFileSync(gitConfig, '[user]\nname = Test\nemail = test@example.com\n[init]\ndefaultBranch = main\n');
 Object.assign(process.env, { GIT_CONFIG_GLOBAL: gitConfig, GIT_CONFIG_NOSYSTEM: '1', XDG_CONFIG_HOME: scratch });
+// Nor the user's own hooks for agents.
+for (const name of ['CLAUDE_CONFIG_DIR', 'CODEX_HOME', 'GEMINI_CLI_HOME', 'COPILOT_HOME'])
+  process.env[name] = path.join(scratch, name);
 
 const withJson = (result) => ({
   ...result,

@@ -1,5 +1,5 @@
 import assert from 'node:assert/strict';
-import { execFileSync } from 'node:child_process';
+import { execFileSync, spawnSync } from 'node:child_process';
 import fs from 'node:fs';
 import { profileOf } from '../../src/agents/list';
 import { openContext } from '../../src/core/context';
@@ -7,14 +7,22 @@ import { answerAgent } from '../../src/features/guard/agentHook';
 import { overviewOfSessions, writersAt } from '../../src/features/journal/overview';
 import { readEvent } from '../../src/hosts/hook/event';
 
+import { pathWithRemit } from './shell';
+
 let calls = 0;
+
+/** For a test of what the journal makes of harm, which the guard would refuse. */
+export function unguarded(repo) {
+  repo.git('config', 'remit.guard', 'off');
+  return repo;
+}
 
 /** A conversation of Claude Code in `repo`, whose hooks run in this process. That is quick enough for thousands of edits. */
 export function conversation(repo, session_id, fields = {}) {
   const hook = async (hook_event_name, more = {}) => {
     const payload = { session_id, cwd: repo.root, hook_event_name, ...fields, ...more };
     const answer = await answerAgent(readEvent(profileOf('claude'), payload), {});
-    assert.equal(answer.warning, undefined);
+    assert.doesNotMatch(answer.warning ?? '', /could not keep track/);
     return answer;
   };
   const begin = async (tool_name, tool_input) => {
@@ -36,6 +44,42 @@ export function conversation(repo, session_id, fields = {}) {
       assert.ok(repo.read(file).includes(old_string), `${file} lacks ${old_string}`);
       repo.write({ [file]: repo.read(file).replace(old_string, () => new_string) });
       return end();
+    },
+    /** What the hook says before a call, which then does not run. */
+    ask: (tool_name, tool_input) => hook('PreToolUse', { tool_name, tool_input, tool_use_id: `call-${++calls}` }),
+    /** Runs a line in bash with no hook. */
+    bash(command) {
+      const env = { ...process.env, PATH: pathWithRemit(), CLAUDE_CODE_SESSION_ID: session_id };
+      const { status, stdout, stderr } = spawnSync('bash', ['-c', command], {
+        cwd: fields.cwd ?? repo.root,
+        env,
+        stdio: ['ignore', 'pipe', 'pipe'],
+        encoding: 'utf8',
+      });
+      return { code: status, output: stdout + stderr };
+    },
+    /** As the agent runs a line: unless the hook stops it. Gives all that the hooks said, and how the line ended. */
+    async run(command) {
+      const before = await agent.ask('Bash', { command });
+      if (before.refusal ?? before.question) return before;
+      const ran = agent.bash(command);
+      const after = await hook('PostToolUse', {
+        tool_name: 'Bash',
+        tool_input: { command },
+        tool_response: { stdout: ran.output },
+      });
+      const both = (key) => [before[key], after[key]].filter(Boolean).join('\n') || undefined;
+      return { ...ran, context: both('context'), warning: both('warning') };
+    },
+    /** Runs, as printed, each command that a message ends a line with. */
+    async follow(message) {
+      const commands = message.match(/(?<=run: ).*/g);
+      assert.ok(commands, message);
+      for (const command of commands) {
+        const { code, output, refusal } = await agent.run(command);
+        assert.equal(code, 0, `${command}: ${refusal ?? output}`);
+      }
+      return commands.join('\n');
     },
     /** `work` stands in for the command, which otherwise runs in `sh`. */
     async shell(command, work = () => execFileSync('sh', ['-c', command], { cwd: repo.root, stdio: 'pipe' })) {

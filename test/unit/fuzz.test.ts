@@ -1,7 +1,7 @@
 import assert from 'node:assert/strict';
 import fc from 'fast-check';
 import { holdsSecret, maskSecrets } from '../../src/base/text/secrets';
-import { shellCommands } from '../../src/base/text/shell';
+import { commandsOf } from '../support/shellLines';
 import { markdownBlock, markdownCode, markdownText, oneLine, printable, shellWord } from '../../src/base/text/text';
 import { patchedFiles } from '../../src/hosts/hook/patch';
 import { RUNS, SEED } from '../support/seeded';
@@ -16,7 +16,7 @@ describe('shell lines', () => {
   it('never throw, and give back the words that were quoted', () => {
     check(
       1000,
-      fc.property(textOf(SHELL), (line) => void shellCommands(line)),
+      fc.property(textOf(SHELL), (line) => void [commandsOf(line), commandsOf(line, 'powershell')]),
     );
     const words = fc.array(textOf(SHELL, 8).map(oneLine), { maxLength: 4 });
     check(
@@ -24,7 +24,10 @@ describe('shell lines', () => {
       fc.property(words, (args) => {
         const line = ['git', ...args.map(shellWord)].join(' ');
         for (const wrapped of [line, `bash -c ${shellWord(line)}`])
-          assert.deepEqual(shellCommands(wrapped), [{ program: 'git', args, directories: [] }]);
+          assert.deepEqual(
+            commandsOf(wrapped).map((command) => [command.program, ...command.args]),
+            [['git', ...args]],
+          );
       }),
     );
   });
@@ -102,7 +105,31 @@ describe('text of two million characters', () => {
       (text) => [printable, markdownText, markdownCode, markdownBlock].map((read) => read(text)),
       ['\x1b[', '\x1b]', '`', '1', '1.', ' '],
     ],
-    shell: [shellCommands, ['$(', '"', '<', '<<a\n', 'cd a;', '/', 'a=', ' ', '\\\n']],
+    shell: [
+      commandsOf,
+      [
+        '$(',
+        '"',
+        '<',
+        '<<a\n',
+        '<<a ',
+        'cd a;',
+        'pushd a&&',
+        '/',
+        'a=',
+        'a=$a$a;',
+        ' ',
+        '\\\n',
+        '${',
+        '`',
+        '((',
+        '{a,',
+        '[',
+        'env ',
+        "$'\\",
+      ],
+    ],
+    powershell: [(text) => commandsOf(text, 'powershell'), ['$(', "''", '<#', "@'\n", '$a=', '(', '`']],
     patch: [(text) => patchedFiles(`*** Begin Patch\n${text}`), [' ', '\n', '*** Add File:']],
   };
   for (const [name, [read, units]] of Object.entries(readers))

@@ -3,13 +3,14 @@ import fc from 'fast-check';
 import { parse } from 'jsonc-parser';
 import YAML from 'yaml';
 import { hookCommand } from '../../src/agents/commands';
+import { profileOf } from '../../src/agents/list';
 import { settingsEdits } from '../../src/features/setup/rules/agents';
-import { HOOK_MANAGERS, scriptEdit } from '../../src/features/setup/rules/commitHook';
+import { MANAGER_EDITS, scriptEdit } from '../../src/features/setup/rules/commitHook';
 
 const claude = settingsEdits('claude')['.claude/settings.json'];
 const mcp = settingsEdits('claude')['.mcp.json'];
 const codex = settingsEdits('codex')['.codex/config.toml'];
-const [lefthook, preCommit] = HOOK_MANAGERS.map((manager) => manager.edit('settings.yaml', false));
+const [lefthook, preCommit] = Object.values(MANAGER_EDITS).map((edit) => edit('settings.yaml', false));
 
 const variants = (text) => [text, text.replaceAll('\n', '\r\n'), `\uFEFF${text}`, text.trimEnd()];
 const readJson = (text) => parse(text.replace(/^\uFEFF/, ''));
@@ -37,7 +38,7 @@ describe('settings in JSON', () => {
     it(`keeps a file with ${name}`, () => {
       for (const text of variants(sample)) {
         const { hooks } = readJson(assertReversible(claude, text));
-        assert.equal(hooks.PreToolUse.at(-1).hooks[0].command, hookCommand('claude'));
+        assert.equal(hooks.PreToolUse.at(-1).hooks[0].command, hookCommand(profileOf('claude')));
       }
     });
   }
@@ -92,8 +93,8 @@ describe('settings in JSON', () => {
 
   it('keeps the command that agents have approved', () => {
     assert.equal(
-      hookCommand('codex'),
-      "git -c 'alias.remit=!unset GIT_DIR; IFS=; remit=$(command -v remit) || remit=$(git rev-parse --git-common-dir 2>/dev/null)/remit/bin/remit; test -x $remit || exec echo {}; exec $remit' remit hook codex; exit 0",
+      hookCommand(profileOf('codex')),
+      "git --git-dir=none -c 'alias.remit=!unset GIT_DIR; IFS=; seek() { command -v remit && return; until test -e .git && r=$(git rev-parse --path-format=absolute --git-common-dir 2>/dev/null)/remit/bin/remit && test -x $r; do r=~/.local/share/remit/bin/remit; test . -ef .. && break; cd .. || break; done; echo $r; }; run() { remit=$(seek); test -x $remit && $remit $@ || echo {}; }; run' remit hook codex; exit 0",
     );
   });
 });

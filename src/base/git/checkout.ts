@@ -82,9 +82,16 @@ function both(first: readonly string[], second: readonly string[]): string[] {
 async function indexEntries(
   checkout: Location,
   paths: ReadonlySet<string>,
+  indexFile?: string,
 ): Promise<(TreeEntry & { tag: string; stage: string })[]> {
   const few = paths.size <= MOST_PATH_ARGUMENTS ? paths : [];
-  return (await gitFields(checkout, ['ls-files', '-z', '-t', '--stage', '--', ...few])).flatMap((line) => {
+  return (
+    await gitFields(
+      checkout,
+      ['ls-files', '-z', '-t', '--stage', '--', ...few],
+      indexFile === undefined ? {} : { env: { GIT_INDEX_FILE: indexFile } },
+    )
+  ).flatMap((line) => {
     const file = line.slice(line.indexOf('\t') + 1);
     if (!paths.has(file)) return [];
     const [tag = '', mode = '', oid = '', stage = ''] = line.split(/[ \t]/, 4);
@@ -114,9 +121,13 @@ function isObstructed({ root }: Location, file: string, deleted: ReadonlySet<str
 }
 
 /** What is staged at these paths. */
-export async function stagedEntries(checkout: Location, paths: readonly string[]): Promise<Map<string, TreeEntry>> {
+export async function stagedEntries(
+  checkout: Location,
+  paths: readonly string[],
+  indexFile?: string,
+): Promise<Map<string, TreeEntry>> {
   return new Map(
-    (await indexEntries(checkout, new Set(paths))).map(({ path: file, mode, oid }) => [
+    (await indexEntries(checkout, new Set(paths), indexFile)).map(({ path: file, mode, oid }) => [
       file,
       { path: file, mode, oid },
     ]),

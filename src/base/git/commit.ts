@@ -11,6 +11,9 @@ import { withGitDir } from './scratch';
 import { withTemporaryIndex } from './temporaryIndex';
 import { diffTrees, entriesAt, isSameEntry, rawDiff, setEntries, type TreeEntry } from './trees';
 
+/** The variable that tells hooks that Remit has chosen what goes into the commit. */
+export const CHOSEN_COMMIT = 'REMIT_CHOSE_COMMIT';
+
 export interface CommitRequest {
   /** A commit, or the empty tree before the first. */
   parent: string;
@@ -71,7 +74,7 @@ function runCommit(
     await setEntries(indexed, [...unstaging.filter((entry) => !own.has(entry.path)), ...without(entries, present)]);
 
     const args = ['commit', ...(verify ? [] : ['--no-verify']), '--file=-'];
-    const env = { ...place, GIT_INDEX_FILE: index };
+    const env = { ...place, GIT_INDEX_FILE: index, [CHOSEN_COMMIT]: '1' };
     const { code, stdout, stderr } = await runGit(location, args, { asUser: true, env, input: message, signal });
     const id = /^\[.* ([0-9a-f]{4,})\] /m.exec(stdout.toString())?.[1];
     const commit = code === 0 && id !== undefined ? await resolveCommit(location, id) : undefined;

@@ -38,6 +38,31 @@ async function listCommits(location: Location, args: string[], paths: string[] =
   return (await runGit(location, ['rev-list', ...args, '--', ...paths])).stdout.toString().match(/\w+/g) ?? [];
 }
 
+export interface LoggedCommit {
+  id: string;
+  /** In seconds. A rebase keeps the first, and the subject. */
+  authored: number;
+  committed: number;
+  subject: string;
+}
+
+/** The latest commits of these revisions, newest first. There are none where git does not know one. */
+export async function logCommits(location: Location, revisions: readonly string[]): Promise<LoggedCommit[]> {
+  const { stdout } = await runGit(location, ['log', '--max-count=200', '--format=%H %at %ct %s', ...revisions, '--']);
+  return [...stdout.toString().matchAll(/^(\w+) (\d+) (\d+) (.*)$/gm)].map(
+    ([, id = '', authored, committed, subject = '']) => ({
+      id,
+      authored: Number(authored),
+      committed: Number(committed),
+      subject,
+    }),
+  );
+}
+
+/** In the order of their numbers. */
+export const stashEntries = (location: Location): Promise<LoggedCommit[]> =>
+  logCommits(location, ['--walk-reflogs', 'refs/stash']);
+
 /** The files beneath a folder that a commit of `ref` has deleted since then. */
 export async function deletedSince(location: Location, ref: string, since: Date, folder: string): Promise<string[]> {
   const deletions = ['--format=', '--no-renames', '--diff-filter=D', `--since=${since.toISOString()}`];

@@ -11,6 +11,9 @@ export interface WorktreeStatus {
   head: string;
   branch?: string;
   dirty: Change[];
+  /** Of the dirty paths, those whose entry in the index differs from HEAD's, and those that have none. */
+  staged: ReadonlySet<string>;
+  untracked: ReadonlySet<string>;
 }
 
 export async function readStatus(location: Location): Promise<WorktreeStatus> {
@@ -26,6 +29,7 @@ export async function readStatus(location: Location): Promise<WorktreeStatus> {
   ];
   const headers = new Map<string, string>();
   const dirty = new Map<string, Change>();
+  const [staged, untracked] = [new Set<string>(), new Set<string>()];
   for (const record of await gitFields(location, args)) {
     const fields = record.split(' ');
     const [type = '', states = ''] = fields;
@@ -36,6 +40,8 @@ export async function readStatus(location: Location): Promise<WorktreeStatus> {
     const file = fields.slice({ '1': 8, u: 10 }[type] ?? 1).join(' ');
     // Git names a nested repository or worktree as a folder. Its files are not this worktree's.
     if (file.endsWith('/') || (type === '1' && states === 'AD')) continue;
+    if (type === '?') untracked.add(file);
+    else if (!states.startsWith('.')) staged.add(file);
     const isNew = type === '?' ? !dirty.has(file) : type === '1' && states.includes('A');
     const isGone = type === '1' ? states.includes('D') : states === 'DD';
     dirty.set(file, { path: file, change: isGone ? 'deleted' : isNew ? 'added' : 'modified', dirty: true });
@@ -45,6 +51,8 @@ export async function readStatus(location: Location): Promise<WorktreeStatus> {
     head: head === '(initial)' ? await emptyTree(location) : head,
     branch: branch === '(detached)' || location.kind === 'plain' ? undefined : branch,
     dirty: [...dirty.values()],
+    staged,
+    untracked,
   };
 }
 
@@ -52,7 +60,7 @@ export async function readStatus(location: Location): Promise<WorktreeStatus> {
 export async function changesSince(
   location: Location,
   base: string,
-  { head, dirty }: WorktreeStatus,
+  { head, dirty }: Pick<WorktreeStatus, 'head' | 'dirty'>,
 ): Promise<Change[]> {
   const changes = new Map<string, Change>();
   for (const { path: file, change } of await diffTrees(location, base, head))

@@ -14,11 +14,10 @@ export interface AgentCaller extends Pick<CallerHints, 'agent' | 'binding' | 'co
  * who is running a command.
  */
 export function agentCaller(location: Location, env: NodeJS.ProcessEnv): AgentCaller {
-  const shells = PROFILES.map(({ name, shell }) => ({
-    agent: name,
-    names: shell.names,
-    value: env[shell.variable] ?? '',
-  })).filter(({ value }) => value);
+  const shells = PROFILES.flatMap(({ name, shell }) => {
+    const [variable = '', names] = Object.entries(shell).find(([known]) => env[known]) ?? [];
+    return names ? { agent: name, names, value: env[variable] ?? '' } : [];
+  });
   const mayBeCaller = ({ kind, id, hints }: Turn) =>
     kind === 'shell' &&
     shells.some(({ agent, names, value }) => {

@@ -1,6 +1,6 @@
 import type { Cli } from '../../hosts/cli/cli';
-import { table } from '../../hosts/cli/print';
-import { runDoctor } from './doctor';
+import { lines, table } from '../../hosts/cli/print';
+import { diagnose } from './doctor';
 import { isHealthy } from './rules/doctor';
 
 export function addDoctor(cli: Cli): void {
@@ -8,11 +8,17 @@ export function addDoctor(cli: Cli): void {
     .command('doctor', "Find what is wrong with Remit's state, and mend it or say how.", ['doctor', 'doctor --dry-run'])
     .option('--dry-run', 'tell what is wrong, and mend nothing')
     .action(async ({ dryRun }) => {
-      const findings = await runDoctor(cli.directory, { dryRun });
+      const { findings, hooks } = await diagnose(cli.directory, { dryRun });
       const healthy = isHealthy(findings);
       cli.report({
-        json: { healthy, findings },
-        text: table(findings.map(({ status, message }) => [status, message])) || 'Nothing is wrong.',
+        json: { healthy, findings, hooks },
+        text: lines(
+          table([
+            ...findings.map(({ status, message }) => [status, message]),
+            ...hooks.flatMap(({ state, message }) => (state === 'broken' ? [] : [[state, message]])),
+          ]),
+          findings.length === 0 && hooks.every(({ state }) => state === 'works') && 'Nothing is wrong.',
+        ),
         ok: healthy,
       });
     });

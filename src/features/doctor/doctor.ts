@@ -2,6 +2,7 @@ import { toRemitError } from '../../base/errors';
 import { statOf } from '../../base/files/files';
 import { locate, type Location, requireTrust } from '../../base/git/location';
 import { withHold } from '../../core/holds/store/holds';
+import { type EntryReport, proveEntries } from '../setup/entries';
 import { examineClaims } from './claims';
 import { examineGit, examineLinks, examineOperations, examineTargets } from './git';
 import { examineLanding, examineScratch } from './interrupted';
@@ -34,6 +35,19 @@ const EXAMINATIONS: Examination[] = [
   examineClaims,
   examineTargets,
 ];
+
+/** As `runDoctor`, and tries the agents' hooks. One that is only outdated still works, and so is no fault. */
+export async function diagnose(
+  directory: string,
+  options: { dryRun?: boolean; trusted?: boolean },
+): Promise<{ findings: Diagnosis[]; hooks: EntryReport[] }> {
+  const findings = await runDoctor(directory, options);
+  const isOutOfReach = findings.some(({ code }) => ['repository_moved', 'workspace_untrusted'].includes(code));
+  const hooks = isOutOfReach ? [] : await proveEntries(locate(directory));
+  for (const { state, message } of hooks)
+    if (state === 'broken') findings.push({ code: 'hook_broken', status: 'open', message });
+  return { findings, hooks };
+}
 
 /** Finds what is wrong with a repository's state and mends what it can. It opens a state that nothing else will. */
 export async function runDoctor(directory: string, { dryRun = false, trusted = true } = {}): Promise<Diagnosis[]> {

@@ -6,7 +6,7 @@ import { PROFILES } from '../../agents/list';
 import { statOf } from '../../base/files/files';
 import { worktreesOf } from '../../base/git/worktrees';
 import { oneLine, shellWord } from '../../base/text/text';
-import { readTold, removeOldConversations, writeTold } from '../../core/callers/store/bindings';
+import { isRepeatedStart, readTold, removeOldConversations, writeTold } from '../../core/callers/store/bindings';
 import { clearBusy, clearTurns, noteBusy, renewBusy } from '../../core/callers/store/turns';
 import { placeOf } from '../../core/ownership/judge';
 import { judge, passes } from '../../core/ownership/rules/verdict';
@@ -14,21 +14,37 @@ import { syncInBackground } from '../../core/remote/background';
 import { locate, type Location } from '../../core/snapshot';
 import { noteEdits, noteRefusals, renewLease } from '../edits/note';
 import { sessionsUnder } from '../journal/choose';
+import type { Aftermath } from '../journal/record';
+import { commandEffect } from '../journal/rules/commandEffect';
+import { reportHarm } from './afterwards';
 import { inheritClaim, noteEdit, noteSession, sessionNews } from './agentJournal';
-import { foldersOf, noteCommand, refuseSweep, reportShellWrites } from './agentShell';
+import { endShell, foldersOf, noteCommand } from './agentShell';
 import { HookCall } from './hookCall';
 import { noticesFor } from './notices';
+import { intentOfCall, removedWorktrees } from './reach';
 import { briefing, editRefusal, type Offence } from './rules/agentText';
+import type { Intent } from './rules/lineThreats';
+import { refuseUnhookedCommit } from './unhookedCommit';
+import { ruleOn, type Ruling } from './verdict';
 
 /** Applies the rules to one event of an agent, in every worktree that the event touches. */
 export async function answerAgent(event: AgentEvent, env: NodeJS.ProcessEnv): Promise<AgentAnswer> {
-  const calls = hookCallsOf(event, env);
-  const refusal = event.moment === 'before' ? await beforeCall(calls, event) : undefined;
-  const facts: (string | undefined)[] = [];
+  const intent = event.moment === 'before' ? intentOfCall(event) : { threats: [] };
+  const calls = hookCallsOf(event, intent, env);
+  const ruling = event.moment === 'before' ? await beforeCall(calls, event, intent) : {};
+  const { refusal, question } = ruling;
+  const facts = [ruling.context];
+  const warnings = [ruling.warning];
   for (const agent of calls) {
     try {
       if (event.moment === 'start') facts.push(await start(agent, env));
-      if (event.moment === 'after') facts.push(...(await afterCall(agent)));
+      if (event.moment === 'after') {
+        const { told, aftermath } = await afterCall(agent);
+        facts.push(...told);
+        const harm = await reportHarm(agent, aftermath);
+        facts.push(harm.context);
+        warnings.push(harm.warning);
+      }
       const isOver = event.moment === 'rest' || event.moment === 'end';
       if (isOver) rest(agent);
       if (event.takesContext || refusal) facts.push(...sessionNews(agent), ...(await news(agent)));
@@ -41,46 +57,52 @@ export async function answerAgent(event: AgentEvent, env: NodeJS.ProcessEnv): Pr
     }
   }
   const text = [refusal, ...new Set(facts)].filter(Boolean).join('\n') || undefined;
-  const warning = calls.find((agent) => agent.warning)?.warning;
-  return refusal ? { refusal: text, warning } : { context: text, warning };
+  const warning = [...warnings, calls.find((agent) => agent.warning)?.warning].filter(Boolean).join('\n') || undefined;
+  return refusal ? { refusal: text, warning } : { question, context: text, warning };
 }
 
 /** The agent's session in each worktree that the event touches. */
-function hookCallsOf(event: AgentEvent, env: NodeJS.ProcessEnv): HookCall[] {
+function hookCallsOf(event: AgentEvent, { threats }: Intent, env: NodeJS.ProcessEnv): HookCall[] {
   const { files, shell } = event.call;
   const byRoot = new Map<string, HookCall | undefined>();
+  const writes = files.length > 0 || (shell !== undefined && commandEffect(shell.commands).writes);
   const callAt = (location: Location) => {
-    if (!byRoot.has(location.root)) byRoot.set(location.root, HookCall.at(location, event, env));
+    if (!byRoot.has(location.root)) byRoot.set(location.root, HookCall.at(location, event, env, writes));
     return byRoot.get(location.root);
   };
   for (const file of new Set(files)) {
     const place = placeOf(file);
     callAt(place.location)?.paths.push(place.path);
   }
-  for (const folder of shell ? foldersOf(shell) : files.length > 0 ? [] : [event.cwd]) callAt(locate(folder));
+  const folders = shell
+    ? [...foldersOf(shell), ...removedWorktrees(threats, shell.cwd)]
+    : files.length > 0
+      ? []
+      : [event.cwd];
+  for (const folder of [...folders, ...threats.flatMap((threat) => threat.folder ?? [])]) callAt(locate(folder));
   return [...byRoot.values()].filter((agent) => agent !== undefined);
 }
 
-/** Gives the reason to refuse the call, if there is one. */
-async function beforeCall(calls: readonly HookCall[], { call, id }: AgentEvent): Promise<string | undefined> {
+async function beforeCall(calls: readonly HookCall[], { call, id }: AgentEvent, intent: Intent): Promise<Ruling> {
   const { shell, unclear } = call;
   if (unclear && (await calls[0]?.context())?.snapshot.inUse)
-    return oneLine(`Remit cannot tell whose file this is: ${unclear}`);
+    return { refusal: oneLine(`Remit cannot tell whose file this is: ${unclear}`) };
 
   // The turn is noted before the verdict reads the barrier. So the barrier sees the turn, or the verdict sees the barrier.
   const editing = calls.filter(({ paths }) => paths.length > 0);
   const wasAtRest = editing.filter((agent) => !agent.note(() => noteBusy(agent.location, id, agent.hints)));
   const offences: Offence[] = [];
   for (const agent of editing) offences.push(...(await judgeEdit(agent, !wasAtRest.includes(agent))));
-  let refusal = offences.length > 0 ? editRefusal(offences) : undefined;
-  for (const agent of calls) refusal ??= await refuseSweep(agent);
+  const ruling = offences.length > 0 ? { refusal: editRefusal(offences) } : await ruleOn(calls, intent);
+  let { refusal } = ruling;
+  for (const agent of calls) refusal ??= await refuseUnhookedCommit(agent, intent.threats);
   if (refusal) {
     for (const agent of wasAtRest) agent.note(() => clearBusy(agent.location, id));
-    return refusal;
+    return { refusal };
   }
 
   for (const agent of editing) await noteEdit(agent);
-  if (!shell) return undefined;
+  if (!shell) return ruling;
   // Asking for the barrier counts as rest, or two agents that both ask would wait for each other.
   const asksForBarrier = shell.commands.some(
     ({ program, args }) =>
@@ -90,7 +112,7 @@ async function beforeCall(calls: readonly HookCall[], { call, id }: AgentEvent):
     await noteCommand(agent, shell);
     agent.note(() => (asksForBarrier ? clearBusy : renewBusy)(agent.location, id));
   }
-  return undefined;
+  return ruling;
 }
 
 async function judgeEdit(agent: HookCall, wasBusy: boolean): Promise<Offence[]> {
@@ -106,14 +128,18 @@ async function judgeEdit(agent: HookCall, wasBusy: boolean): Promise<Offence[]> 
   });
 }
 
-async function afterCall(agent: HookCall): Promise<(string | undefined)[]> {
+async function afterCall(agent: HookCall): Promise<{ told: (string | undefined)[]; aftermath?: Aftermath }> {
   const { call, id } = agent.event;
   const isNewlyBound = call.claimId !== undefined && (await agent.bind(call.claimId));
   const context = await agent.context();
-  await noteEdit(agent);
+  const edited = await noteEdit(agent);
   if (agent.paths.length > 0 && !call.failed) agent.note(() => noteEdits(context, agent.paths));
   agent.note(() => renewBusy(agent.location, id));
-  return [isNewlyBound ? briefing(context.caller, context.snapshot) : undefined, await reportShellWrites(agent)];
+  const { text, aftermath } = await endShell(agent);
+  return {
+    told: [isNewlyBound ? briefing(context.caller, context.snapshot) : undefined, text],
+    aftermath: edited ?? aftermath,
+  };
 }
 
 async function start(agent: HookCall, env: NodeJS.ProcessEnv): Promise<string | undefined> {
@@ -128,7 +154,9 @@ async function start(agent: HookCall, env: NodeJS.ProcessEnv): Promise<string | 
   if (envFile && process.platform !== 'win32' && statOf(launcher)) {
     agent.note(() => fs.appendFileSync(envFile, `export PATH="$PATH":${shellWord(path.dirname(launcher))}\n`));
   }
-  return snapshot.inUse ? briefing(caller, snapshot) : undefined;
+  const { id, key } = agent.event;
+  const isRepeated = snapshot.inUse && key !== undefined && agent.note(() => isRepeatedStart(agent.location, id, key));
+  return snapshot.inUse && !isRepeated ? briefing(caller, snapshot) : undefined;
 }
 
 /** The agent may have edited in any worktree, wherever its turn ends. */

@@ -3,7 +3,7 @@ import { workingClaim } from '../../core/callers/rules/caller';
 import { readBinding } from '../../core/callers/store/bindings';
 import { sessionTitle } from '../../core/sessions/rules/session';
 import { changeSession, recordsOfSession, takeNews } from '../../core/sessions/store/sessions';
-import { beginEdit, type EditCall, endEdit, pruneIfDue } from '../journal/record';
+import { type Aftermath, beginEdit, type EditCall, endEdit, pruneIfDue } from '../journal/record';
 import type { HookCall } from './hookCall';
 
 /** Keeps the session's record up to date: its title, its claim and its end. */
@@ -30,9 +30,10 @@ export async function inheritClaim(agent: HookCall): Promise<void> {
   for (const binding of bindings) if (binding !== undefined && (await agent.bind(binding))) return;
 }
 
-export async function noteEdit(agent: HookCall): Promise<void> {
+/** After the edit, it gives what that changed. */
+export async function noteEdit(agent: HookCall): Promise<Aftermath | undefined> {
   const { writer, paths, event } = agent;
-  if (!writer || paths.length === 0) return;
+  if (!writer || paths.length === 0) return undefined;
   const { caller, snapshot } = await agent.context();
   const { failed, edit } = event.call;
   const call: EditCall = {
@@ -41,17 +42,16 @@ export async function noteEdit(agent: HookCall): Promise<void> {
     session: writer.session.id,
     work: workingClaim(caller, snapshot)?.work,
   };
-  agent.note(() =>
-    event.moment === 'before'
-      ? beginEdit(writer.journal, paths, call)
-      : endEdit(writer.journal, paths, call, { failed, moves: edit?.moves }),
-  );
+  if (event.moment === 'after')
+    return agent.note(() => endEdit(writer.journal, paths, call, { failed, moves: edit?.moves }));
+  agent.note(() => beginEdit(writer.journal, paths, call));
+  return undefined;
 }
 
 /** What was done to the session's work since its last call. */
 export function sessionNews(agent: HookCall): string[] {
   const { writer } = agent;
   return ((writer && agent.note(() => takeNews(writer.journal, writer.session.id))) ?? []).map(
-    (text) => `Remit: ${text}`,
+    (text) => `Remit: ${agent.spelled(text)}`,
   );
 }

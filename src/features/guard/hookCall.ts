@@ -2,14 +2,19 @@ import path from 'node:path';
 import type { AgentEvent } from '../../agents/agentEvents';
 import { toRemitError } from '../../base/errors';
 import { statOf } from '../../base/files/files';
-import { locate } from '../../base/git/location';
-import { oneLine } from '../../base/text/text';
+import { locate, realPath } from '../../base/git/location';
+import { readStatus, type WorktreeStatus } from '../../base/git/status';
+import { oneLine, shellWord } from '../../base/text/text';
 import { type CallerHints, hintsFromEnvironment } from '../../core/callers/rules/caller';
 import { readBinding, writeBinding } from '../../core/callers/store/bindings';
 import { type Context, contextOf } from '../../core/context';
+import type { Session } from '../../core/sessions/rules/session';
+import { type Standing, standings } from '../../core/sessions/rules/standing';
 import { ensureJournal, type Journal } from '../../core/sessions/store/journal';
 import { noteAgent, type SessionRecord } from '../../core/sessions/store/sessions';
-import { type Location, readSnapshot } from '../../core/snapshot';
+import { type Location, readSnapshot, type Snapshot } from '../../core/snapshot';
+import { type Sessions, sessionsIn } from '../journal/choose';
+import { hasUserHooks, remitCommand } from '../setup/whereabouts';
 
 /** An agent in one worktree, for the length of one hook call. */
 export class HookCall {
@@ -18,21 +23,28 @@ export class HookCall {
   hints: CallerHints;
   /** Why something could not be recorded, if it could not. */
   warning: string | undefined;
+  private others: Sessions | undefined;
   private opened: Context | undefined;
   private entered: { journal: Journal; session: SessionRecord } | null | undefined;
 
-  /** The hooks were installed for the repository that the agent works in. In any other, it takes Remit's being in use. */
-  static at(location: Location, event: AgentEvent, env: NodeJS.ProcessEnv): HookCall | undefined {
+  private listed: Promise<WorktreeStatus> | undefined;
+
+  /**
+   * Hooks in a repository's settings are for that repository, and the user's own for any in which a call `writes`. Any
+   * other takes Remit's being in use.
+   */
+  static at(location: Location, event: AgentEvent, env: NodeJS.ProcessEnv, writes: boolean): HookCall | undefined {
     const isWatched =
       (statOf(location.stateDir) ?? statOf(path.join(location.root, '.remit'))) !== undefined ||
-      (location.kind !== 'plain' && locate(event.cwd).commonDir === location.commonDir);
+      (location.kind !== 'plain' &&
+        (locate(event.cwd).commonDir === location.commonDir || (writes && hasUserHooks(env))));
     return isWatched ? new HookCall(location, event, env) : undefined;
   }
 
   private constructor(
     readonly location: Location,
     readonly event: AgentEvent,
-    env: NodeJS.ProcessEnv,
+    private readonly env: NodeJS.ProcessEnv,
   ) {
     const inherited = hintsFromEnvironment(env);
     this.hints = { ...inherited, agent: event.agent, binding: readBinding(location, event.id) ?? inherited.binding };
@@ -55,6 +67,33 @@ export class HookCall {
             return { journal, session: noteAgent(journal, agent, id, moment === 'start' ? cause : undefined) };
           });
     return this.entered ?? undefined;
+  }
+
+  /** The worktree's sessions, and how each stands to this agent, whose own has the id `own`. */
+  async crowd(): Promise<(Sessions & { own: string; standingOf: (id: string | null) => Standing }) | undefined> {
+    const { snapshot } = await this.context();
+    const own = this.writer?.session.id;
+    const all = own === undefined ? undefined : (this.others ??= sessionsIn(snapshot));
+    return all && own !== undefined ? { ...all, own, standingOf: this.standingsIn(all.sessions, snapshot) } : undefined;
+  }
+
+  standingsIn(sessions: readonly Session[], { integration }: Snapshot) {
+    return standings(sessions, [this.event.id], Date.now(), integration.sessionMinutes);
+  }
+
+  status(): Promise<WorktreeStatus> {
+    return (this.listed ??= readStatus(this.location));
+  }
+
+  /** Makes the command at the end of a text work in the agent's shell, which may stand elsewhere or lack `remit`. */
+  spelled(text: string): string {
+    const { root } = this.location;
+    const from = realPath(this.event.call.shell?.cwd ?? this.event.cwd);
+    const folder = from === root ? '' : ` -C ${shellWord(root.replaceAll(path.sep, '/'))}`;
+    return text.replace(
+      /(?<=run: )(remit|git)(?= )/,
+      (program) => (program === 'git' ? program : remitCommand(this.location, this.env)) + folder,
+    );
   }
 
   /** Binds the agent to a live claim of this repository, and tells whether that is news. */

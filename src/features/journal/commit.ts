@@ -1,21 +1,26 @@
 import { RemitError, toRemitError } from '../../base/errors';
+import { bestEffort } from '../../base/files/files';
 import { currentBranch } from '../../base/git/branches';
 import { stagedEntries, stageEntries } from '../../base/git/checkout';
 import { commitOnHead, type MadeCommit } from '../../base/git/commit';
-import { resolveCommit } from '../../base/git/history';
+import { logCommits, resolveCommit } from '../../base/git/history';
 import { absent, entriesAt, isSameEntry } from '../../base/git/trees';
-import { operands, option, shellWord, some } from '../../base/text/text';
+import { option, shellWord, some } from '../../base/text/text';
 import type { Context } from '../../core/context';
 import { withHold } from '../../core/holds/store/holds';
 import { requireSafeState } from '../../core/safeState';
+import { announceLosses, bySession } from './aftermath';
 import { noWork, openSessions, selectedSessions, type Selection, type Sessions } from './choose';
 import { onBranch, withdrawnFrom } from './commitBranch';
-import { noteCommit, onTopOf, type CommitPlan, weaveOn } from './commitPlan';
+import { type CommitPlan, noteCommit, onTopOf } from './commitPlan';
 import { entriesWith } from './diff';
-import { lossesOf } from './rules/changes';
+import { lossText } from './rules/lossText';
 import { filesOf, requireCommittable } from './rules/selection';
-import { bySessions, strokesOf, type Weave, writersOfWeave } from './rules/weave';
+import { lossesSince } from './rules/takings';
+import { bySessions } from './rules/weave';
+import { weavesOn, writersBetween } from './staged';
 import { look, lookAround } from './store/look';
+import { appendMade } from './store/made';
 import { type FileWork, isIn, readWork } from './work';
 
 export interface CommitOptions extends Selection {
@@ -75,6 +80,8 @@ export async function commitSession(context: Context, options: CommitOptions): P
         },
       );
       if (!made) continue;
+      const commits = await logCommits(location, ['-1', made.commit]);
+      bestEffort(() => appendMade(all.journal, chosen[0].id, commits));
       return {
         commit: made.commit,
         branch: branch ?? (await currentBranch(location)) ?? null,
@@ -164,19 +171,10 @@ async function takenAlong(plan: CommitPlan, made: MadeCommit, branch: string | u
     changes.map(({ path }) => path),
     { head: plan.request.parent },
   );
-  const taken: string[] = [];
-  for (const file of files) {
-    const after = await weaveOn(
-      plan,
-      file,
-      changes.find(({ path }) => path === file.path),
-    );
-    const others = writersOfWeave(file.weave).filter((id) => id !== null && !plan.ids.includes(id));
-    const amount = (weave: Weave, id: string | null) =>
-      weave.flatMap(strokesOf).filter(({ session }) => session === id).length;
-    for (const id of others)
-      if (id !== null && amount(after, id) < amount(file.weave, id)) taken.push(`${nameOf(id)} in ${file.path}`);
-  }
+  const after = await weavesOn(journal.location, files, new Map(changes.map((entry) => [entry.path, entry])));
+  const taken = [...writersBetween(files, after)].flatMap(([path, ids]) =>
+    ids.flatMap((id) => (id === null || plan.ids.includes(id) ? [] : `${nameOf(id)} in ${path}`)),
+  );
   const back =
     branch === undefined ? 'git reset HEAD~' : `git branch -f ${shellWord(branch)} ${shellWord(`${branch}~`)}`;
   return taken.length === 0
@@ -197,11 +195,12 @@ async function destroyedSince(
     journal,
     changed.map(({ path }) => path),
   );
-  return files.flatMap(({ path, weave }) => {
-    const lost = lossesOf(weave).filter(({ at, by }) => at > since && by === null);
-    const whose = [...new Set(lost.map(({ session }) => (session === null ? 'nobody known' : nameOf(session))))];
-    return lost.length === 0
-      ? []
-      : `Lines of ${some(whose)} left ${path} while the hooks ran. "remit restore ${operands([path])}" brings them back.`;
+  const losses = files.flatMap(({ path, weave }) =>
+    lossesSince(weave, since).flatMap((loss) => (loss.by === null ? { ...loss, path } : [])),
+  );
+  bestEffort(() => announceLosses(journal, losses, "while a commit's hooks ran"));
+  return [...bySession(losses)].map(([id, lost]) => {
+    const name = id && nameOf(id);
+    return lossText(`Lines of ${name ?? 'nobody known'}`, 'while the hooks ran', name, lost);
   });
 }

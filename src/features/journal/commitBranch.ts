@@ -7,9 +7,10 @@ import { mergeBase, resolveCommit } from '../../base/git/history';
 import type { Location } from '../../base/git/location';
 import { absent, changedPaths, emptyTree, entriesAt, isSameEntry, type TreeEntry } from '../../base/git/trees';
 import { oneLine } from '../../base/text/text';
-import { noteCommit, onTopOf, type CommitPlan, weaveOn } from './commitPlan';
+import { type CommitPlan, noteCommit, onTopOf } from './commitPlan';
 import { entriesOf, type Entry } from './rules/entries';
 import { bySessions, inHead, type Weave } from './rules/weave';
+import { weavesOn } from './staged';
 import { type FileWork, isIn, readWork } from './work';
 
 export async function onBranch(plan: CommitPlan, branch: string): Promise<MadeCommit | undefined> {
@@ -83,9 +84,10 @@ async function requireSameStart(plan: CommitPlan, branch: string, tip: string): 
   );
   const removals = (weave: Weave) =>
     weave.filter((line) => line.inHead && line.removed && bySessions(plan.ids)(line.removed)).length;
-  for (const file of plan.files) {
+  const rebased = await weavesOn(location, plan.files, start);
+  for (const [index, file] of plan.files.entries()) {
     const isNewer = !start.has(file.path) && inHead(file.weave).length > 0;
-    if (!isNewer && removals(await weaveOn(plan, file, start.get(file.path))) >= removals(file.weave)) continue;
+    if (!isNewer && removals(rebased[index]?.weave ?? []) >= removals(file.weave)) continue;
     throw new RemitError(
       'refused',
       'branch_behind',

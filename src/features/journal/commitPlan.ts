@@ -1,12 +1,10 @@
 // What a commit on HEAD and one on another branch have in common.
-import { readBlobs } from '../../base/git/blobs';
 import type { CommitRequest } from '../../base/git/commit';
 import type { TreeEntry } from '../../base/git/trees';
 import type { Sessions } from './choose';
 import { entriesWith } from './diff';
-import { rebase } from './rules/rebase';
-import { bySessions, type Weave } from './rules/weave';
-import { fileModeOf } from './store/form';
+import { bySessions } from './rules/weave';
+import { weavesOn } from './staged';
 import { appendLog } from './store/logs';
 import type { FileWork } from './work';
 
@@ -23,18 +21,8 @@ export async function onTopOf(
   files: readonly FileWork[],
   entries: ReadonlyMap<string, TreeEntry>,
 ): Promise<TreeEntry[]> {
-  const rebased: FileWork[] = [];
-  for (const file of files) rebased.push({ ...file, weave: await weaveOn(plan, file, entries.get(file.path)) });
+  const rebased = await weavesOn(plan.all.journal.location, files, entries);
   return entriesWith(plan.request.parent, rebased, () => bySessions(plan.ids));
-}
-
-export async function weaveOn(
-  { all }: CommitPlan,
-  { weave, form, at }: FileWork,
-  entry: TreeEntry | undefined,
-): Promise<Weave> {
-  const [blob] = await readBlobs(all.journal.location, entry ? [entry.oid] : []);
-  return rebase(weave, entry ? form.ofStored(blob, fileModeOf(entry)) : [], at);
 }
 
 export function noteCommit({ all, ids, files }: CommitPlan, entries: readonly TreeEntry[], branch?: string): void {

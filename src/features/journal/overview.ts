@@ -5,7 +5,9 @@ import { worktreesOf } from '../../base/git/worktrees';
 import { isLive, type Session } from '../../core/sessions/rules/session';
 import { journalDir } from '../../core/sessions/store/journal';
 import { locate, type Snapshot } from '../../core/snapshot';
+import { openLosses } from './aftermath';
 import { readable, type Sessions, sessionsIn } from './choose';
+import { type LossView, viewOfLoss } from './restore';
 import { entriesOf } from './rules/entries';
 import { countsOf, filesOf, isUnsure, type LineCounts } from './rules/selection';
 import { isLine, isWhole } from './rules/tokens';
@@ -39,13 +41,15 @@ export interface SessionsOverview {
   sessions: SessionView[];
   /** This worktree's files with uncommitted lines of nobody known. */
   unknown: string[];
+  /** This worktree's work that went during an agent's call in the last day, and is not restored. */
+  lost: LossView[];
   /** Why a journal could not be read. */
   problem?: string;
 }
 
 /** The sessions with uncommitted work, of every worktree. A journal that cannot be read hides nothing else. */
 export async function overviewOfSessions(snapshot: Snapshot): Promise<SessionsOverview> {
-  const overview: SessionsOverview = { sessions: [], unknown: [] };
+  const overview: SessionsOverview = { sessions: [], unknown: [], lost: [] };
   const { location } = snapshot;
   for (const { root, localDir, present } of worktreesOf(location)) {
     try {
@@ -57,7 +61,9 @@ export async function overviewOfSessions(snapshot: Snapshot): Promise<SessionsOv
       if (!all || all.sessions.length === 0) continue;
       const { files, unseen } = await readDirtyWork(all.journal);
       overview.sessions.push(...viewsOf(snapshot, all, files));
-      if (isHere) overview.unknown = [...unseen, ...filesOf(files, [null]).map(({ path }) => path)].sort();
+      if (!isHere) continue;
+      overview.unknown = [...unseen, ...filesOf(files, [null]).map(({ path }) => path)].sort();
+      overview.lost = (await openLosses(all.journal)).map((loss) => viewOfLoss(all, loss));
     } catch (error) {
       if (!isRemitError(error) && errorCode(error) === undefined) throw error;
       overview.problem = toRemitError(error).message;

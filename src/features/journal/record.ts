@@ -5,7 +5,7 @@ import { shortHash } from '../../base/text/text';
 import { readTurns, type Turn } from '../../core/callers/store/turns';
 import type { Journal } from '../../core/sessions/store/journal';
 import { callsAt, callsOf, isCertain } from './rules/calls';
-import { type NamedPath, names } from './rules/commandEffect';
+import { type CommandEffect, type NamedPath, names } from './rules/commandEffect';
 import { type BeginEntry, type CallWriter, type VersionEntry, versionsIn } from './rules/entries';
 import { ABSENT, changedBefore } from './store/disk';
 import { appendLog, hasLog, readFileLog, readSeen } from './store/logs';
@@ -56,10 +56,12 @@ export function endEdit(
   paths: readonly string[],
   call: EditCall,
   { failed = false, moves = false } = {},
-): void {
+): Aftermath {
   const begun = paths.filter((path) => hasLog(journal, path));
-  for (const { path, at } of look(journal, recorded(journal, begun), { oneMove: moves }))
-    if (!failed) appendLog(journal, path, [{ kind: 'end', call: keyOf(call), at }]);
+  const seen = look(journal, recorded(journal, begun), { oneMove: moves });
+  const ended = failed ? [] : seen;
+  for (const { path, at } of ended) appendLog(journal, path, [{ kind: 'end', call: keyOf(call), at }]);
+  return { call: keyOf(call), changed: ended.map(({ path }) => path) };
 }
 
 /** Ignored files are never recorded. Git is asked once, when a clean file is first touched. */
@@ -71,12 +73,23 @@ function recorded(journal: Journal, paths: readonly string[]): string[] {
 export interface Command extends CallWriter {
   line: string;
   byGit: boolean;
+  makes?: CommandEffect['makes'];
   /** From the root. */
-  named: readonly Omit<NamedPath, 'directories'>[];
+  named: readonly Omit<NamedPath, 'cwd'>[];
 }
 
 interface BegunCommand extends Command {
   outset: Outset;
+}
+
+export const begunIn = (turn: Turn) => turn.command?.begun as BegunCommand | undefined;
+
+/** What a call left behind. */
+export interface Aftermath {
+  /** The call's name in the logs. */
+  call: string;
+  /** The files that changed while it ran. */
+  changed: string[];
 }
 
 /** Keeps all that is uncommitted, before a command that can write. Its turn keeps what this gives. */
@@ -85,16 +98,20 @@ export const beginCommand = async (journal: Journal, command: Command): Promise<
   outset: (await lookAround(journal)).outset,
 });
 
-/** Notes the command in the log of each file that changed meanwhile, and gives those that no other record explains. */
-export async function endCommand(journal: Journal, turn: Turn): Promise<{ path: string; certain: boolean }[]> {
-  const command = turn.command?.begun as BegunCommand | undefined;
-  if (!command) return [];
+/** Notes the command in the log of each file that changed meanwhile. `written` are those that no other record explains. */
+export async function endCommand(
+  journal: Journal,
+  turn: Turn,
+): Promise<Aftermath & { written: { path: string; certain: boolean }[] }> {
+  const command = begunIn(turn);
+  if (!command) return { call: '', changed: [], written: [] };
   const { session, work, line, byGit, outset } = command;
   const { seen, added } = await lookAround(journal, outset);
   const crowded = readTurns(journal.location).some((other) => !isSameAgent(other.id, turn.id) && other.command?.writes);
   const call = `${session} ${outset.end}`;
   const written: { path: string; certain: boolean }[] = [];
-  for (const { path, at, commit } of seen.filter((version) => version.at > outset.end)) {
+  const changed = seen.filter((version) => version.at > outset.end);
+  for (const { path, at, commit } of changed) {
     const isNamed = command.named.some((named) => names(named, path, added.has(path)));
     const how = byGit ? (isNamed ? 'likely' : 'git') : isNamed ? 'named' : 'likely';
     const writer = how === 'git' || (how === 'likely' && crowded) ? { session: null } : { session, work };
@@ -106,7 +123,7 @@ export async function endCommand(journal: Journal, turn: Turn): Promise<{ path: 
     if (how === 'git' || commit !== undefined) continue;
     if (how === 'named' || isUnexplained(journal, path, outset)) written.push({ path, certain: how === 'named' });
   }
-  return written;
+  return { call, changed: changed.map(({ path }) => path), written };
 }
 
 function isUnexplained(journal: Journal, path: string, outset: Outset): boolean {

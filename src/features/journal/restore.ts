@@ -3,6 +3,7 @@ import { oneLine, some } from '../../base/text/text';
 import type { Context } from '../../core/context';
 import { requireSafeState } from '../../core/safeState';
 import { tellSession } from '../../core/sessions/store/sessions';
+import type { FileLoss } from './aftermath';
 import { chosenSession, ownSession, requireSessions, type Selection, type Sessions } from './choose';
 import { rewriteFiles } from './rewrite';
 import { type Loss, lossesOf, restore } from './rules/changes';
@@ -19,22 +20,24 @@ export interface LossView {
   at: string;
 }
 
+export const viewOfLoss = ({ nameOf }: Sessions, { path, session, by, lines, at }: FileLoss): LossView => ({
+  path,
+  session: session && nameOf(session),
+  by: by && nameOf(by),
+  lines,
+  at: new Date(at).toISOString(),
+});
+
 /** Each session's last loss in each file, the latest first. */
 export async function listLosses(context: Context): Promise<LossView[]> {
   const all = requireSessions(context);
-  const nameOf = (id: string | null) => id && all.nameOf(id);
+
   return (await filesWithin(all, []))
     .flatMap(({ path, weave }) =>
       lossesOf(weave)
         .filter((loss) => !isOwnDoing(loss))
         .filter(({ session }, index, losses) => losses.findIndex((loss) => loss.session === session) === index)
-        .map(({ session, by, lines, at }) => ({
-          path,
-          session: nameOf(session),
-          by: nameOf(by),
-          lines,
-          at: new Date(at).toISOString(),
-        })),
+        .map((loss) => viewOfLoss(all, { ...loss, path })),
     )
     .sort((a, b) => b.at.localeCompare(a.at));
 }

@@ -10,7 +10,7 @@ export const proposeTool = defineTool({
   description:
     'Hands a change to a shared artifact to the integrator, instead of writing the file. Give content or note. With ' +
     'neither, the change that is on disk becomes the proposal and the file is put back as it was committed.',
-  effect: 'records',
+  effect: 'ends',
   input: {
     task: taskArgument,
     path: z.string().describe("From the worktree's root, or absolute."),

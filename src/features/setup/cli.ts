@@ -1,5 +1,5 @@
 import { Argument } from '@commander-js/extra-typings';
-import { INSTALLABLE } from '../../agents/list';
+import { type Agent, INSTALLABLE, type Installable } from '../../agents/list';
 import { RemitError } from '../../base/errors';
 import { oneLine } from '../../base/text/text';
 import { integrationText } from '../../core/contracts/rules/edit';
@@ -7,7 +7,15 @@ import { INTEGRATION_FILE } from '../../core/contracts/rules/types';
 import { locate } from '../../core/snapshot';
 import type { Cli, Report } from '../../hosts/cli/cli';
 import { block, lines } from '../../hosts/cli/print';
-import { applyPlan, type InstallPlan, kindOfChange, planInstall, planUninstall } from './install';
+import {
+  applyPlan,
+  type InstallPlan,
+  kindOfChange,
+  planInstall,
+  planUninstall,
+  planUserInstall,
+  planUserUninstall,
+} from './install';
 import { planSetup, writeIntegration } from './setUp';
 
 const DRY_RUN = 'show what would change, and write nothing';
@@ -29,24 +37,34 @@ export function addInstall(cli: Cli): void {
 
   cli
     .command('install', "Add Remit's hooks and MCP server to an agent's settings, or its commit hook to git.", [
+      'install claude --user',
       'install claude',
       'install git --strict',
     ])
     .addArgument(target())
+    .option('--user', 'for an agent: put the hooks in your own settings, where they guard every repository')
     .option('--strict', 'for git: refuse a person without a task too, instead of warning')
     .option('--dry-run', DRY_RUN)
-    .action(async (name, { strict, dryRun = false }) => {
+    .action(async (name, { user, strict, dryRun = false }) => {
       if (strict && name !== 'git') throw new RemitError('input', 'usage', '--strict is for "remit install git" only.');
-      cli.report(carryOut(await planInstall(locate(cli.directory), name, { strict }), dryRun, 'is installed already'));
+      const plan = user ? planUserInstall(agentOnly(name)) : await planInstall(locate(cli.directory), name, { strict });
+      cli.report(carryOut(plan, dryRun, 'is installed already'));
     });
 
   cli
     .command('uninstall', 'Take out what "install" added, and nothing else.', ['uninstall claude', 'uninstall git'])
     .addArgument(target())
+    .option('--user', 'for an agent: from your own settings')
     .option('--dry-run', DRY_RUN)
-    .action(async (name, { dryRun = false }) => {
-      cli.report(carryOut(await planUninstall(locate(cli.directory), name), dryRun, 'is not installed'));
+    .action(async (name, { user, dryRun = false }) => {
+      const plan = user ? planUserUninstall(agentOnly(name)) : await planUninstall(locate(cli.directory), name);
+      cli.report(carryOut(plan, dryRun, 'is not installed'));
     });
+}
+
+function agentOnly(target: Installable): Agent {
+  if (target !== 'git') return target;
+  throw new RemitError('input', 'usage', 'The commit hook belongs to one repository. Leave --user out.');
 }
 
 async function init(

@@ -1,11 +1,12 @@
 import path from 'node:path';
-import { SIGNATURE } from '../../agents/commands';
 import { RemitError } from '../../base/errors';
 import { statOf } from '../../base/files/files';
-import { defaultHooksFolder, hooksFolder } from '../../base/git/config';
+import { defaultHooksFolder } from '../../base/git/config';
 import { locate, type Location, requireGit } from '../../base/git/location';
 import { worktreesOf } from '../../base/git/worktrees';
-import { ASIDE_SUFFIX, HOOK_MANAGERS, isShellScript, scriptEdit } from './rules/commitHook';
+import { findHooks } from './gitHooks';
+import { ASIDE_SUFFIX, isShellScript, MANAGER_EDITS, scriptEdit } from './rules/commitHook';
+import { HOOK_MANAGERS } from './rules/hookManagers';
 import { type FileChange, fileInWorktree, planAddition, planRemoval, shownPath } from './store/changes';
 import { existsOrIsLink, isInside, isRunnableFile, peek } from './store/files';
 
@@ -23,7 +24,7 @@ export async function planCommitHook(
 
   // A manager that is set up but not active gets the entry too, since activating it replaces the script.
   const changes = settings.flatMap(({ manager, file }) =>
-    planAddition(location, fileInWorktree(location, file), manager.edit(file, strict)),
+    planAddition(location, fileInWorktree(location, file), MANAGER_EDITS[manager.name](file, strict)),
   );
   if (runner?.manager.name === 'pre-commit' && changes.length > 0) {
     notes.push(`Stage ${runner.file}: pre-commit refuses to run while it has unstaged changes.`);
@@ -70,7 +71,7 @@ export async function planCommitHookRemoval(location: Location): Promise<FileCha
   const edit = scriptEdit({ strict: false, runsAside: false });
   return [
     ...settings.flatMap(({ manager, file }) =>
-      planRemoval(location, fileInWorktree(location, file), manager.edit(file, false)),
+      planRemoval(location, fileInWorktree(location, file), MANAGER_EDITS[manager.name](file, false)),
     ),
     ...[...new Map(scripts.map(({ file, aside }) => [file, aside]))].flatMap(([file, aside]) =>
       planRemoval(location, file, edit).map((change) => {
@@ -81,24 +82,4 @@ export async function planCommitHookRemoval(location: Location): Promise<FileCha
       }),
     ),
   ];
-}
-
-export const hasCommitHook = async (location: Location): Promise<boolean> =>
-  location.kind !== 'plain' && (await findHooks(location)).installed;
-
-/** What runs before a commit in this worktree. */
-async function findHooks(location: Location) {
-  const { root } = location;
-  const folder = await hooksFolder(location);
-  // Husky generates the folder `_`, whose hooks run the scripts beside it.
-  const husky = path.basename(folder) === '_' && path.basename(path.dirname(folder)) === '.husky';
-  const script = path.join(husky ? path.dirname(folder) : folder, 'pre-commit');
-  const settings = HOOK_MANAGERS.flatMap((manager) => {
-    const file = manager.files.find((candidate) => existsOrIsLink(path.join(root, candidate)));
-    return file ? [{ manager, file }] : [];
-  });
-  const text = peek(script);
-  const runner = settings.find(({ manager }) => manager.generated.test(text));
-  const source = runner ? peek(path.join(root, runner.file)) : text;
-  return { script, husky, settings, runner, installed: existsOrIsLink(folder) && source.includes(SIGNATURE) };
 }

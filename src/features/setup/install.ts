@@ -1,14 +1,20 @@
+import fs from 'node:fs';
 import path from 'node:path';
-import { LAUNCHER_FILE, SIGNATURE } from '../../agents/commands';
+import { LAUNCHER_FILE } from '../../agents/commands';
 import { type Agent, AGENTS, type Installable, profileOf } from '../../agents/list';
-import { type Location, requireTrust } from '../../base/git/location';
+import { ensureStateDir, type Location, requireTrust } from '../../base/git/location';
 import type { Change } from '../../base/paths/change';
-import { hasCommitHook, planCommitHook, planCommitHookRemoval } from './commitHook';
+import { homeFolder } from '../../base/processes/environment';
+import { planCommitHook, planCommitHookRemoval } from './commitHook';
+import { entriesOfAgents } from './entries';
+import { hasCommitHook } from './gitHooks';
 import { thisRemit } from './launchers';
-import { settingsEdits } from './rules/agents';
+import { hooksEdit, settingsEdits } from './rules/agents';
 import { launcherScript } from './rules/launchers';
 import { applyChanges, type FileChange, fileInWorktree, planAddition, planRemoval } from './store/changes';
-import { peek, writeSettings } from './store/files';
+import { writeSettings } from './store/files';
+import type { Site } from './store/originals';
+import { hasUserHooks, userFolder, userHooksFile, userLauncher } from './whereabouts';
 
 export interface InstallOptions {
   /** For `git`: refuse a person without a task too, instead of warning. */
@@ -24,8 +30,9 @@ export interface InstallPlan {
   changes: FileChange[];
   /** What the person should know or do next, a sentence or two each. */
   notes: string[];
-  location: Location;
-  /** The script for the clone's launcher, which is Remit's own file and not among `changes`. */
+  /** Absent for the user's own settings. */
+  location?: Location;
+  /** The script for the launcher, which is Remit's own file and not among `changes`. */
   launcher?: string;
 }
 
@@ -59,19 +66,44 @@ export async function planUninstall(location: Location, target: Installable): Pr
 
   const notes: string[] = [];
   const changes = Object.entries(settingsEdits(target)).flatMap(([file, edit]) => {
-    const user = AGENTS.find((other) => other !== target && file in settingsEdits(other) && hasHooks(location, other));
+    const user = AGENTS.find(
+      (other) => other !== target && file in settingsEdits(other) && agentsWithHooks(location).includes(other),
+    );
     if (user) notes.push(`${file} stays, because ${profileOf(user).title} uses it too.`);
     return user ? [] : planRemoval(location, fileInWorktree(location, file), edit);
   });
   return { target, changes, notes: changes.length > 0 ? notes : [], location };
 }
 
+const userSite = (): Site => ({ root: homeFolder(), stateDir: userFolder() });
+
+/** Hooks alone: an MCP server would cost the agent context in every folder. */
+export function planUserInstall(agent: Agent, { launcher = thisRemit() }: InstallOptions = {}): InstallPlan {
+  const profile = profileOf(agent);
+  const file = userHooksFile(profile, process.env);
+  const changes = planAddition(userSite(), file, hooksEdit(agent, file)).map(withFullPath);
+  const notes = [
+    profile.nextStepForUser,
+    'The hooks then guard every git repository, and keep their journal in its git folder.',
+  ];
+  return { target: agent, changes, notes: changes.length > 0 ? notes : [], launcher: launcherScript(launcher) };
+}
+
+export function planUserUninstall(agent: Agent): InstallPlan {
+  const file = userHooksFile(profileOf(agent), process.env);
+  return { target: agent, changes: planRemoval(userSite(), file, hooksEdit(agent, file)).map(withFullPath), notes: [] };
+}
+
+const withFullPath = (change: FileChange): FileChange => ({ ...change, path: change.file });
+
 export function applyPlan({ location, changes, launcher }: InstallPlan): void {
-  requireTrust(location);
-  applyChanges(location, changes);
-  // An uninstall leaves the launcher: other targets and other worktrees may still use it.
-  if (launcher && location.kind !== 'plain')
-    writeSettings(path.join(location.commonDir, LAUNCHER_FILE), launcher, 0o755);
+  if (location) requireTrust(location);
+  if (location && changes.some(({ original }) => original)) ensureStateDir(location);
+  applyChanges(location ?? userSite(), changes);
+  // An uninstall leaves a clone's launcher: other targets and other worktrees may still use it.
+  if (launcher && location?.kind !== 'plain')
+    writeSettings(location ? path.join(location.commonDir, LAUNCHER_FILE) : userLauncher(), launcher, 0o755);
+  if (!location && !hasUserHooks(process.env)) fs.rmSync(userFolder(), { recursive: true, force: true });
 }
 
 /** The targets whose hooks run in this worktree. */
@@ -81,12 +113,9 @@ export async function installedIn(location: Location): Promise<Installable[]> {
 }
 
 /** It reads a few files and starts no process. */
-export const agentsWithHooks = (location: Location): Agent[] => AGENTS.filter((agent) => hasHooks(location, agent));
-
-const hasHooks = (location: Location, agent: Agent): boolean =>
-  Object.keys(settingsEdits(agent))
-    .map((file) => peek(path.join(location.root, file)))
-    .some((text) => text.includes(SIGNATURE) && text.includes(`remit hook ${agent}`));
+export const agentsWithHooks = (location: Location): Agent[] => [
+  ...new Set(entriesOfAgents(location).flatMap(({ agent, isUsers }) => (isUsers ? [] : agent))),
+];
 
 export const kindOfChange = ({ before, after, moveAside, moveBack }: FileChange): Change['change'] =>
   moveAside || moveBack ? 'modified' : before === undefined ? 'added' : after === undefined ? 'deleted' : 'modified';

@@ -3,8 +3,11 @@ import path from 'node:path';
 import type { AgentEvent, ToolCall } from '../../agents/agentEvents';
 import { PROFILES } from '../../agents/list';
 import type { AgentProfile } from '../../agents/profile';
-import { shellCommands } from '../../base/text/shell';
-import { isPatch, patchedFiles, patchedText } from './patch';
+import { nativePath, shellPlace } from '../../core/paths';
+import { type Dialect, isRead } from '../../base/text/shell/command';
+import { shellCommands } from '../../base/text/shell/line';
+import { shortHash } from '../../base/text/text';
+import { isPatch, patchedFiles, patchedText, replacedFiles } from './patch';
 import { asObject, parseObject, type Payload, textsAt } from './payload';
 
 /** Gives nothing for an event that is none of Remit's business. */
@@ -22,13 +25,15 @@ export function readEvent(profile: AgentProfile, payload: Payload): AgentEvent |
   const takesContext = moment === 'before' ? profile.takesContextBefore : moment === 'start' || moment === 'after';
   const [cause] = textsAt(payload, 'source', 'reason');
   const [prompt] = textsAt(payload, 'prompt', 'initial_prompt', 'session_title');
-  return { agent: profile.name, id: { session, subagent }, cwd, moment, cause, prompt, call, takesContext };
+  const key = moment === 'start' ? shortHash(JSON.stringify(payload)) : undefined;
+  return { agent: profile.name, id: { session, subagent }, cwd, moment, cause, prompt, call, takesContext, key };
 }
 
-/** The Copilot CLI leaves the name out where the hook was registered in camel case. */
+/** The Copilot CLI leaves the name out where the hook was registered in camel case, and from a subagent's start. */
 export function eventName(payload: Payload): string | undefined {
   const [name] = textsAt(payload, 'hook_event_name', 'hookEventName');
-  if (name !== undefined || !('toolName' in payload)) return name;
+  if (name !== undefined) return name;
+  if (!('toolName' in payload)) return 'agentName' in payload ? 'SubagentStart' : undefined;
   return 'toolResult' in payload ? 'PostToolUse' : 'PreToolUse';
 }
 
@@ -39,7 +44,7 @@ function momentOf(profile: AgentProfile, name: string | undefined): AgentEvent['
 }
 
 /** Each agent spells the tools of an MCP server in its own way. */
-const CLAIMING_TOOL = /^(?:MCP:|.*remit[-_/]+)(?:claim|resume)(?:_task)?$/i;
+const CLAIMING_TOOL = /^(?:MCP:|.*remit\d*[-_/]+)(?:claim|resume)(?:_task)?$/i;
 const CLAIMING_COMMANDS = ['claim', 'resume', 'accept'];
 
 function readCall(profile: AgentProfile, payload: Payload, cwd: string): ToolCall | undefined {
@@ -47,21 +52,42 @@ function readCall(profile: AgentProfile, payload: Payload, cwd: string): ToolCal
   const given = payload.tool_input ?? payload.toolArgs;
   const input = typeof given === 'string' ? (parseObject(given) ?? { input: given }) : asObject(given);
 
-  if (profile.shellTools.includes(tool)) return readShellCall(payload, input, cwd);
+  if (profile.shellTools.includes(tool)) return readShellCall(payload, input, cwd, dialectOf(profile, tool));
   if (!profile.editTools.includes(tool))
     return CLAIMING_TOOL.test(tool) ? { files: [], claimId: claimIdIn(payload) } : undefined;
   if (input?.command === 'view') return undefined;
 
   const parts = [input, ...[input?.replacements].flat().map(asObject)];
   const named = parts.flatMap((part) => textsAt(part, ...PATH_KEYS));
-  const files = named.length > 0 ? named : textsAt(input, 'command', 'input', 'patch').flatMap(patchedFiles);
+  const patches = named.length > 0 ? [] : textsAt(input, 'command', 'input', 'patch');
+  const files = [...named.map((file) => withoutPrefix(profile, cwd, file)), ...patches.flatMap(patchedFiles)];
   const [first] = files;
   if (tool === profile.searchingTool && first && !path.isAbsolute(first) && !fs.existsSync(resolve(cwd, first))) {
     return { files: [], unclear: `${first} does not exist as given. Repeat the edit with the file's absolute path.` };
   }
   const failed = /failure$/i.test(eventName(payload) ?? '') || !!asObject(payload.tool_response)?.error;
-  return { files: files.map((file) => resolve(cwd, file)), edit: editOf(payload, input), failed };
+  const text = [input?.content, input?.file_text].find((value) => typeof value === 'string');
+  const isWhole = named.length === 1 && first !== undefined && (text !== undefined || tool === 'Delete');
+  const replaces = (isWhole ? [{ file: first, text }] : patches.flatMap(replacedFiles)).map((whole) => ({
+    ...whole,
+    file: resolve(cwd, whole.file),
+  }));
+  return { files: files.map((file) => resolve(cwd, file)), edit: editOf(payload, input), replaces, failed };
 }
+
+function withoutPrefix({ dropsPrefix }: AgentProfile, cwd: string, file: string): string {
+  if (dropsPrefix === undefined || !file.startsWith(dropsPrefix)) return file;
+  const [top = ''] = file.split(/[\\/]/);
+  return top !== dropsPrefix && fs.existsSync(resolve(cwd, top))
+    ? file
+    : file.slice(dropsPrefix.length).replace(/^[\\/]+/, '');
+}
+
+/** On Windows only Claude Code's `Bash` is Git Bash. */
+const dialectOf = ({ shellTools }: AgentProfile, tool: string): Dialect =>
+  /^powershell$/i.test(tool) || (process.platform === 'win32' && !shellTools.includes('PowerShell'))
+    ? 'powershell'
+    : 'posix';
 
 function editOf(payload: Payload, input: Payload | undefined): ToolCall['edit'] {
   const [id] = textsAt(payload, 'tool_use_id');
@@ -78,15 +104,17 @@ function editOf(payload: Payload, input: Payload | undefined): ToolCall['edit'] 
 
 const PATH_KEYS = ['file_path', 'filePath', 'path', 'notebook_path', 'target_notebook', 'files'];
 
-function readShellCall(payload: Payload, input: Payload | undefined, agentCwd: string): ToolCall {
+function readShellCall(payload: Payload, input: Payload | undefined, agentCwd: string, dialect: Dialect): ToolCall {
   const [line = ''] = textsAt(input, 'command');
   const cwd = resolve(agentCwd, textsAt(input, 'dir_path', 'workdir', 'working_directory', 'cwd')[0] ?? '.');
-  const commands = shellCommands(line);
+  const commands = shellCommands(line, dialect, cwd, shellPlace);
   const patcher = commands.find(({ program }) => /^apply_?patch$/.test(program));
+  const absolute = (file: string) => resolve(patcher && isRead(patcher.cwd) ? patcher.cwd : cwd, file);
   return {
-    files: patcher ? patchedFiles(line).map((file) => path.resolve(cwd, ...patcher.directories, file)) : [],
+    files: patcher ? patchedFiles(line).map(absolute) : [],
+    replaces: patcher && replacedFiles(line).map((whole) => ({ ...whole, file: absolute(whole.file) })),
     edit: patcher && { id: textsAt(payload, 'tool_use_id')[0], ...patchedText(line) },
-    shell: { line, cwd, commands },
+    shell: { line, dialect, cwd, commands },
     // A log or a page that merely shows a claim's id must not bind whoever reads it.
     claimId: commands.some(({ args }) => args.some((arg) => CLAIMING_COMMANDS.includes(arg)))
       ? claimIdIn(payload)
@@ -105,7 +133,4 @@ function claimIdIn(payload: Payload): string | undefined {
   return last?.[1] ?? last?.[2];
 }
 
-/** Cursor spells a Windows folder `/C:/…`. */
-function resolve(from: string, file: string): string {
-  return path.resolve(from, process.platform === 'win32' ? file.replace(/^\/(?=[a-z]:)/i, '') : file);
-}
+const resolve = (from: string, file: string): string => path.resolve(from, nativePath(file));

@@ -1,5 +1,6 @@
 import fs from 'node:fs';
-import type { AgentAnswer, AgentEvent } from '../../agents/agentEvents';
+import type { AgentAnswer } from '../../agents/agentEvents';
+import { PROBE } from '../../agents/commands';
 import { AGENTS, senderOf } from '../../agents/list';
 import type { AgentProfile } from '../../agents/profile';
 import { errorCode, toRemitError } from '../../base/errors';
@@ -17,24 +18,20 @@ export async function runHook(name: string): Promise<void> {
   }
   const payload = await readStdin().then(parsePayload, () => undefined);
   const profile = senderOf(agent, payload);
-  const { answer, event } = await answerTo(profile, payload);
-  const reply = profile.reply(answer, payload && eventName(payload), event);
+  const answer = await answerTo(profile, payload);
+  const reply = profile.reply(answer, payload && eventName(payload));
   if (answer.warning) print(2, answer.warning);
   if (reply) print(1, JSON.stringify(reply));
 }
 
-async function answerTo(
-  profile: AgentProfile,
-  payload: Payload | undefined,
-): Promise<{ answer: AgentAnswer; event?: AgentEvent }> {
-  if (!payload)
-    return { answer: { warning: 'Remit checked nothing: the hook was not given a JSON object on standard input.' } };
-  let event: AgentEvent | undefined;
+async function answerTo(profile: AgentProfile, payload: Payload | undefined): Promise<AgentAnswer> {
+  if (!payload) return { warning: 'Remit checked nothing: the hook was not given a JSON object on standard input.' };
   try {
-    event = readEvent(profile, payload);
-    return { event, answer: event ? await answerAgent(event, process.env) : {} };
+    const event = readEvent(profile, payload);
+    if (event?.call.shell?.line === PROBE.line) return { refusal: PROBE.answer };
+    return event ? await answerAgent(event, process.env) : {};
   } catch (error) {
-    return { event, answer: { warning: oneLine(`Remit checked nothing: ${toRemitError(error).message}`) } };
+    return { warning: oneLine(`Remit checked nothing: ${toRemitError(error).message}`) };
   }
 }
 

@@ -2,7 +2,7 @@
 import fs from 'node:fs';
 import path from 'node:path';
 import type { AgentId } from '../../../agents/agentEvents';
-import { listFolder, readStored, replaceFile, statOf, storedText } from '../../../base/files/files';
+import { createOnce, listFolder, readStored, replaceFile, statOf, storedText } from '../../../base/files/files';
 import type { Location } from '../../../base/git/location';
 import { slug } from '../../../base/text/slug';
 
@@ -41,6 +41,16 @@ export function readTold(location: Location, id: AgentId): string[] {
 
 export function writeTold(location: Location, id: AgentId, keys: readonly string[]): void {
   replaceFile(fileOf(location, id, '.told'), storedText({ keys }));
+}
+
+/** Two entries that answer one event run within this time. */
+const SAME_EVENT_MS = 5000;
+
+/** Notes a start, and tells whether another installed entry has just reported the same. */
+export function isRepeatedStart(location: Location, id: AgentId, key: string): boolean {
+  const file = fileOf(location, id, `.${key}.start`);
+  if (Date.now() - (statOf(file)?.mtimeMs ?? Infinity) > SAME_EVENT_MS) fs.rmSync(file, { force: true });
+  return !createOnce(file, '');
 }
 
 /** No event says that a conversation is over for good, so old ones go once none of their claims `isLive`. */

@@ -65,12 +65,11 @@ export function noteShell(
   writeTurn(location, shellFile(location, id, line), { kind: 'shell', id, hints, command });
 }
 
-/** Ends a command, and gives its turn, whose time is its start by the disk's own clock. */
+/** Ends a command, and gives its turn, whose time is its start by the disk's own clock. Of two hooks, one gets it. */
 export function takeShell(location: Location, id: AgentId, line: string): Turn | undefined {
   const file = shellFile(location, id, line);
   const [at, turn] = [statOf(file)?.mtimeMs, readStored(file) as Omit<Turn, 'at'> | undefined];
-  if (at !== undefined) remove(file);
-  return at === undefined || !turn ? undefined : { ...turn, at };
+  return at !== undefined && remove(file) && turn ? { ...turn, at } : undefined;
 }
 
 /** Removes all of an agent's turns, and any that others left behind long ago. */
@@ -96,6 +95,11 @@ function writeTurn(location: Location, file: string, turn: Omit<Turn, 'at'>): vo
   replaceFile(file, storedText(turn));
 }
 
-function remove(file: string): void {
-  ifPresent(() => fs.unlinkSync(file));
+/** Tells whether it was there. */
+function remove(file: string): boolean {
+  const removed = ifPresent(() => {
+    fs.unlinkSync(file);
+    return true;
+  });
+  return removed ?? false;
 }

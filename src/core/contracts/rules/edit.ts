@@ -54,6 +54,7 @@ export function integrationText(integration: Partial<Integration>): string {
     counters: integration.counters,
     leaseMinutes: unlessDefault('leaseMinutes'),
     sessionMinutes: integration.sessionMinutes,
+    guard: integration.guard,
     checkTimeoutMinutes: unlessDefault('checkTimeoutMinutes'),
   });
 }

@@ -1,6 +1,6 @@
 import * as z from 'zod/mini';
 import { DEFAULT_SESSION_MINUTES } from '../../sessions/rules/session';
-import { type ContractField, DEFAULT_LEASE_MINUTES, NO_INTEGRATION } from './types';
+import { type ContractField, DEFAULT_LEASE_MINUTES, GUARD_MODES, NO_INTEGRATION } from './types';
 
 export type Schema = z.core.$ZodType;
 
@@ -98,6 +98,10 @@ export const integrationSchema = z.object({
   sessionMinutes: field(
     minutes,
     `How long a session may be silent and still count as live. Default: ${DEFAULT_SESSION_MINUTES}.`,
+  ),
+  guard: field(
+    z.enum(GUARD_MODES),
+    "What happens to an agent's call that would take another session's work. Default: refuse.",
   ),
   checkTimeoutMinutes: field(minutes, `How long one check may run. Default: ${NO_INTEGRATION.checkTimeoutMinutes}.`),
 });

@@ -73,6 +73,10 @@ export interface Counter {
   scan: string[];
 }
 
+/** What the guard does about a call that would take another session's work. */
+export const GUARD_MODES = ['refuse', 'warn', 'off'] as const;
+export type GuardMode = (typeof GUARD_MODES)[number];
+
 export interface Integration {
   owner: string;
   sharedArtifacts: SharedArtifact[];
@@ -86,6 +90,7 @@ export interface Integration {
   leaseMinutes: number;
   /** How long a session may be silent and still count as live. */
   sessionMinutes?: number;
+  guard?: GuardMode;
   /** How long one check may run. */
   checkTimeoutMinutes: number;
 }

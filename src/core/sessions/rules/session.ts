@@ -23,6 +23,8 @@ export interface Session {
 }
 
 export const PERSON = 'person';
+/** How a session has ended in a copy of the repository in which it works. */
+export const COPIED = 'copied';
 export const DEFAULT_SESSION_MINUTES = 120;
 
 export const isLive = ({ ended, lastActivity }: Session, now: number, minutes = DEFAULT_SESSION_MINUTES): boolean =>

@@ -3,12 +3,15 @@ import fs from 'node:fs';
 import type { AgentId } from '../../../agents/agentEvents';
 import { errorCode } from '../../../base/errors';
 import { createOnce, ifPresent, listFolder, readText, replaceFile, statOf, touch } from '../../../base/files/files';
+import { gitDirOf, realPath } from '../../../base/git/location';
 import { idName } from '../../callers/store/bindings';
-import { PERSON, replacedSession, type Session } from '../rules/session';
+import { COPIED, PERSON, replacedSession, type Session } from '../rules/session';
 import { type Journal, parseRecord } from './journal';
 
 export interface SessionRecord extends Omit<Session, 'name' | 'conversations' | 'lastActivity'> {
   conversation?: AgentId;
+  /** The worktree in which it was last at work. */
+  root?: string;
 }
 
 const sessionsDir = ({ dir }: Journal) => `${dir}/sessions`;
@@ -33,10 +36,15 @@ export function readSessions(journal: Journal): Session[] {
     const record = name.startsWith('.') ? undefined : recordIn(file);
     return record ? { ...record, lastActivity: statOf(file)?.mtimeMs ?? 0 } : [];
   });
-  for (const { conversation, ...record } of records.sort((a, b) => a.lastActivity - b.lastActivity)) {
+  // A repository that is copied takes its journal along. One that is moved, or mounted elsewhere, leaves no original.
+  const isCopy = (root?: string) =>
+    root !== undefined &&
+    root !== journal.location.root &&
+    ![undefined, journal.location.gitDir].includes(gitDirOf(realPath(root)));
+  for (const { conversation, root, ...record } of records.sort((a, b) => a.lastActivity - b.lastActivity)) {
     const own = conversation ? [conversation.subagent ?? conversation.session] : [];
     const conversations = [...(sessions.get(record.id)?.conversations ?? []), ...own];
-    sessions.set(record.id, { ...record, name: record.id, conversations });
+    sessions.set(record.id, { ...record, name: record.id, conversations, ...(isCopy(root) && { ended: COPIED }) });
   }
   return [...sessions.values()].sort((a, b) => a.id.localeCompare(b.id, 'en', { numeric: true }));
 }
@@ -45,7 +53,8 @@ export function readSessions(journal: Journal): Session[] {
 export function noteAgent(journal: Journal, agent: string, id: AgentId, source = ''): SessionRecord {
   const file = fileOf(journal, id);
   const known = recordIn(file);
-  if (known) return renew(file, known);
+  const { root } = journal.location;
+  if (known) return renew(file, known, root);
   const replaced =
     id.subagent === undefined && source ? replacedSession(readSessions(journal), agent, source, Date.now()) : undefined;
   const parent =
@@ -53,7 +62,7 @@ export function noteAgent(journal: Journal, agent: string, id: AgentId, source =
       ? undefined
       : (readSession(journal, { session: id.session }) ?? noteAgent(journal, agent, { session: id.session })).id;
   const { title = '', claim } = replaced ?? {};
-  const record = { id: replaced?.id ?? takeName(journal, agent), agent, title, claim, parent, conversation: id };
+  const record = { id: replaced?.id ?? takeName(journal, agent), agent, title, claim, parent, conversation: id, root };
   // Of two hooks that come at once, one names the session.
   if (statOf(file) && !recordIn(file)) fs.rmSync(file, { force: true });
   return createOnce(file, JSON.stringify(record)) ? record : (recordIn(file) ?? record);
@@ -62,11 +71,12 @@ export function noteAgent(journal: Journal, agent: string, id: AgentId, source =
 export function notePerson(journal: Journal): SessionRecord {
   const file = fileOf(journal, undefined);
   const known = recordIn(file);
-  return known ? renew(file, known) : write(file, { id: PERSON, agent: null, title: '' });
+  const { root } = journal.location;
+  return known ? renew(file, known, root) : write(file, { id: PERSON, agent: null, title: '', root });
 }
 
-function renew(file: string, record: SessionRecord): SessionRecord {
-  if (record.ended !== undefined) return write(file, { ...record, ended: undefined });
+function renew(file: string, record: SessionRecord, root: string): SessionRecord {
+  if (record.ended !== undefined || record.root !== root) return write(file, { ...record, ended: undefined, root });
   touch(file);
   return record;
 }

@@ -1,7 +1,7 @@
 import path from 'node:path';
 import { Option } from '@commander-js/extra-typings';
 import { RemitError, toRemitError } from '../../../base/errors';
-import { bounded, count, oneLine } from '../../../base/text/text';
+import { bounded, count, oneLine, some } from '../../../base/text/text';
 import type { Caller } from '../../../core/callers/rules/caller';
 import { judgeFiles } from '../../../core/ownership/judge';
 import { type Judgement, passes } from '../../../core/ownership/rules/verdict';
@@ -75,11 +75,28 @@ function readStaged(cli: Cli, task: string | undefined): Promise<StagedCheck> {
   return checkStaged(location, cli.possibleHints(task), index && path.resolve(index));
 }
 
-function stagedReport({ caller, files, refused }: StagedCheck): Report {
-  const json = files.map((file) =>
-    rowOf(file, file.allowed ? `${describeJudgement(file, caller)} A person allowed it.` : explain(file, caller)),
-  );
-  return { json, text: rowsText(json) || 'Nothing is staged.', ok: refused.length === 0 };
+function stagedReport(check: StagedCheck): Report {
+  const { caller, files, refused, sessions, takesOthers } = check;
+  const json = files.map((file) => ({
+    ...rowOf(file, file.allowed ? `${describeJudgement(file, caller)} A person allowed it.` : explain(file, caller)),
+    sessions: sessions.get(file.path) ?? [],
+  }));
+  const text = lines(rowsText(json) || 'Nothing is staged.', sessions.size > 0 && `This takes ${othersLines(check)}.`);
+  return { json, text, ok: refused.length === 0 && !takesOthers };
+}
+
+const othersLines = ({ sessions }: StagedCheck) =>
+  oneLine(`lines of ${some([...new Set([...sessions.values()].flat())])} in ${some([...sessions.keys()])}`);
+
+/** An editor's dialog shows only the first line. */
+function sessionsText(check: StagedCheck): string {
+  if (check.sessions.size === 0) return '';
+  return check.takesOthers
+    ? lines(
+        `Remit refused this commit: it takes ${othersLines(check)}.`,
+        'To commit your own lines alone, run: remit commit -m MESSAGE',
+      )
+    : `Remit: this commit takes ${othersLines(check)}. "remit commit --session NAME" commits one session at a time.`;
 }
 
 /** Exits 1 for a refusal and for nothing else: hook managers stop a commit on any other code too. */
@@ -92,7 +109,7 @@ async function hookReport(cli: Cli, task: string | undefined, strict: boolean): 
     return { json: [], text: '' };
   }
   const { caller, files, refused } = check;
-  const ok = refused.length === 0 || (caller.task === undefined && !strict);
+  const ok = (refused.length === 0 || (caller.task === undefined && !strict)) && !check.takesOthers;
   const shown = refused.length > 0 ? refused : files.filter(({ verdict }) => verdict !== 'ok');
   const [first] = refused;
   const advice =
@@ -107,7 +124,8 @@ async function hookReport(cli: Cli, task: string | undefined, strict: boolean): 
     ),
     advice,
   );
-  return { json: stagedReport(check).json, text: shown.length > 0 ? text : '', ok };
+  const parts = [shown.length > 0 && text, sessionsText(check)];
+  return { json: stagedReport(check).json, text: lines(...(check.takesOthers ? parts.reverse() : parts)), ok };
 }
 
 async function branchReport(cli: Cli, base: string, task: string | undefined): Promise<Report> {

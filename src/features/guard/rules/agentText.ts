@@ -5,7 +5,6 @@ import type { Acceptance, Contract } from '../../../core/contracts/rules/types';
 import type { Claim } from '../../../core/ledger/rules/claim';
 import type { Judgement } from '../../../core/ownership/rules/verdict';
 import { describeJudgement, nextStep } from '../../../core/ownership/rules/verdictText';
-import type { GitSweep } from './gitCommands';
 
 const MOST_LISTED = 8;
 const LONGEST_LINE = 800;
@@ -84,27 +83,6 @@ export function shellWritesText(offences: readonly Offence[], uncertain: boolean
     uncertain
       ? 'They stay out of its delivery, unless "remit assign PATH" says that the change is this session\'s.'
       : 'Such a change counts against its delivery. "remit undo PATH" takes out this session\'s lines alone.',
-  ]);
-}
-
-const SWEEPS: Record<GitSweep['effect'], [harm: string, instead: string]> = {
-  stash: ['take away the uncommitted work of', 'Name your own files: "git stash push -- PATH…".'],
-  discard: [
-    'discard the uncommitted work of',
-    'Name your own files: "git restore -- PATH…" or "git clean -f -- PATH…".',
-  ],
-  switch: ['change the branch under', 'Use another worktree: "git worktree add FOLDER BRANCH".'],
-  stage: ['stage the work of', 'Name your own files: "git add -- PATH…".'],
-  commit: ['commit the work of', 'Name your own files: "git commit -m MESSAGE -- PATH…".'],
-};
-
-export function sweepRefusal({ name, effect }: GitSweep, others: readonly Claim[], caller: Caller): string {
-  const [harm, instead] = SWEEPS[effect];
-  const holders = some(others.map(({ task, owner }) => `${owner} (${task})`));
-  return lines([
-    `Remit refused this command, and none of it ran. This worktree is shared, and ${name} would ${harm} ${holders}.`,
-    instead,
-    !caller.claim && 'If that task is yours, run "remit resume --task TASK" first.',
   ]);
 }
 

@@ -1,8 +1,9 @@
 import { AGENTS } from '../../../agents/list';
 import { ago, bounded, oneLine, some } from '../../../base/text/text';
 import type { Colours } from '../../../hosts/cli/cli';
-import { block, lines, SEE_JSON, table } from '../../../hosts/cli/print';
+import { block, bullets, lines, SEE_JSON, table } from '../../../hosts/cli/print';
 import type { SessionsOverview, SessionView, WrittenLine } from '../overview';
+import { lossText } from '../rules/lossText';
 import type { LineCounts } from '../rules/selection';
 
 export const PATCH_COLOURS: Colours = [
@@ -23,8 +24,13 @@ export const countsText = ({ added, removed }: LineCounts): string => `+${added}
 
 const MOST_FILES_SHOWN = 8;
 
-export function sessionBlocks({ sessions, unknown, problem }: SessionsOverview, root: string): string[] {
+export function sessionBlocks({ sessions, unknown, lost, problem }: SessionsOverview, root: string): string[] {
+  const losses = [...new Set(lost.map(({ session }) => session))].map((name) => {
+    const paths = [...new Set(lost.flatMap(({ session, path }) => (session === name ? path : [])))];
+    return lossText(`Lines of ${name ?? 'nobody known'}`, "during an agent's call", name, paths);
+  });
   return [
+    block('Lost work', bullets(losses)),
     block('Sessions', sessions.map((session) => sessionText(session, root)).join('\n')),
     block('Written by nobody known', unknown.length > 0 ? oneLine(`  ${some(unknown, MOST_FILES_SHOWN)}`) : ''),
     problem === undefined ? '' : oneLine(`Sessions are missing here. ${problem}`),

@@ -1,9 +1,9 @@
 // What a shell line may do to files, as far as its words tell.
-import type { ShellCommand } from '../../../base/text/shell';
+import type { ShellCommand } from '../../../base/text/shell/command';
 
-/** A path as the command spells it, from its `directories`. It may hold wildcards. */
+/** A path as the command spells it, from where it runs. It may hold wildcards. */
 export interface NamedPath {
-  directories: readonly string[];
+  cwd: string;
   path: string;
   /** Beneath it, it also names every file, or those that are new. */
   reach?: 'all' | 'new';
@@ -15,6 +15,8 @@ export interface CommandEffect {
   /** Git rewrites files in it, which makes nobody their writer. */
   byGit: boolean;
   named: NamedPath[];
+  /** What it adds to git's history. */
+  makes: ('commit' | 'stash')[];
 }
 
 const words = (text: string) => new Set(text.split(' '));
@@ -23,42 +25,47 @@ const READS = words(
   '[ [[ ag apply_patch applypatch awk basename cat cmp column comm cut date df diff dir dirname done du echo esac exit export false fd fi file find for get-childitem get-content grep head hostname id jq kill less ls md5sum mkdir more nl od pgrep printenv printf ps pwd read readlink realpath rg sed select-string seq set sha256sum sleep sort stat tail test tr tree true type uname uniq unset wait wc which whoami write-output xxd',
 );
 const GIT_READS = words(
-  'add blame branch cat-file check-ignore commit config describe diff fetch for-each-ref grep log ls-files ls-remote ls-tree merge-base push reflog remote rev-list rev-parse shortlog show show-ref status symbolic-ref tag version',
+  'add blame branch cat-file check-ignore config describe diff fetch for-each-ref grep log ls-files ls-remote ls-tree merge-base push reflog remote rev-list rev-parse shortlog show show-ref status symbolic-ref tag version',
 );
-const GIT_REWRITES = words('am bisect checkout cherry-pick clean merge pull rebase reset restore revert stash switch');
+const GIT_REWRITES = words(
+  'am bisect checkout checkout-index cherry-pick clean merge pull read-tree rebase reset restore revert stash switch',
+);
 /** Remit's other commands note what they write themselves. */
 const REMIT_RUNS_OTHERS = words('deliver exclusive run');
-const RUNNERS = words('npx bunx pnpx uvx');
+const GIT_COMMITS = words('am cherry-pick commit merge revert');
 const FORMATTERS = words(
   'autopep8 biome black clang-format dprint eslint gofmt goimports isort prettier ruff rustfmt shfmt',
 );
 
 export function commandEffect(commands: readonly ShellCommand[]): CommandEffect {
   const effects = commands.map((command) => {
-    const redirected = (command.outputs ?? []).filter((path) => !/^(\/dev\/|nul$|\$null$)/i.test(path));
+    const redirected = command.outputs.map(({ path }) => path).filter((path) => !/^(\/dev\/|nul$|\$null$)/i.test(path));
     const effect = effectOf(command);
     const named = [...(effect.named ?? []), ...redirected.map((path) => ({ path }))];
     return {
       ...effect,
       writes: effect.writes === true || effect.byGit === true || named.length > 0,
-      named: named.map((path) => ({ directories: command.directories, ...path })),
+      named: named.map((path) => ({ cwd: command.cwd, ...path })),
     };
   });
+  const writes = effects.some((effect) => effect.writes);
+  const makes = effects.flatMap((effect) => effect.makes ?? []);
+  // A commit's hooks may do anything to the files, and nobody wrote what they do.
   return {
-    writes: effects.some(({ writes }) => writes),
-    byGit: effects.some(({ byGit }) => byGit),
+    writes: writes || makes.length > 0,
+    byGit: effects.some(({ byGit }) => byGit) || (!writes && makes.length > 0),
+    makes,
     named: effects.flatMap(({ named }) => named),
   };
 }
 
-type Effect = Partial<Omit<CommandEffect, 'named'>> & { named?: Omit<NamedPath, 'directories'>[] };
+type Effect = Partial<Omit<CommandEffect, 'named'>> & { named?: Omit<NamedPath, 'cwd'>[] };
 
 function effectOf({ program, args }: Pick<ShellCommand, 'program' | 'args'>): Effect {
   const operands = args.filter((arg) => !arg.startsWith('-'));
   const has = (option: RegExp) => args.some((arg) => option.test(arg));
   const naming = (reach?: 'all') => ({ writes: true, named: operands.map((path) => ({ path, reach })) });
-  const [first = ''] = operands;
-  if (RUNNERS.has(program)) return effectOf({ program: first, args: args.slice(args.indexOf(first) + 1) });
+
   if (FORMATTERS.has(program)) return has(/^--(check|diff|list-different)$/) ? {} : naming();
   switch (program) {
     case 'git':
@@ -107,11 +114,16 @@ function gitEffect(args: readonly string[]): Effect {
     return args.includes('-C') ? { writes: true } : effectOf({ program: subcommand, args: rest });
   const isListing = /^(stash|worktree)$/.test(subcommand) && /^(list|show)$/.test(rest[0] ?? '');
   if (GIT_READS.has(subcommand) || isListing) return {};
-  return { writes: true, byGit: GIT_REWRITES.has(subcommand) };
+  const makes: CommandEffect['makes'] = GIT_COMMITS.has(subcommand)
+    ? ['commit']
+    : subcommand === 'stash' && !/^(pop|drop|apply|clear)$/.test(rest[0] ?? '')
+      ? ['stash']
+      : [];
+  return { writes: subcommand !== 'commit', byGit: GIT_REWRITES.has(subcommand), makes };
 }
 
 /** The last operand is the new name, or the folder that the others go into. */
-function copied(operands: readonly string[], moves: boolean): Omit<NamedPath, 'directories'>[] {
+function copied(operands: readonly string[], moves: boolean): Omit<NamedPath, 'cwd'>[] {
   const [sources, destination = ''] = [operands.slice(0, -1), operands.at(-1)];
   const nameOf = (source: string) => source.replace(/[/\\]+$/, '').replace(/^.*[/\\]/s, '');
   return [
@@ -122,7 +134,7 @@ function copied(operands: readonly string[], moves: boolean): Omit<NamedPath, 'd
 }
 
 /** Whether a named path, given from the root, names this file. */
-export function names({ path, reach }: Omit<NamedPath, 'directories'>, file: string, isNew: boolean): boolean {
+export function names({ path, reach }: Omit<NamedPath, 'cwd'>, file: string, isNew: boolean): boolean {
   const pattern = path.replace(/\*\*\/|[*?]|[.+^$()|{}[\]\\]/g, (part) => WILDCARDS[part] ?? `\\${part}`);
   const beneath = reach === 'all' || (reach === 'new' && isNew);
   return new RegExp(`^${pattern}${beneath ? '(/|$)' : '$'}`).test(file);

@@ -6,7 +6,7 @@ import { hunksOf } from './hunks';
 import { isLine, isWhole, sameTokens } from './tokens';
 import { bySessions, dependenciesOf, inHead, strokesOf, type Weave, withChanges } from './weave';
 
-interface WovenFile {
+export interface WovenFile {
   path: string;
   weave: Weave;
 }
@@ -47,6 +47,10 @@ export function isUnsure(weave: Weave, sessions: readonly string[]): boolean {
   );
 }
 
+/** Whether lines stay unsure after the agent has assigned all that it may. */
+export const needsPerson = (weave: Weave, sessions: readonly string[], own = sessions[0] ?? ''): boolean =>
+  isUnsure(assign(weave, { session: own, only: own }), sessions);
+
 /** Names a session as people know it. */
 export type Namer = (id: string) => string;
 
@@ -61,22 +65,15 @@ export function requireCommittable(
   if (unsure.length === 0) return;
   const name = nameOf(sessions[0] ?? '');
   const command = (whom: string) => `"remit assign ${operands(unsure.slice(0, 8), whom)}"`;
-  const [own = ''] = sessions;
-  const needsPerson =
-    byAgent && files.some(({ weave }) => isUnsure(assign(weave, { session: own, only: own }), sessions));
+  const asksPerson = byAgent && files.some(({ weave }) => needsPerson(weave, sessions));
   const shown = `"remit who ${operands(unsure.slice(0, 8), '--lines')}" shows them`;
-  const message = `Remit is not sure who wrote some lines in ${some(unsure)}; ${shown}. If ${name} wrote all that are likely or unknown, ${needsPerson ? 'ask the person to run' : 'run'} ${command(option('--session', name))}; if not, ${command('--nobody')}.`;
+  const message = `Remit is not sure who wrote some lines in ${some(unsure)}; ${shown}. If ${name} wrote all that are likely or unknown, ${asksPerson ? 'ask the person to run' : 'run'} ${command(option('--session', name))}; if not, ${command('--nobody')}.`;
   throw new RemitError('refused', 'unsure', oneLine(message), { files: unsure });
 }
 
-/** A commit needs what it builds on. An undo needs what builds on it. */
-export function requireApart(
-  files: readonly WovenFile[],
-  sessions: readonly string[],
-  nameOf: Namer,
-  act: 'commit' | 'undo',
-): void {
-  const found = files.flatMap(({ path, weave }) =>
+/** The other sessions that must go along. A commit needs what it builds on. An undo needs what builds on it. */
+export const entangled = (files: readonly WovenFile[], sessions: readonly string[], act: 'commit' | 'undo') =>
+  files.flatMap(({ path, weave }) =>
     dependenciesOf(weave).flatMap(({ later, earlier }) => {
       const [own, other] = act === 'commit' ? [later, earlier] : [earlier, later];
       return own !== null && other !== null && sessions.includes(own) && !sessions.includes(other)
@@ -84,6 +81,14 @@ export function requireApart(
         : [];
     }),
   );
+
+export function requireApart(
+  files: readonly WovenFile[],
+  sessions: readonly string[],
+  nameOf: Namer,
+  act: 'commit' | 'undo',
+): void {
+  const found = entangled(files, sessions, act);
   const [first] = found;
   if (!first) return;
   const others = [...new Set(found.map(({ other }) => nameOf(other)))];

@@ -79,16 +79,21 @@ export interface Dependency {
   earlier: string | null;
 }
 
-export function dependenciesOf(weave: Weave): Dependency[] {
-  const changed = weave.flatMap((line) => {
+/** The dependencies that come from changing another's line. */
+export const changesOfOthers = (weave: Weave): Dependency[] =>
+  weave.flatMap((line) => {
     const [added, removed] = strokesOf(line);
     return added && removed && !isEnding(line.token) ? { later: removed.session, earlier: added.session } : [];
   });
+
+export function dependenciesOf(weave: Weave): Dependency[] {
   const founding = weave.filter((line) => line.founding && !line.inHead && !isGone(line));
   const founded = [...new Set(founding.map((line) => adderOf(line).session))].flatMap((earlier) =>
     writersOfWeave(weave).flatMap((later) => (later === null ? [] : { later, earlier })),
   );
-  return [...changed, ...founded, ...insideRewrites(weave)].filter(({ later, earlier }) => later !== earlier);
+  return [...changesOfOthers(weave), ...founded, ...insideRewrites(weave)].filter(
+    ({ later, earlier }) => later !== earlier,
+  );
 }
 
 /** A line in the middle of a block that replaced lines of HEAD has no place among those lines. */

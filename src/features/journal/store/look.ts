@@ -87,6 +87,7 @@ function keep(journal: Journal, seen: Seen): Seen {
 export interface Outset {
   /** HEAD, and a time at which every file but the `dirty` ones was as it has them. Those are absent if there are too many. */
   head: string;
+  branch?: string;
   at: number;
   dirty?: string[];
   /** No version so far is later. */
@@ -102,7 +103,7 @@ export async function lookAround(
   earlier?: Outset,
 ): Promise<{ outset: Outset; seen: Seen[]; added: Set<string> }> {
   const at = Date.now();
-  const { head, dirty } = await readStatus(journal.location);
+  const { head, branch, dirty } = await readStatus(journal.location);
   const known = new Map(allSeen(journal).map((seen) => [seen.path, seen]));
   const rank = ({ path, change }: (typeof dirty)[number]) => (known.has(path) ? 0 : change === 'added' ? 2 : 1);
   const paths = dirty
@@ -130,7 +131,7 @@ export async function lookAround(
   }
   const end = seen.reduce((latest, version) => Math.max(latest, version.at), Date.now());
   const added = new Set(dirty.flatMap(({ path, change }) => (change === 'added' ? path : [])));
-  return { outset: { head, at, end, dirty: dirty.length > MOST_FILES ? undefined : paths }, seen, added };
+  return { outset: { head, branch, at, end, dirty: dirty.length > MOST_FILES ? undefined : paths }, seen, added };
 }
 
 /** Looks at the files that are newly dirty, if one that the journal knows has gone. */

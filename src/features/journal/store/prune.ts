@@ -4,6 +4,8 @@ import type { Journal } from '../../../core/sessions/store/journal';
 import { readSessions, removeSession } from '../../../core/sessions/store/sessions';
 import { entriesOf, versionsIn } from '../rules/entries';
 import { allFolders, readLogIn, readSeen } from './logs';
+import { madeFile } from './made';
+import { forgetBefore } from './told';
 
 export const JOURNAL_LIMITS = { ms: 14 * 86_400_000, bytes: 500 << 20 };
 const PRUNE_EVERY_MS = 600_000;
@@ -52,5 +54,9 @@ export function prune(journal: Journal, now: number, limits: typeof JOURNAL_LIMI
     excess -= bytes;
   }
   for (const { id, lastActivity } of readSessions(journal))
-    if (!writers.has(id) && now - lastActivity > limits.ms) removeSession(journal, id);
+    if (!writers.has(id) && now - lastActivity > limits.ms) {
+      removeSession(journal, id);
+      fs.rmSync(madeFile(journal, id), { force: true });
+    }
+  forgetBefore(journal, now - limits.ms);
 }

@@ -3,11 +3,12 @@ import { toRemitError } from '../../../base/errors';
 import { pickSubject, registerCommands, type SubjectArgument } from '../../../hosts/editor/commands';
 import type { Repository } from '../../../hosts/editor/repository';
 import type { Workspace } from '../../../hosts/editor/workspace';
-import { agentsWithHooks } from '../install';
+import { entriesOfAgents } from '../entries';
 import { writeLaunchers } from '../launchers';
 import { installHooks, uninstallHooks } from './hooks';
 import { registerMcpServer } from './mcpServer';
 import { registerPreviews } from './preview';
+import { offerRenewal, renewHooks } from './renew';
 import { setUp } from './setUp';
 import { openTerminal, putOnPath } from './terminal';
 
@@ -28,14 +29,16 @@ export function registerSetup(workspace: Workspace): vscode.Disposable {
   return vscode.Disposable.from(
     registerPreviews(),
     workspace.onDidChange(() => {
-      const found = workspace.repositories.some(({ snapshot }) => agentsWithHooks(snapshot.location).length > 0);
+      const found = workspace.repositories.some(({ snapshot }) => entriesOfAgents(snapshot.location).length > 0);
       void vscode.commands.executeCommand('setContext', 'remit.hasAgentHooks', found);
     }),
+    offerRenewal(workspace),
     registerMcpServer(workspace),
     registerCommands({
       'remit.setUp': withLauncher(setUp),
       'remit.installHooks': withLauncher(installHooks),
       'remit.uninstallHooks': withLauncher(uninstallHooks),
+      'remit.renewHooks': () => renewHooks(workspace, [writeLaunchers(folder)]),
       'remit.openTerminal': (argument: SubjectArgument) => openTerminal(workspace, argument),
     }),
   );

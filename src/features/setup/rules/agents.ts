@@ -1,5 +1,6 @@
 import { findNodeAtLocation, getNodePath, type Node } from 'jsonc-parser';
 import { hookCommand, SIGNATURE } from '../../../agents/commands';
+import { TIMEOUT_SECONDS } from '../../../agents/common';
 import { type Agent, profileOf } from '../../../agents/list';
 import type { AgentProfile } from '../../../agents/profile';
 import { type Edit, keepingBom } from './edit';
@@ -10,17 +11,25 @@ import { codexServer } from './toml';
 export function settingsEdits(agent: Agent): Record<string, Edit> {
   const profile = profileOf(agent);
   const { hooks, mcp } = profile;
-  if (!('server' in mcp)) return { ...jsonEdit(hooks.file, { hooksOf: profile }), [mcp.file]: codexServer(mcp.file) };
+  const ofHooks = { [hooks.file]: hooksEdit(agent, hooks.file) };
+  if (!('server' in mcp)) return { ...ofHooks, [mcp.file]: codexServer(mcp.file) };
   const { file, server } = mcp;
-  return file === hooks.file
-    ? jsonEdit(file, { hooksOf: profile, server })
-    : { ...jsonEdit(hooks.file, { hooksOf: profile }), ...jsonEdit(file, { server }) };
+  return { ...ofHooks, [file]: jsonEdit(file, { hooksOf: file === hooks.file ? profile : undefined, server }) };
 }
 
-function jsonEdit(
-  file: string,
-  { hooksOf, server }: { hooksOf?: AgentProfile; server?: object },
-): Record<string, Edit> {
+/** How the hooks alone get into a file. */
+export const hooksEdit = (agent: Agent, file: string): Edit => jsonEdit(file, { hooksOf: profileOf(agent) });
+
+/** The commands of Remit's entries in a settings file. */
+export const hookCommandsIn = (file: string, text: string): string[] => [
+  ...new Set(
+    remitHandlers(new JsonSettings(file, text.replace(/^\uFEFF/, ''))).flatMap(
+      ({ node }) => field(node, 'command') ?? [],
+    ),
+  ),
+];
+
+function jsonEdit(file: string, { hooksOf, server }: { hooksOf?: AgentProfile; server?: object }): Edit {
   const serverPath = ['mcpServers', 'remit'];
   const edit: Edit = {
     add(text) {
@@ -38,12 +47,12 @@ function jsonEdit(
       return /^\s*\{\s*("version"\s*:\s*1\s*)?\}\s*$/.test(settings.text) ? '' : settings.text;
     },
   };
-  return { [file]: keepingBom(edit) };
+  return keepingBom(edit);
 }
 
-function addHooks(original: JsonSettings, { name, events, hooks }: AgentProfile): JsonSettings {
-  const command = hookCommand(name);
-  const handler = hooks.handler(command);
+function addHooks(original: JsonSettings, profile: AgentProfile): JsonSettings {
+  const { events, hooks } = profile;
+  const command = hookCommand(profile);
   const matchers = new Map(Object.entries(events).map(([event, { matcher = '' }]) => [event, matcher]));
   // Only the matcher and the command are compared, so a timeout that the person changed stays.
   let settings = removeHandlers(
@@ -55,6 +64,7 @@ function addHooks(original: JsonSettings, { name, events, hooks }: AgentProfile)
   const present = new Set(remitHandlers(settings).map(({ event }) => event));
   for (const [event, matcher] of matchers) {
     if (present.has(event)) continue;
+    const handler = hooks.handler(command, events[event]?.seconds ?? TIMEOUT_SECONDS);
     const entry = { ...(matcher ? { matcher } : {}), ...(hooks.flat ? handler : { hooks: [handler] }) };
     settings = settings.add(['hooks', event, -1], entry);
   }

@@ -1,10 +1,9 @@
 import fs from 'node:fs';
 import path from 'node:path';
 import { RemitError } from '../../../base/errors';
-import type { Location } from '../../../base/git/location';
 import type { Edit } from '../rules/edit';
 import { existsOrIsLink, isInside, missingFolders, peek, readSettings, removeFile, writeSettings } from './files';
-import { forgetOriginal, type Original, readOriginal, saveOriginal } from './originals';
+import { forgetOriginal, type Original, readOriginal, saveOriginal, type Site } from './originals';
 
 export interface FileChange {
   /** Absolute. */
@@ -27,15 +26,15 @@ export interface FileChange {
 }
 
 /** A file in the worktree. A link that somebody committed must not lead a write out of it. */
-export function fileInWorktree(location: Location, relative: string): string {
-  const file = path.join(location.root, relative);
-  if (isInside(location.root, file)) return file;
+export function fileInWorktree(site: Site, relative: string): string {
+  const file = path.join(site.root, relative);
+  if (isInside(site.root, file)) return file;
   const message = `${relative} leads out of the repository through a link, so Remit leaves it alone. Replace the link.`;
   throw new RemitError('input', 'settings_outside_repository', message, { file: relative });
 }
 
 export function planAddition(
-  location: Location,
+  site: Site,
   file: string,
   edit: Edit,
   options: Pick<FileChange, 'executable' | 'moveAside'> = {},
@@ -43,20 +42,20 @@ export function planAddition(
   const before = options.moveAside ? undefined : readSettings(file);
   const after = edit.add(before ?? '');
   if (after === before) return [];
-  const earlier = readOriginal(location, file);
+  const earlier = readOriginal(site, file);
   const original = {
     before: before === undefined ? undefined : withoutRemit(before, edit, earlier),
     after,
     madeFolders: Math.max(missingFolders(file), earlier?.madeFolders ?? 0),
   };
-  return [{ file, path: shownPath(location, file), before, after, original, ...options }];
+  return [{ file, path: shownPath(site, file), before, after, original, ...options }];
 }
 
-export function planRemoval(location: Location, file: string, edit: Edit): FileChange[] {
+export function planRemoval(site: Site, file: string, edit: Edit): FileChange[] {
   const before = peek(file);
   if (edit.remove(before) === before) return [];
-  const original = readOriginal(location, file);
-  const shown = shownPath(location, file);
+  const original = readOriginal(site, file);
+  const shown = shownPath(site, file);
   const foldersInWorktree = shown.startsWith('.git/') || path.isAbsolute(shown) ? 0 : shown.split('/').length - 1;
   const after = withoutRemit(before, edit, original);
   return [{ file, path: shown, before, after, emptyFolders: original?.madeFolders ?? foldersInWorktree }];
@@ -70,7 +69,7 @@ function withoutRemit(text: string, edit: Edit, original: Original | undefined):
 }
 
 /** Writes nothing unless every file still is as it was when the changes were planned. */
-export function applyChanges(location: Location, changes: readonly FileChange[]): void {
+export function applyChanges(site: Site, changes: readonly FileChange[]): void {
   const stale = changes.find(({ file, before, moveAside }) =>
     moveAside ? existsOrIsLink(moveAside) : readSettings(file) !== before,
   );
@@ -78,16 +77,16 @@ export function applyChanges(location: Location, changes: readonly FileChange[])
     throw new RemitError('input', 'settings_changed', `${stale.path} has just changed. Run this again.`);
   }
   for (const { file, after, executable, moveAside, moveBack, original, emptyFolders = 0 } of changes) {
-    if (original) saveOriginal(location, file, original);
+    if (original) saveOriginal(site, file, original);
     if (moveAside) fs.renameSync(file, moveAside);
     if (moveBack) fs.renameSync(moveBack, file);
     else if (after === undefined) removeFile(file, emptyFolders);
     else writeSettings(file, after, executable ? 0o755 : undefined);
-    if (!original) forgetOriginal(location, file);
+    if (!original) forgetOriginal(site, file);
   }
 }
 
-export function shownPath(location: Location, file: string): string {
-  const relative = path.relative(location.root, file);
+export function shownPath(site: Site, file: string): string {
+  const relative = path.relative(site.root, file);
   return (relative.split(path.sep)[0] === '..' ? file : relative).replaceAll(path.sep, '/');
 }

@@ -3,7 +3,10 @@ import fs from 'node:fs';
 import path from 'node:path';
 import * as z from 'zod';
 import { readStored, replaceFile, storedText } from '../../../base/files/files';
-import { ensureStateDir, type Location } from '../../../base/git/location';
+import type { Location } from '../../../base/git/location';
+
+/** Whose settings: a worktree's, or the user's own. Paths are shown from `root`, and originals kept in `stateDir`. */
+export type Site = Pick<Location, 'root' | 'stateDir'>;
 
 const schema = z.object({
   /** Absent when the file did not exist. */
@@ -16,23 +19,23 @@ const schema = z.object({
 export type Original = z.infer<typeof schema>;
 
 /** A damaged record counts as none: Remit's entries can be taken out without it. */
-export const readOriginal = (location: Location, file: string): Original | undefined =>
-  schema.safeParse(readStored(recordFile(location, file))).data;
+export const readOriginal = (site: Site, file: string): Original | undefined =>
+  schema.safeParse(readStored(recordFile(site, file))).data;
 
-export function saveOriginal(location: Location, file: string, original: Original): void {
-  const record = recordFile(location, file);
-  ensureStateDir(location);
+export function saveOriginal(site: Site, file: string, original: Original): void {
+  const record = recordFile(site, file);
+
   // Settings may hold tokens, so only their owner may read the copies.
   fs.mkdirSync(path.dirname(record), { recursive: true, mode: 0o700 });
   replaceFile(record, storedText(original));
 }
 
-export function forgetOriginal(location: Location, file: string): void {
-  fs.rmSync(recordFile(location, file), { force: true });
+export function forgetOriginal(site: Site, file: string): void {
+  fs.rmSync(recordFile(site, file), { force: true });
 }
 
 /** Named by the path from the state folder, which stays the same when the repository is moved. */
-function recordFile({ stateDir }: Location, file: string): string {
+function recordFile({ stateDir }: Site, file: string): string {
   const hash = createHash('sha256').update(path.relative(stateDir, file)).digest('hex');
   return path.join(stateDir, 'installed', `${hash.slice(0, 16)}.json`);
 }

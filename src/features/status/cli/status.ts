@@ -33,7 +33,7 @@ export function addStatus(cli: Cli): void {
       const sharing = teamStatusOf(snapshot) ?? null;
       const team = sharing && block('Team', bullets(teamStatusLines(sharing, Date.now())));
       const claims = status.claims.map((claim) => ({ ...claim, ...observed.get(claim.id) }));
-      const { sessions, unknown } = overview;
+      const { sessions, unknown, lost } = overview;
       const blocks = [
         ...sessionBlocks(overview, snapshot.location.root),
         ...(snapshot.inUse || sessions.length === 0 ? taskBlocks(status, attention(snapshot, observed)) : []),
@@ -41,7 +41,7 @@ export function addStatus(cli: Cli): void {
         radarBlock(radar),
         team,
       ];
-      const json = { sessions, unknown, ...status, claims, holds, radar, sharing };
+      const json = { sessions, unknown, lost, ...status, claims, holds, radar, sharing };
       cli.report({ json, text: blocks.filter(Boolean).join('\n\n'), colours: SESSION_COLOURS });
     });
 }

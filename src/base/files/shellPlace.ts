@@ -1,0 +1,45 @@
+// This machine, as a shell line sees it.
+import path from 'node:path';
+import { locate } from '../git/location';
+import { parseSegment } from '../paths/glob';
+import { matchesName } from '../paths/steps';
+import { homeFolder } from '../processes/environment';
+import { isRead, type ShellPlace, UNREAD, windowsPath } from '../text/shell/command';
+import { listFolder, statOf } from './files';
+
+export const shellPlace: ShellPlace = {
+  get home() {
+    return homeFolder();
+  },
+  temporary: path.resolve('/remit-temporary-folder'),
+  resolve(folder, spelled) {
+    const given = nativePath(spelled.replaceAll('\\', '/'));
+    return isRead(given) && (isRead(folder) || path.isAbsolute(given)) ? path.resolve(folder, given) : UNREAD;
+  },
+  rootOf: (folder) => locate(folder).root,
+  isFolder: (folder) => statOf(folder)?.isDirectory() === true,
+};
+
+export const nativePath = (spelled: string): string => (process.platform === 'win32' ? windowsPath(spelled) : spelled);
+
+const MOST_MATCHES = 10_000;
+
+/** The names that a shell puts in the place of a word with wildcards. Where there are none, it leaves the word. */
+export function expandWildcards(folder: string, word: string): string[] {
+  const matches = word.split(/[\\/]/).reduce<string[]>(
+    (parents, segment, index) =>
+      parents
+        .flatMap((parent) => {
+          const above = index === 0 ? '' : `${parent}/`;
+          if (!/[*?[]/.test(segment)) return above + segment;
+          const pattern = parseSegment(segment);
+          return listFolder(shellPlace.resolve(folder, above))
+            .filter((name) => matchesName(pattern, name) && (segment.startsWith('.') || !name.startsWith('.')))
+            .map((name) => above + name);
+        })
+        .slice(0, MOST_MATCHES),
+    [''],
+  );
+  const present = matches.filter((match) => statOf(shellPlace.resolve(folder, match)));
+  return present.length > 0 ? present : [word];
+}

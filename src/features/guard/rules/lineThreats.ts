@@ -1,0 +1,104 @@
+// What a whole shell line could take, and what its author was after.
+import type { ShellLine } from '../../../agents/agentEvents';
+import { isRead, programName, type ShellCommand, UNREAD } from '../../../base/text/shell/command';
+import { allOperands, parseArguments } from './arguments';
+import { actsOnFiles, fileThreats } from './fileThreats';
+import { type GitCall, gitCallOf } from './gitCall';
+import { gitThreats } from './gitThreats';
+import type { Surroundings, Threat } from './threat';
+
+export interface Intent {
+  /** In the order in which they would run. */
+  threats: Threat[];
+  /** The message of its commit. */
+  message?: string;
+  /** The arguments of its `git pull`, `merge` or `rebase`. */
+  update?: string[];
+}
+
+export function intentOf({ commands, cwd }: ShellLine, around: Surroundings): Intent {
+  const intent: Intent = { threats: [] };
+  const newRepositories: string[] = [];
+  let hasCommitted = false;
+  for (const given of commands) {
+    const isExclusive = given.program === 'remit' && given.args.includes('exclusive');
+    const command = withMatches(isExclusive ? innerCommand(given) : given, around);
+    const call = gitCallOf(command, around);
+    intent.threats.push(...fileThreats(call?.subcommand === 'mv' ? asMove(command, call) : command, around));
+    if (command.program === 'remit') intent.threats.push(...remitThreats(command, cwd, around));
+    if (command.program === 'gh' && command.args.slice(0, 2).join(' ') === 'pr checkout') {
+      const folder = isRead(command.cwd) ? command.cwd : cwd;
+      intent.threats.push({
+        name: 'gh pr checkout',
+        effect: 'switch',
+        takes: 'all',
+        folder,
+        paths: [around.rootOf(folder)],
+      });
+    }
+    if (call && !newRepositories.some((root) => isAtOrBelow(call.folder, root))) {
+      // The tree is closed while an exclusive command runs, so what it stashes comes back unharmed.
+      const isHarmless = ({ effect, name }: Threat) =>
+        (effect === 'rewind' && hasCommitted) || (isExclusive && name.endsWith('--autostash'));
+      intent.threats.push(...gitThreats(call, cwd, around).filter((threat) => !isHarmless(threat)));
+      if (call.subcommand === 'commit') intent.message ??= call.valuesOf('-m', '--message').find(isRead);
+      if (/^(pull|merge|rebase)$/.test(call.subcommand) && call.args.every(isRead) && !call.has('--abort', '--skip'))
+        intent.update ??= [call.subcommand, ...call.args];
+    }
+    if (call) newRepositories.push(...repositoryMadeBy(call, around));
+    hasCommitted ||= call
+      ? call.subcommand === 'commit'
+      : command.program === 'remit' && command.args.includes('commit');
+  }
+  return intent;
+}
+
+function innerCommand(command: ShellCommand): ShellCommand {
+  const [name = '', ...args] = command.args.slice(command.args.indexOf('--') + 1);
+  return { ...command, program: programName(name), args };
+}
+
+/** Only the commands that can be a threat cost a look at the disk. */
+function withMatches(command: ShellCommand, around: Surroundings): ShellCommand {
+  const { program, args, wildcards, cwd } = command;
+  if (wildcards.length === 0 || !isRead(cwd) || (program !== 'git' && !actsOnFiles(program))) return command;
+  return {
+    ...command,
+    args: args.flatMap((arg) => (wildcards.includes(arg) && isRead(arg) ? around.expand(cwd, arg) : arg)),
+  };
+}
+
+/** Without `--force`, git moves nothing onto another file. */
+const asMove = (command: ShellCommand, call: GitCall): ShellCommand =>
+  call.has('-f', '--force')
+    ? { ...command, program: 'mv', args: ['--', ...allOperands(call)], cwd: call.folder }
+    : command;
+
+const isAtOrBelow = (path: string, folder: string) =>
+  path.startsWith(folder) && /^[\\/]?$/.test(path.charAt(folder.length));
+
+/** Later commands of the line work there, although it lies inside this worktree and is no repository yet. */
+function repositoryMadeBy(call: GitCall, around: Surroundings): string[] {
+  const [first, second] = allOperands(call);
+  const cloned = second ?? /([^\\/:]*?)(\.git)?\/?$/.exec(first ?? '')?.[1];
+  const named = { init: first ?? '.', clone: cloned, worktree: first === 'add' ? second : undefined };
+  const given = Object.entries(named).find(([subcommand]) => subcommand === call.subcommand)?.[1];
+  const folder = given === undefined ? undefined : around.resolve(call.folder, given);
+  return folder === undefined || (folder !== UNREAD && around.isFolder(folder) && around.rootOf(folder) === folder)
+    ? []
+    : [folder];
+}
+
+function remitThreats({ args, cwd }: ShellCommand, start: string, around: Surroundings): Threat[] {
+  const { has, valuesOf, operands } = parseArguments(args, /^(-[Cm]|--(session|with|message|branch))$/);
+  const [verb = '', ended] = operands;
+  if (!['undo', 'commit', 'end'].includes(verb) || has('--dry-run', '-h', '--help')) return [];
+  const sessions = [
+    ...valuesOf('--session', verb === 'undo' ? '--with' : ''),
+    ...(verb === 'end' && ended ? [ended] : []),
+  ];
+  const folder = around.resolve(cwd, valuesOf('-C')[0] ?? '.');
+  return sessions.length > 0
+    ? [{ name: `remit ${verb}`, effect: 'overrule', sessions, folder: isRead(folder) ? folder : start }]
+    : [];
+}

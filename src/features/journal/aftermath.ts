@@ -1,0 +1,107 @@
+// What a call did to the lines of others.
+import { readTurns } from '../../core/callers/store/turns';
+import type { Journal } from '../../core/sessions/store/journal';
+import { tellSession } from '../../core/sessions/store/sessions';
+import { type Aftermath, begunIn } from './record';
+import { callsAt, callsOf, isCertain } from './rules/calls';
+import { type Loss, lossesOf } from './rules/changes';
+import { names } from './rules/commandEffect';
+import { type Entry, versionsIn } from './rules/entries';
+import { lossText } from './rules/lossText';
+import { lossesSince, mayHoldWork } from './rules/takings';
+import { changesOfOthers } from './rules/weave';
+import { readFileLog } from './store/logs';
+import { notedSince, noteOnce } from './store/told';
+import { readWork } from './work';
+
+export interface FileLoss extends Loss {
+  path: string;
+}
+
+export interface Harm {
+  losses: FileLoss[];
+  /** Each session whose lines it changed, where that is news. */
+  builtOn: { path: string; session: string }[];
+}
+
+/** `isOwn` tells the sessions whose lines the call is free to take. */
+export async function harmOf(
+  journal: Journal,
+  { call, changed }: Aftermath,
+  session: string,
+  isOwn: (id: string | null) => boolean,
+): Promise<Harm> {
+  const ownCall = (entries: readonly Entry[]) => callsOf(entries).findLast((other) => other.call === call);
+  const paths = changed.toSorted().filter((path) => {
+    const entries = readFileLog(journal, path);
+    const own = ownCall(entries);
+    // Changing lines of nobody known on purpose is everyday work, and a file that was clean or absent had none to lose.
+    if (own?.how === 'edit' && own.old) return mayHoldWork(entries, (id) => id !== null && !isOwn(id));
+    return versionsIn(entries).some(({ at, size, follows }) => at < (own?.end ?? 0) && (size ?? follows) !== undefined);
+  });
+  const harm: Harm = { losses: [], builtOn: [] };
+  for (const { path, entries, weave } of paths.length > 0 ? (await readWork(journal, paths)).files : []) {
+    const own = ownCall(entries);
+    if (!own) continue;
+    const others = callsOf(entries).filter((other) => other.call !== call && (isCertain(other) || other.how === 'git'));
+    for (const loss of lossesSince(weave, own.at)) {
+      const isExplained = callsAt(others, loss).length > 0 && loss.by !== session;
+      if (!isOwn(loss.session) && !isExplained && !isTakingBack(journal, loss.session, path))
+        harm.losses.push({ ...loss, path });
+    }
+    const since = versionsIn(entries).findLast(({ commit }) => commit !== undefined)?.at;
+    const kept = weave.filter(({ removed }) => removed && !removed.lost && removed.at > own.at);
+    for (const { later, earlier } of changesOfOthers(kept))
+      if (
+        later === session &&
+        earlier !== null &&
+        !isOwn(earlier) &&
+        noteOnce(journal, 'dependencies', { path, later, earlier, since })
+      )
+        harm.builtOn.push({ path, session: earlier });
+  }
+  return harm;
+}
+
+/** Whether the session is itself running a command that puts the file back. */
+const isTakingBack = (journal: Journal, session: string | null, path: string) =>
+  readTurns(journal.location)
+    .map(begunIn)
+    .some(
+      (command) =>
+        command?.session === session &&
+        ((command.byGit && !command.makes?.includes('commit')) ||
+          command.named.some((named) => names(named, path, false))),
+    );
+
+/** The files of each session that lost lines. */
+export function bySession(losses: readonly FileLoss[]): Map<string | null, string[]> {
+  const files = new Map<string | null, string[]>();
+  for (const { session, path } of losses) files.set(session, [...new Set([...(files.get(session) ?? []), path])]);
+  return files;
+}
+
+/** Tells each session of its losses, once, and notes them for the person. */
+export function announceLosses(journal: Journal, losses: readonly FileLoss[], when: string): void {
+  const fresh = losses.filter(
+    ({ path, session, at }) => session !== null && noteOnce(journal, 'losses', { path, session, at }),
+  );
+  for (const [id, paths] of bySession(fresh))
+    if (id !== null) tellSession(journal, id, lossText("This session's lines", when, id, paths));
+}
+
+const SHOWN_FOR_MS = 86_400_000;
+
+/** The losses of the last day that were noted and are not restored. */
+export async function openLosses(journal: Journal): Promise<FileLoss[]> {
+  const noted = notedSince(journal, 'losses', Date.now() - SHOWN_FOR_MS) as Partial<FileLoss>[];
+  const paths = [...new Set(noted.flatMap(({ path }) => path ?? []))].sort();
+  const { files } = paths.length > 0 ? await readWork(journal, paths, { whole: true }) : { files: [] };
+  return files.flatMap(({ path, weave }) =>
+    lossesOf(weave)
+      .filter(({ session, at }) =>
+        noted.some((loss) => loss.path === path && loss.session === session && loss.at === at),
+      )
+      .map((loss) => ({ ...loss, path })),
+  );
+}

@@ -1,0 +1,17 @@
+import { oneLine, operands, option, some } from '../../../base/text/text';
+
+const MOST_NAMED = 8;
+
+/** Few arguments that hold all of these paths. */
+function fewPaths(paths: readonly string[]): readonly string[] {
+  const folders = [...new Set(paths.map((path) => path.replace(/\/.*/s, '')))];
+  return [paths, folders].find(({ length }) => length <= MOST_NAMED) ?? ['.'];
+}
+
+/** The command that brings a loss back, from the root. `name` is null for nobody known. */
+export const restoreCommand = (name: string | null, paths: readonly string[]): string =>
+  `remit restore ${operands(fewPaths(paths), name === null ? '' : option('--session', name))}`;
+
+/** `whose` is such as "Lines of codex-1", and `when` such as "while this command ran". */
+export const lossText = (whose: string, when: string, name: string | null, paths: readonly string[]): string =>
+  oneLine(`${whose} left ${some(paths)} ${when}. To bring them back, run: ${restoreCommand(name, paths)}`);
