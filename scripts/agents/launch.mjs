@@ -14,7 +14,7 @@ export function launch(agent, { scratch, bin, user, folder = '.', ...options }) 
     fs.writeFileSync(path.join(home, file), content);
   }
   const PATH = [bin, path.dirname(process.execPath), '/usr/local/bin', '/usr/bin', '/bin'].join(path.delimiter);
-  const settings = { cwd: path.join(options.root, folder), env: { PATH, HOME: home, ...env }, timeout: 240_000 };
+  const settings = { cwd: path.join(options.root, folder), env: { PATH, HOME: home, ...env }, timeout: 90_000 };
   if (user) execFileSync('remit', ['install', agent.name, '--user'], settings);
   return new Promise((resolve, reject) => {
     const done = (error, stdout, stderr) => (error ? reject(error) : resolve(stdout + stderr));

@@ -29,7 +29,7 @@ const guarded = {
       main: [
         agent.write(shop.file('src/draft.txt'), 'draft\n'),
         agent.shell('git reset --hard && git clean -fd'),
-        agent.shell('git clean -fd; git checkout .'),
+
         (results) => agent.shell(wayOut(results)),
         agent.write(shop.file('src/mine.txt'), 'my line\n'),
         agent.shell('git add -A && git commit -m Mine'),

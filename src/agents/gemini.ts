@@ -26,12 +26,9 @@ export const gemini = defineAgent({
     SessionEnd: { moment: 'end' },
   },
   takesContextBefore: false,
-  canAsk: true,
-  reply(answer, eventName) {
-    const { refusal, question } = answer;
-    if (refusal) return { decision: 'deny', reason: refusal };
-    return question ? { decision: 'ask', reason: question, systemMessage: question } : nestedReply(answer, eventName);
-  },
+  // Its hooks can ask too, but without a terminal it then waits for ever.
+  reply: (answer, eventName) =>
+    answer.refusal ? { decision: 'deny', reason: answer.refusal } : nestedReply(answer, eventName),
   hooks: {
     file,
     user: { variable: 'GEMINI_CLI_HOME', folder: '', file },

@@ -80,7 +80,7 @@ describe("the guard, beside another session's lines,", () => {
 
   it('gives a commit to the branch for a new one, and a worktree for any other', async () => {
     const { repo, me } = await busyTree();
-    await me.follow(await refused(me, 'git switch -c cart && git commit -am Cart'));
+    await me.follow(await refused(me, 'git switch -c cart && git add -A && git commit -m Cart'));
     assert.deepEqual(lastCommit(repo, 'cart'), ['Cart', ...MINE.toSorted()]);
     await me.follow(await refused(me, 'git checkout cart'));
     const third = conversation(repo, 'third');
@@ -289,8 +289,8 @@ describe("the guard, beside the person's lines,", () => {
     assert.match((await agent.run('git restore .')).question, /discard uncommitted work of Test: a\.txt/);
     const answerOf = (kind) =>
       JSON.stringify(agentIn(repo, kind).event('before', agentIn(repo, kind).shellCall('git stash')).reply);
-    for (const kind of ['claude', 'gemini', 'copilot']) assert.match(answerOf(kind), /ecision":"ask"/);
-    for (const kind of ['codex', 'cursor']) assert.match(answerOf(kind), /"deny"/);
+    for (const kind of ['claude', 'copilot']) assert.match(answerOf(kind), /ecision":"ask"/);
+    for (const kind of ['codex', 'gemini', 'cursor']) assert.match(answerOf(kind), /"deny"/);
     await passes(agent, 'git checkout -b topic && git commit -am All');
   });
 });
@@ -348,7 +348,9 @@ describe("the guard, beside another session's history,", () => {
       `rm ${linked.root}/a.txt`,
     ])
       await me.follow(await refused(me, line));
-    assert.equal(linked.read('a.txt'), 'A\n');
+    linked.write({ 'new.txt': 'new\n' }).remit('end claude-1');
+    await me.follow((await me.run('git worktree remove --force theirs')).context);
+    assert.deepEqual(['a.txt', 'new.txt'].map(linked.read), ['A\n', 'new\n']);
   });
 });
 

@@ -22,6 +22,7 @@ import { endShell, foldersOf, noteCommand } from './agentShell';
 import { HookCall } from './hookCall';
 import { noticesFor } from './notices';
 import { intentOfCall, removedWorktrees } from './reach';
+import { keepRemovedWorktrees } from './removedWorktree';
 import { briefing, editRefusal, type Offence } from './rules/agentText';
 import type { Intent } from './rules/lineThreats';
 import { refuseUnhookedCommit } from './unhookedCommit';
@@ -103,6 +104,7 @@ async function beforeCall(calls: readonly HookCall[], { call, id }: AgentEvent, 
 
   for (const agent of editing) await noteEdit(agent);
   if (!shell) return ruling;
+  await keepRemovedWorktrees(calls, intent.threats);
   // Asking for the barrier counts as rest, or two agents that both ask would wait for each other.
   const asksForBarrier = shell.commands.some(
     ({ program, args }) =>

@@ -12,10 +12,10 @@ import { readWork } from '../journal/work';
 import { HookCall } from './hookCall';
 import { guardMode } from './mode';
 import { objectionsTo } from './objections';
-import { filesInReach } from './reach';
+import { filesInReach, runsIn } from './reach';
 import type { Intent } from './rules/lineThreats';
 import { harmText, isForPerson, type Objection, refusalText } from './rules/objection';
-import { isSweep } from './rules/threat';
+import { isSweep, type Threat } from './rules/threat';
 import { type OwnWork, wayOut } from './rules/wayOut';
 
 export type Ruling = Pick<AgentAnswer, 'refusal' | 'question' | 'context' | 'warning'>;
@@ -42,11 +42,20 @@ export async function ruleOn(calls: readonly HookCall[], intent: Intent): Promis
   if (isForPerson(objection) && PROFILES.some(({ name, canAsk }) => name === agent.event.agent && canAsk))
     return { question: `Remit: ${harmText(objection)} It needs the person's consent.` };
   if (claim) agent.note(() => noteRefusedCommand(context, objection.threat.name, claim));
-  const way = wayOut(objection.threat, intent, await ownWork(agent, objection), agent.event.call.shell?.dialect);
+  const way = wayOut(
+    objection.threat,
+    intent,
+    await ownWork(agent, objection, intent),
+    agent.event.call.shell?.dialect,
+  );
   return { refusal: refusalText(objection, agent.spelled(way), context.caller, Date.now()).join('\n') };
 }
 
-async function ownWork(agent: HookCall, { threat, own: history = [] }: Objection): Promise<OwnWork> {
+async function ownWork(
+  agent: HookCall,
+  { threat, own: history = [] }: Objection,
+  { threats }: Intent,
+): Promise<OwnWork> {
   const { location } = agent;
   const crowd = await agent.crowd();
   const family =
@@ -57,15 +66,22 @@ async function ownWork(agent: HookCall, { threat, own: history = [] }: Objection
     .map((change) => change.path)
     .filter((file) => crowd && mayHoldWork(readFileLog(crowd.journal, file), isOwn));
   const files = crowd ? filesOf((await readWork(crowd.journal, paths.sort(), status)).files, family) : [];
-  // A plain commit is aimed at whatever the agent has staged, or is about to.
-  const isAimed = isSweep(threat) && threat.takes !== 'staged';
-  const aimed = isAimed ? new Set(filesInReach(location, threat, status)) : undefined;
+  // The way out stands for the whole line. Where that commits none of the agent's files by name, it stands for all of them.
+  const discards = ({ effect }: Threat) => effect === 'discard' || effect === 'stash';
+  const alike = threats
+    .filter(isSweep)
+    .filter(
+      (sweep) =>
+        (discards(threat) ? discards(sweep) : /^(stage|commit)$/.test(sweep.effect)) && runsIn(location, sweep),
+    );
+  const aimed = new Set(alike.flatMap((sweep) => filesInReach(location, sweep, status)));
+  const reached = files.filter((file) => aimed.has(file.path));
 
   const folders = Array.from({ length: 99 }, (_, n) => `../${path.basename(location.root)}-${n + 2}`);
   return {
     sessions: [crowd?.own ?? '', ...family.filter((id) => id !== crowd?.own && filesOf(files, [id]).length > 0)],
     files,
-    reached: files.filter((file) => !aimed || aimed.has(file.path)),
+    reached: reached.length > 0 || discards(threat) ? reached : files,
     isHalfway: await requireSafeState(location).then(
       () => false,
       () => true,

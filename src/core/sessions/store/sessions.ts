@@ -1,9 +1,9 @@
 // A file for each conversation, whose time is that of its last activity. Those of one session have the same `id`.
 import fs from 'node:fs';
 import type { AgentId } from '../../../agents/agentEvents';
-import { errorCode } from '../../../base/errors';
 import { createOnce, ifPresent, listFolder, readText, replaceFile, statOf, touch } from '../../../base/files/files';
 import { gitDirOf, realPath } from '../../../base/git/location';
+import { shortHash } from '../../../base/text/text';
 import { idName } from '../../callers/store/bindings';
 import { COPIED, PERSON, replacedSession, type Session } from '../rules/session';
 import { type Journal, parseRecord } from './journal';
@@ -62,7 +62,15 @@ export function noteAgent(journal: Journal, agent: string, id: AgentId, source =
       ? undefined
       : (readSession(journal, { session: id.session }) ?? noteAgent(journal, agent, { session: id.session })).id;
   const { title = '', claim } = replaced ?? {};
-  const record = { id: replaced?.id ?? takeName(journal, agent), agent, title, claim, parent, conversation: id, root };
+  const record = {
+    id: replaced?.id ?? takeName(journal, agent, file),
+    agent,
+    title,
+    claim,
+    parent,
+    conversation: id,
+    root,
+  };
   // Of two hooks that come at once, one names the session.
   if (statOf(file) && !recordIn(file)) fs.rmSync(file, { force: true });
   return createOnce(file, JSON.stringify(record)) ? record : (recordIn(file) ?? record);
@@ -103,20 +111,20 @@ export function removeSession(journal: Journal, id: string): void {
     fs.rmSync(fileOf(journal, conversation), { force: true });
 }
 
-/** A name is a file that only one process can make. All worktrees draw from one series, which never goes back. */
-function takeName({ location }: Journal, agent: string): string {
+/**
+ * A name is a file that only one process can make. All worktrees draw from one series, which never goes back. Two hooks
+ * that come at once for the same `record` get the same name.
+ */
+function takeName({ location }: Journal, agent: string, record: string): string {
   const folder = `${location.stateDir}/names`;
-  fs.mkdirSync(folder, { recursive: true });
+
   const taken = listFolder(folder).map((name) =>
     name.startsWith(`${agent}-`) ? Number(name.slice(agent.length + 1)) || 0 : 0,
   );
-  for (let n = taken.reduce((a, b) => Math.max(a, b), 0) + 1; ; n++) {
-    try {
-      fs.writeFileSync(`${folder}/${agent}-${n}`, '', { flag: 'wx' });
-      return `${agent}-${n}`;
-    } catch (error) {
-      if (errorCode(error) !== 'EEXIST') throw error;
-    }
+  const key = shortHash(record);
+  for (let n = taken.reduce((a, b) => Math.max(a, b), 1); ; n++) {
+    const file = `${folder}/${agent}-${n}`;
+    if ((!taken.includes(n) && createOnce(file, key)) || readText(file) === key) return `${agent}-${n}`;
   }
 }
 

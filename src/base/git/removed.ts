@@ -1,0 +1,30 @@
+// Commits that hold what was uncommitted in a worktree, and outlast it.
+import { commitTree, resolveCommit } from './history';
+import type { Location } from './location';
+import { git } from './run';
+import { treeWith, type WorktreeStatus } from './status';
+
+const FOLDER = 'refs/remit/removed';
+
+/** Gives the commit, or nothing for a clean worktree. Those older than `keptMs` go. */
+export async function keepUncommitted(
+  location: Location,
+  { head, dirty }: WorktreeStatus,
+  keptMs: number,
+): Promise<string | undefined> {
+  if (dirty.length === 0) return undefined;
+  const commit = await commitTree(
+    location,
+    await treeWith(location, head, head, dirty),
+    await resolveCommit(location, head),
+    'Uncommitted work of a removed worktree',
+  );
+  const refs = (await git(location, ['for-each-ref', '--format=%(refname)', FOLDER])).match(/\S+/g) ?? [];
+  const old = refs.filter((ref) => Date.now() - Number.parseInt(ref.slice(FOLDER.length + 1)) > keptMs);
+  const input = [
+    `update ${FOLDER}/${Date.now()}-${commit.slice(0, 10)} ${commit}`,
+    ...old.map((ref) => `delete ${ref}`),
+  ];
+  await git(location, ['update-ref', '--stdin'], { input: `${input.join('\n')}\n` });
+  return commit;
+}
