@@ -1,5 +1,6 @@
 import assert from 'node:assert/strict';
 import YAML from 'yaml';
+import { earlierHookCommand } from '../../src/agents/commands';
 import { eventually, openWindow } from '../support/editor';
 import { repository, until } from '../support/repos';
 import { runWithoutRemit } from '../support/shell';
@@ -73,5 +74,20 @@ describe('setting up, with only the extension', () => {
     await window.toasts.waitFor('Uninstalled the hooks');
     assert.equal(repo.read('.claude/settings.json'), SETTINGS);
     assert.deepEqual(['.gemini', '.mcp.json', '.git/hooks/pre-commit'].filter(repo.exists), []);
+  });
+});
+
+describe('hooks from an earlier release', () => {
+  it('are offered a renewal when the window opens', async () => {
+    const hooks = { PreToolUse: [{ hooks: [{ type: 'command', command: earlierHookCommand('claude') }] }] };
+    const repo = repository({ '.claude/settings.json': JSON.stringify({ hooks }) });
+    const window = await openWindow(repo.root);
+    await window.toasts.waitFor("Remit's hooks for Claude Code are outdated");
+    await window.toasts.click('are outdated', 'Renew');
+    await window.toasts.waitFor('Renewed the hooks for Claude Code');
+    assert.deepEqual(
+      repo.remit('doctor --json').json.hooks.map(({ state }) => state),
+      ['works'],
+    );
   });
 });
