@@ -78,6 +78,16 @@ const lazyCodecs = {
   },
 };
 
+/** Four bundles use yaml. One copy for all keeps the .vsix small. */
+const sharedYaml = {
+  name: 'shared-yaml',
+  setup(build) {
+    build.onResolve({ filter: /^yaml$/ }, ({ kind }) =>
+      kind === 'entry-point' ? undefined : { path: './yaml.js', external: true },
+    );
+  },
+};
+
 const outdir = path.join(__dirname, 'dist');
 const debug = process.argv.includes('--debug');
 
@@ -94,13 +104,13 @@ rmSync(outdir, { recursive: true, force: true });
 Promise.all([
   esbuild.build({
     ...common,
-    entryPoints: { ...Object.fromEntries(bundles), codecs: 'iconv-lite' },
+    entryPoints: { ...Object.fromEntries(bundles), codecs: 'iconv-lite', yaml: 'yaml' },
     outdir,
     platform: 'node',
     target: 'node20',
     mainFields: ['module', 'main'],
     supported: { 'dynamic-import': false },
-    plugins: [lazyBundles, lazyCodecs, plainBuiltins, oneVscode],
+    plugins: [lazyBundles, lazyCodecs, sharedYaml, plainBuiltins, oneVscode],
   }),
   esbuild.build({
     ...common,

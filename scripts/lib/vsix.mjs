@@ -4,6 +4,7 @@ import path from 'node:path';
 import { build, manifest, ROOT } from './project.mjs';
 
 const VSIX = path.join(ROOT, `${manifest.name}-${manifest.version}.vsix`);
+const VSIX_LIMIT = 1_000_000;
 const SOURCES = 'src media schemas package.json package-lock.json esbuild.js README.md .vscodeignore'.split(' ');
 
 /** The path of a .vsix that is no older than its sources. */
@@ -24,6 +25,8 @@ export async function packageVsix() {
     const readme = path.join(stage, 'README.md');
     if (fs.existsSync(readme)) fs.writeFileSync(readme, withoutRelativeLinks(fs.readFileSync(readme, 'utf8')));
     await createVSIX({ cwd: stage, packagePath: VSIX, dependencies: false, allowMissingRepository: true });
+    const { size } = fs.statSync(VSIX);
+    if (size >= VSIX_LIMIT) throw new Error(`${VSIX} has ${size} bytes. It must stay under ${VSIX_LIMIT}.`);
     return VSIX;
   } finally {
     fs.rmSync(stage, { recursive: true, force: true });

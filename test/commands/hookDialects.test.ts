@@ -162,7 +162,7 @@ describe('remit hook, given', () => {
 
 describe("the hook's bundle", () => {
   const bundle = (name) => fs.readFileSync(path.join(CLI, '..', name), 'utf8');
-  const marks = { zod: 'ZodError', yaml: 'YAMLParseError', 'jsonc-parser': 'InvalidCommentToken' };
+  const marks = { zod: 'ZodError', yaml: './yaml.js', 'jsonc-parser': 'InvalidCommentToken' };
   for (const [library, mark] of Object.entries(marks)) {
     it(`holds no ${library}`, () => {
       assert.deepEqual([bundle('hook.js').includes(mark), bundle('commands.js').includes(mark)], [false, true]);

@@ -15,7 +15,7 @@ import { noteEdits } from '../edits/note';
 import { noteMade } from '../journal/made';
 import { type Aftermath, beginCommand, type Command, endCommand } from '../journal/record';
 import { commandEffect, names } from '../journal/rules/commandEffect';
-import { HookCall } from './hookCall';
+import type { HookCall } from './hookCall';
 import { shellWritesText } from './rules/agentText';
 
 const MOST_FOLDERS = 16;

@@ -6,7 +6,7 @@ import type { Session } from '../../core/sessions/rules/session';
 import type { Standing } from '../../core/sessions/rules/standing';
 import { readable, sessionsIn } from '../journal/choose';
 import { makersIn } from '../journal/made';
-import { HookCall } from './hookCall';
+import type { HookCall } from './hookCall';
 import type { Rewind, Unstash } from './rules/threat';
 
 export interface HistoryStake {

@@ -4,7 +4,7 @@ import { exists, isFolder } from '../../core/paths';
 import { hasLog } from '../journal/store/logs';
 import { claimsInReach, goesByPaths, neighbours } from './claims';
 import { historyAtStake } from './history';
-import { HookCall } from './hookCall';
+import type { HookCall } from './hookCall';
 import { writersAtStake } from './lines';
 import { boundsIn, filesInReach, runsIn } from './reach';
 import type { Objection } from './rules/objection';

@@ -4,7 +4,7 @@ import { keepUncommitted } from '../../base/git/removed';
 import { oneLine, shellWord } from '../../base/text/text';
 import { tellSession } from '../../core/sessions/store/sessions';
 import { JOURNAL_LIMITS } from '../journal/store/prune';
-import { HookCall } from './hookCall';
+import type { HookCall } from './hookCall';
 import { boundsIn } from './reach';
 import { isSweep, type Threat } from './rules/threat';
 

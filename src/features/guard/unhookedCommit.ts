@@ -6,7 +6,7 @@ import { judgeWritten } from '../../core/ownership/rules/verdict';
 import { describeJudgement, nextStep } from '../../core/ownership/rules/verdictText';
 import { hasCommitHook } from '../setup/gitHooks';
 import { stopsCommit } from './checkStaged';
-import { HookCall } from './hookCall';
+import type { HookCall } from './hookCall';
 import { filesInReach, runsIn } from './reach';
 import { isSweep, type Threat } from './rules/threat';
 

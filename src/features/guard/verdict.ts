@@ -9,7 +9,7 @@ import { filesOf } from '../journal/rules/selection';
 import { mayHoldWork } from '../journal/rules/takings';
 import { readFileLog } from '../journal/store/logs';
 import { readWork } from '../journal/work';
-import { HookCall } from './hookCall';
+import type { HookCall } from './hookCall';
 import { guardMode } from './mode';
 import { objectionsTo } from './objections';
 import { filesInReach, runsIn } from './reach';
