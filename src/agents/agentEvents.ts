@@ -37,7 +37,7 @@ export interface ToolCall {
   readonly replaces?: readonly { readonly file: string; readonly text?: string }[];
   /** The claim that its output says was granted or resumed. */
   readonly claimId?: string;
-  /** Why its files cannot be told, although it writes some. */
+  /** Why its files are only a guess. */
   readonly unclear?: string;
 }
 

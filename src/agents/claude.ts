@@ -34,6 +34,7 @@ export const claude = defineAgent({
     user: { variable: 'CLAUDE_CONFIG_DIR', folder: '.claude', file: 'settings.json' },
     handler: commandHandler,
     getsHereDocument: true,
+    offSwitch: { key: 'disableAllHooks', files: ['.claude/settings.local.json'] },
   },
   mcp: MCP_JSON,
   nextStep: 'Restart Claude Code, and approve the "remit" MCP server when it asks.',

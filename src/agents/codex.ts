@@ -9,6 +9,7 @@ export const codex = defineAgent({
   title: 'Codex',
   signs: /^\.codex\/|(^|\/)AGENTS(\.override)?\.md$/,
   shell: { CODEX_THREAD_ID: 'subagent' },
+  cwdIsPerCall: true,
   editTools,
   shellTools,
   events: {

@@ -23,13 +23,13 @@ const fromRoot = (whenMissing: string): string =>
   `test -x $remit || ${whenMissing}; exec $remit`;
 
 /**
- * An agent may stand anywhere, so a hook also tries the launchers of the repositories around it, and then the user's. It
+ * An agent may stand anywhere, so a hook tries the user's launcher, and then those of the repositories around it. It
  * always exits 0, because Gemini CLI and Copilot block the tool otherwise. `{}` is a pass in every dialect.
  */
 const FROM_ANYWHERE =
-  `${ALIAS}seek() { command -v remit && return; until ` +
-  `test -e .git && r=$(git rev-parse --path-format=absolute --git-common-dir 2>/dev/null)/${LAUNCHER_FILE} && test -x $r; ` +
-  `do r=~/${USER_FOLDER}/bin/remit; test . -ef .. && break; cd .. || break; done; echo $r; }; ` +
+  `${ALIAS}seek() { command -v remit && return; r=~/${USER_FOLDER}/bin/remit; until test -x $r; do ` +
+  `test -e .git && r=$(git rev-parse --path-format=absolute --git-common-dir 2>/dev/null)/${LAUNCHER_FILE}; ` +
+  'test . -ef .. && break; cd .. || break; done; echo $r; }; ' +
   'run() { remit=$(seek); test -x $remit && $remit $@ || echo {}; }; run';
 
 /**

@@ -9,6 +9,8 @@ export interface AgentProfile<Name extends string = string> {
   readonly signs: RegExp;
   /** Variables in its shell, the best first. Each names its conversation, the very subagent, or only the kind of agent. */
   readonly shell: Readonly<Record<string, 'conversation' | 'subagent' | 'kind'>>;
+  /** The folder in a payload is that of the one call, so the next may run elsewhere. */
+  readonly cwdIsPerCall?: true;
   /** It turns git's hooks off in its shell. */
   readonly skipsGitHooks?: true;
   /** A variable in the hook at its start, which names a file that it reads before each shell command. */
@@ -58,6 +60,8 @@ export interface HookSettings {
   readonly file: string;
   /** The user's own file is in `folder` of their home, or in the folder that `variable` names. */
   readonly user: { readonly variable?: string; readonly folder: string; readonly file: string };
+  /** A setting that turns all hooks off, in either file or in these others. */
+  readonly offSwitch?: { readonly key: string; readonly files: readonly string[] };
   /** The entry that runs `command`. */
   handler(command: string, seconds: number): object;
   /** An agent that `appendsPayload` runs it, so Remit must end the line. */

@@ -2,7 +2,8 @@ import fs from 'node:fs';
 import path from 'node:path';
 import { RemitError } from '../base/errors';
 import { ifPresent, statOf } from '../base/files/files';
-import { pathFromRoot, realPath } from '../base/git/location';
+import { locate, pathFromRoot, realPath } from '../base/git/location';
+import { filesEndingIn } from '../base/git/reach';
 import type { Location } from './snapshot';
 
 export { nativePath, shellPlace } from '../base/files/shellPlace';
@@ -14,6 +15,18 @@ export const pathIn = (location: Location, file: string): string | undefined => 
 /** As `pathIn`, for a link itself instead of what it leads to. */
 export const linkIn = (location: Location, file: string): string | undefined =>
   pathFromRoot(location, path.join(realPath(path.dirname(file)), path.basename(file)));
+
+export const isLink = (file: string): boolean =>
+  ifPresent(() => fs.lstatSync(file, { throwIfNoEntry: false }))?.isSymbolicLink() === true;
+
+export const isLinkToFile = (file: string): boolean => isLink(file) && statOf(file)?.isDirectory() !== true;
+
+/** The one file of the worktree whose path ends in `ending`. */
+export function fileEndingIn(folder: string, ending: string): string | undefined {
+  const location = locate(folder);
+  const [only, other] = location.kind === 'plain' ? [] : filesEndingIn(location, folder, ending);
+  return other === undefined ? only : undefined;
+}
 
 export function requirePathIn(location: Location, file: string): string {
   const inside = pathIn(location, file);

@@ -62,6 +62,45 @@ describe('work that goes during a call', () => {
     assert.deepEqual(Object.values(await end()).filter(Boolean), []);
   });
 
+  it('is told although the hook of the session that lost it looks first', async () => {
+    const { repo, me, other } = await busyTree();
+    const [mine, theirs] = [
+      await me.begin('Bash', { command: 'make reset' }),
+      await other.begin('Bash', { command: 'npm test' }),
+    ];
+    repo.git('checkout', '.');
+    assert.match((await theirs()).warning, /Lines of claude-1 left .* while commands of claude-2, claude-1 ran/);
+    await me.follow((await mine()).context.replace(/.*This session's lines.*/, ''));
+    assert.ok(isUnharmed(repo));
+  });
+
+  it('comes back whole where it was a rename or a link', async function () {
+    if (process.platform === 'win32') this.skip();
+    const { repo, me, other } = await busyTree();
+    await other.run('ln -s README.md link && git add link && git commit -m Link link');
+    await other.run('ln -sf package.json link && mv docs/guide.md docs/manual.md');
+    await me.follow((await me.run('echo "git checkout docs link; git clean -f docs" | sh')).context);
+    assert.deepEqual(
+      [fs.readlinkSync(repo.path('link')), fs.readdirSync(repo.path('docs'))],
+      ['package.json', ['manual.md']],
+    );
+  });
+
+  it('is no loss where a line is only rewritten, and a conflict in it is told', async () => {
+    const { repo, me, other } = await busyTree();
+    await other.replace(SEARCH, 'fifth', "const word = 'hi';");
+    const { context, warning } = await me.run(`sed -i "s/'/\\"/g; s/word/name/" ${SEARCH}`);
+    assert.deepEqual([/^Remit: That changed lines of claude-2[^\n]*$/.test(context), warning], [true, undefined]);
+
+    repo.worktree('upstream').write({ 'README.md': 'first\nsecond\nother line\nthird\n' }).commit();
+    await other.hook('Stop');
+    assert.match(
+      (await me.run('remit exclusive -- git merge --autostash upstream')).warning,
+      /conflict in README\.md, where claude-2 has lines/,
+    );
+    assert.match((await other.run('true')).context, /conflict in README\.md/);
+  });
+
   it('is told once where two entries report the same call', async () => {
     const { repo, me, other } = await busyTree();
     const end = await me.begin('Bash', { command: './tidy' });

@@ -6,7 +6,7 @@ import { AGENTS } from '../../src/agents/list';
 import { agentIn } from '../support/agents';
 import { busyTree } from '../support/busyTree';
 import { bookshop, folderAt, repository, tempDir } from '../support/repos';
-import { writers } from '../support/sessions';
+import { conversation, writers } from '../support/sessions';
 import { PATH_WITHOUT_REMIT, runWithoutRemit } from '../support/shell';
 
 /** The commands that a settings file has for an event and a tool. */
@@ -115,6 +115,26 @@ describe('an installed hook', () => {
     );
   });
 
+  it('finds the file that Gemini CLI would search for', async () => {
+    const repo = repository({ 'src/a.txt': 'a\n' });
+    const agent = agentIn(repo, 'gemini');
+    agent.event('before', ['replace', { file_path: 'a.txt' }]);
+    repo.append('src/a.txt', 'new\n');
+    agent.event('after', ['replace', { file_path: 'a.txt' }]);
+    assert.deepEqual(await writers(repo, 'src/a.txt'), ['gemini-1: new']);
+  });
+
+  it('spells the way out for where the agent stands, and for its shell', async () => {
+    const repo = folderAt(`${tempDir()}/my shop`);
+    fs.cpSync((await busyTree()).repo.root, repo.root, { recursive: true });
+    await conversation(repo, 'theirs').hook('UserPromptSubmit');
+    repo.remit('install git');
+    const refusalOf = (kind, tool) =>
+      agentIn(repo, kind, { env: newHome().env }).event('before', [tool, { command: 'git stash' }]).refusal;
+    assert.match(refusalOf('claude', 'PowerShell'), /run: & '[^']*my shop\/\.git\/remit\/bin\/remit' status$/);
+    assert.match(refusalOf('codex', 'Bash'), /run: '[^']*' -C '[^']*my shop' status$/);
+  });
+
   it("does the commit hook's work for Gemini CLI, whose shell turns git's hooks off", () => {
     const repo = bookshop();
     const agent = agentIn(repo, 'gemini');
@@ -189,6 +209,40 @@ describe('remit install --user', () => {
     assert.match(second.askShell(`git -C ${repo.root} stash`), /claude-1/);
     second.askShell(`git -C ${read.root} log`);
     assert.deepEqual([fs.readdirSync(outside.root), read.exists('.git/remit')], [['notes.txt'], false]);
+    first.event('end');
+    assert.equal(second.askShell(`git -C ${repo.root} stash`), undefined);
+  });
+
+  it('leaves a home folder alone that is a repository of dotfiles', () => {
+    const { home, env } = newHome();
+    home.write({ '.ssh/key': 'private' }).git('init', '-q');
+    home.remit('install claude --user', { env });
+    agentIn(home, 'claude', { env }).askShell('touch todo.txt');
+    assert.equal(home.exists('.git/remit'), false);
+  });
+
+  it("keeps a link, and the launcher that another profile needs, which comes before a clone's", function () {
+    if (process.platform === 'win32') this.skip();
+    const { home, env } = newHome();
+    const repo = repository();
+    home.write({ '.claude/other': '', 'dotfiles/other': '' });
+    fs.symlinkSync('../dotfiles/claude.json', home.path('.claude/settings.json'));
+    const work = { ...env, CLAUDE_CONFIG_DIR: home.path('work') };
+    for (const each of [env, work]) repo.remit('install claude --user', { env: each });
+    repo.remit('uninstall claude --user', { env });
+    assert.deepEqual(
+      [fs.readlinkSync(home.path('.claude/settings.json')), home.exists('dotfiles/claude.json')],
+      ['../dotfiles/claude.json', false],
+    );
+
+    repo.remit('install git');
+    repo.write({ '.git/remit/bin/remit': '#!/bin/sh\n' });
+    assert.equal(repo.remit('doctor --json', { env: work }).json.hooks[0].state, 'works');
+    repo.write({ '.claude/settings.local.json': '{"disableAllHooks": true}' });
+    assert.match(
+      repo.remit('doctor', { env: work }).stdout,
+      /check nothing\. Take "disableAllHooks" out of \.claude\/settings\.local\.json/,
+    );
   });
 });
 

@@ -4,7 +4,7 @@ import fs from 'node:fs';
 import { beginSave, endSave } from '../../src/features/journal/saves';
 import { agentIn } from '../support/agents';
 import { busyTree, holding, isUnharmed, MINE, THEIRS } from '../support/busyTree';
-import { repository } from '../support/repos';
+import { folderAt, repository } from '../support/repos';
 import { asPerson, conversation, writers } from '../support/sessions';
 
 const SEARCH = 'src/search/search.js';
@@ -75,6 +75,12 @@ describe("the guard, beside another session's lines,", () => {
       await refused(me, `git add src && git commit -m "$(cat <<'EOF'\nDon't "round" up\n\nMore.\nEOF\n)"`),
     );
     assert.deepEqual(lastCommit(repo), [`Don't "round" up`, 'src/cart/cart.js', 'src/cart/coupon.js', 'src/shared.js']);
+    assert.equal(repo.git('log', '-1', '--format=%b'), 'More.');
+    await me.follow(await refused(me, 'git commit -a --amend --no-edit'));
+    assert.deepEqual(lastCommit(repo).slice(0, 1).concat(lastCommit(repo).slice(-1)), [
+      `Don't "round" up`,
+      'test/cart.test.js',
+    ]);
     assert.ok(isUnharmed(repo));
   });
 
@@ -85,7 +91,9 @@ describe("the guard, beside another session's lines,", () => {
     await me.follow(await refused(me, 'git checkout cart'));
     const third = conversation(repo, 'third');
     await third.follow(await refused(third, 'git checkout -b later'));
-    assert.deepEqual(repo.git('worktree', 'list').match(/\[.*\]/g), ['[main]', '[cart]', '[later]']);
+    await me.follow(await refused(me, 'git checkout -b earlier HEAD~'));
+    assert.deepEqual(repo.git('worktree', 'list').match(/\[.*\]/g), ['[main]', '[cart]', '[later]', '[earlier]']);
+    assert.equal(repo.git('rev-parse', 'earlier'), repo.git('rev-parse', 'HEAD~'));
     assert.ok(isUnharmed(repo));
   });
 
@@ -94,7 +102,8 @@ describe("the guard, beside another session's lines,", () => {
     const upstream = repo.worktree('upstream').write({ 'news.txt': 'news\n' }).commit();
     const refusal = await refused(me, `git stash && git pull --rebase ${upstream.root} upstream && git stash pop`);
     await other.hook('Stop');
-    await me.follow(refusal);
+    // It does not wait for its own parent.
+    await conversation(repo, 'mine', { agent_id: 'helper' }).follow(refusal);
     assert.deepEqual([repo.read('news.txt'), await writers(repo, SEARCH)], ['news\n', ['claude-2: their line']]);
   });
 
@@ -108,6 +117,39 @@ describe("the guard, beside another session's lines,", () => {
     await me.follow(refusal);
     assert.deepEqual(lastCommit(repo).slice(1), ['made.txt', ...MINE.toSorted()]);
     assert.match(await me.follow(await refused(me, 'git add -A')), /^remit diff/);
+  });
+
+  it("lets a subagent commit its parent's lines, and advises no undo for a removal", async () => {
+    const { repo, me } = await busyTree();
+    assert.equal(await me.follow(await refused(me, 'git rm -rf src')), 'remit status');
+    const helper = conversation(repo, 'mine', { agent_id: 'helper' });
+    await helper.follow(await refused(helper, 'git add -A && git commit -m Cart'));
+    assert.deepEqual(lastCommit(repo), ['Cart', ...MINE.toSorted()]);
+  });
+
+  it('helps to finish a merge, and says nothing of the conflict that goes', async () => {
+    const { repo, me } = await busyTree();
+    repo.worktree('topic').write({ 'package.json': 'topic\n' }).commit();
+    await passes(me, 'git merge --abort; echo main > package.json && git commit -m Main package.json');
+    for (const line of [
+      'git merge topic',
+      'git merge --abort',
+      'git merge topic',
+      'git checkout --theirs package.json',
+    ])
+      assert.equal((await me.run(line)).context, undefined, line);
+    await me.follow(await refused(me, 'git add -A && git commit --no-edit'));
+    await passes(me, 'git commit --no-edit');
+    assert.ok(isUnharmed(repo));
+  });
+
+  it('keeps the branch while the other is in its turn, and tells it of a move after that', async () => {
+    const { me, other } = await busyTree();
+    await passes(other, 'remit commit -m Ranking');
+    await refused(me, 'git checkout -b topic');
+    await other.hook('Stop');
+    await passes(me, 'git checkout -b topic');
+    assert.match((await other.run('true')).context, /moved to the branch topic while a command of claude-1 ran/);
   });
 
   it('tells what is staged from what is not', async () => {
@@ -250,10 +292,25 @@ describe('the guard never refuses', () => {
     assert.deepEqual([await refusalOf(parent, 'b.txt'), await refusalOf(first, 'a.txt')], [undefined, undefined]);
     assert.match(await refusalOf(second, 'b.txt'), /claude-2/);
 
-    // What a subagent has handed in is its parent's to keep.
+    // What a subagent has handed in is its parent's, to keep or to hand on.
     await first.hook('SubagentStop');
-    assert.equal(await refusalOf(second, 'b.txt'), undefined);
+    assert.match(await refusalOf(second, 'b.txt'), /claude-2/);
+    assert.equal(await refusalOf(conversation(repo, 'parent', { agent_id: 'later' }), 'b.txt'), undefined);
     assert.match(await refusalOf(conversation(repo, 'stranger'), 'b.txt'), /claude-2/);
+  });
+
+  it('one after a conversation that ended in another worktree', async () => {
+    const repo = repository({ 'a.txt': 'a\n' });
+    const linked = repo.worktree('side');
+    await conversation(linked, 'first').replace('a.txt', 'a', 'A');
+    await conversation(repo, 'first').hook('SessionEnd');
+    await passes(conversation(linked, 'second'), 'git commit -am All');
+  });
+
+  it('git in a submodule for a line outside it', async () => {
+    const { repo, me } = await busyTree();
+    repo.git('-c', 'protocol.file.allow=always', 'submodule', '-q', 'add', repository({ 'a.txt': 'a\n' }).root, 'lib');
+    await passes(me, 'cd lib && echo b > a.txt && git stash && git checkout -b topic');
   });
 
   it('anything in a copy of the repository', async () => {
@@ -326,6 +383,24 @@ describe("the guard, beside another session's history,", () => {
     assert.equal(await me.follow(await refused(me, 'git stash pop')), 'git stash pop 1');
     await passes(me, 'git stash && git stash pop && grep -q "my line" a.txt');
     await passes(other, 'git stash pop && grep -q "their line" a.txt');
+  });
+
+  it('tells two entries apart that are made in one second, or during one command', async () => {
+    const { repo, me, other } = await busyTree();
+    const end = await me.begin('Bash', { command: 'git stash push src/cart && npm test' });
+    repo.git('stash', 'push', 'src/cart');
+    await passes(other, 'git stash push README.md');
+    await end();
+    assert.match(await refused(me, 'git stash drop'), /git stash drop 1$/);
+    await passes(other, 'git stash pop');
+  });
+
+  it('refuses to remove a repository inside this one that holds its lines', async () => {
+    const outer = repository();
+    const inner = folderAt(outer.path('inner')).write({ 'a.txt': 'a\n' });
+    inner.git('init', '-q');
+    await conversation(inner, 'theirs').replace('a.txt', 'a', 'A');
+    for (const line of ['rm -rf inner', 'git clean -ffd']) await refused(conversation(outer, 'mine'), line);
   });
 
   it('knows an entry that was stashed by a command that still runs', async () => {

@@ -5,7 +5,13 @@ const nested = (reply) =>
   reply.hookSpecificOutput?.permissionDecision === 'deny'
     ? reply.hookSpecificOutput.permissionDecisionReason
     : undefined;
-const CLAUDE_EVENTS = { start: 'SessionStart', before: 'PreToolUse', after: 'PostToolUse', rest: 'Stop' };
+const CLAUDE_EVENTS = {
+  start: 'SessionStart',
+  before: 'PreToolUse',
+  after: 'PostToolUse',
+  rest: 'Stop',
+  end: 'SessionEnd',
+};
 
 /**
  * How each agent speaks. The payloads of the first four have the fields that the real programs sent to a hook; those of

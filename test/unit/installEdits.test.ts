@@ -94,7 +94,7 @@ describe('settings in JSON', () => {
   it('keeps the command that agents have approved', () => {
     assert.equal(
       hookCommand(profileOf('codex')),
-      "git --git-dir=none -c 'alias.remit=!unset GIT_DIR; IFS=; seek() { command -v remit && return; until test -e .git && r=$(git rev-parse --path-format=absolute --git-common-dir 2>/dev/null)/remit/bin/remit && test -x $r; do r=~/.local/share/remit/bin/remit; test . -ef .. && break; cd .. || break; done; echo $r; }; run() { remit=$(seek); test -x $remit && $remit $@ || echo {}; }; run' remit hook codex; exit 0",
+      "git --git-dir=none -c 'alias.remit=!unset GIT_DIR; IFS=; seek() { command -v remit && return; r=~/.local/share/remit/bin/remit; until test -x $r; do test -e .git && r=$(git rev-parse --path-format=absolute --git-common-dir 2>/dev/null)/remit/bin/remit; test . -ef .. && break; cd .. || break; done; echo $r; }; run() { remit=$(seek); test -x $remit && $remit $@ || echo {}; }; run' remit hook codex; exit 0",
     );
   });
 });

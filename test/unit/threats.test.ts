@@ -17,6 +17,7 @@ const around = {
   expand: (_, word) => [word.replace('*', 'one'), word.replace('*', 'two')],
   filesAt: (folder) => [`${folder}/x.js`],
   worktreesOf: () => ['/w', '/other', '/w/inner'],
+  cleaned: () => ['/w/a.js', '/w/inner'],
   meaningOf: (_, name) =>
     /^(main|HEAD)$/.test(name) ? 'current' : /\.js$|^\.$|^src$/.test(name) ? 'path' : 'revision',
   isSet: (folder, key) => folder === '/other' && key === 'rebase.autoStash',
@@ -111,6 +112,8 @@ describe('what a shell line could take', () => {
     'Set-Content a.js "b.js"': 'overwrite all /w/a.js',
     'cmd /c rd /s /q src': 'discard all /q /w/src',
     'git restore (git diff --name-only)': 'discard unstaged /w',
+    'Remove-Item -Path:a.js; New-Item -Force b.js; New-Item c.js': 'discard all /w/a.js; overwrite all /w/b.js',
+    'iex "git stash"': 'stash tracked /w',
     'Remove-Item src -Recurse -WhatIf; "x" | Out-File -Append a.js': '',
   };
   for (const [line, expected] of Object.entries(inPowerShell))
@@ -133,6 +136,7 @@ describe('what a shell line could take', () => {
     'rm src; rm -rf "$TARGET" > "$LOG"',
     'echo a >> a.js; cp -n a.js b.js; tee -a a.js',
     'command -v rm a.js',
+    'jq .name a.js > /tmp/a && mv /tmp/a a.js',
   ];
   for (const line of harmless) it(`is nothing in ${JSON.stringify(line)}`, () => assert.equal(threats(line), ''));
 });

@@ -1,6 +1,6 @@
 // This machine, as a shell line sees it.
 import path from 'node:path';
-import { locate } from '../git/location';
+import { nearestRoot } from '../git/location';
 import { parseSegment } from '../paths/glob';
 import { matchesName } from '../paths/steps';
 import { homeFolder } from '../processes/environment';
@@ -16,7 +16,7 @@ export const shellPlace: ShellPlace = {
     const given = nativePath(spelled.replaceAll('\\', '/'));
     return isRead(given) && (isRead(folder) || path.isAbsolute(given)) ? path.resolve(folder, given) : UNREAD;
   },
-  rootOf: (folder) => locate(folder).root,
+  rootOf: nearestRoot,
   isFolder: (folder) => statOf(folder)?.isDirectory() === true,
 };
 

@@ -59,6 +59,10 @@ export async function logCommits(location: Location, revisions: readonly string[
   );
 }
 
+/** The branch that the subject of a stash entry names. */
+export const stashBranch = (subject: string): string | undefined =>
+  /^(?:WIP on|On) (\S+|\(no branch\)): /.exec(subject)?.[1];
+
 /** In the order of their numbers. */
 export const stashEntries = (location: Location): Promise<LoggedCommit[]> =>
   logCommits(location, ['--walk-reflogs', 'refs/stash']);

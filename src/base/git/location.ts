@@ -40,6 +40,14 @@ export function locate(start: string, trusted = true): Location {
   }
 }
 
+/** The root that git itself finds from a folder, which unlike that of `locate` may be a submodule's. */
+export function nearestRoot(start: string): string {
+  const { root } = locate(start);
+  let folder = realPath(start);
+  while (folder.length > root.length && gitDirOf(folder) === undefined) folder = path.dirname(folder);
+  return folder;
+}
+
 /** Resolves symlinks, dangling ones too, in as much of the path as exists. */
 export function realPath(file: string, hops = 0): string {
   const absolute = path.resolve(file);

@@ -44,6 +44,19 @@ export function patchedPaths(location: Location, folder: string, patches: readon
       );
 }
 
+export function filesEndingIn(location: Location, folder: string, ending: string): string[] {
+  const names = ask(location, folder, [
+    'ls-files',
+    '-z',
+    '--cached',
+    '--others',
+    '--exclude-standard',
+    '--',
+    `*/${ending.replace(/[*?[]/g, '\\$&')}`,
+  ]);
+  return (names ?? '').split('\0').flatMap((name) => (name ? path.resolve(folder, name) : []));
+}
+
 /** What `git checkout NAME` takes the name for. One that git does not know yet counts as a revision. */
 export function meaningOf(location: Location, folder: string, name: string): 'current' | 'revision' | 'path' {
   if (name === 'HEAD' || name === '@') return 'current';

@@ -33,11 +33,11 @@ function load(bundle: string, require: (name: string) => unknown): Compiled {
   // V8 rejects a cache from another V8, but knows the source only by its length.
   const file = `${bundle}.${process.versions.v8}-${process.arch}-${fs.statSync(bundle).mtimeMs}.cache`;
   const cache = readCache(file);
-  const source = `(function (module, require, __dirname) {${fs.readFileSync(bundle, 'utf8')}\n})`;
+  const source = `(function (module, exports, require, __dirname) {${fs.readFileSync(bundle, 'utf8')}\n})`;
   const script = new Script(source, { filename: bundle, cachedData: cache?.subarray(0, -1) });
 
   const module = { exports: {} };
-  (script.runInThisContext() as (...wrapped: unknown[]) => void)(module, require, path.dirname(bundle));
+  (script.runInThisContext() as (...wrapped: unknown[]) => void)(module, module.exports, require, path.dirname(bundle));
 
   // The cache's last byte counts the runs.
   const runs = script.cachedDataRejected ? 0 : (cache?.at(-1) ?? 0);

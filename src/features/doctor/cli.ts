@@ -18,6 +18,9 @@ export function addDoctor(cli: Cli): void {
             ...hooks.flatMap(({ state, message }) => (state === 'broken' ? [] : [[state, message]])),
           ]),
           findings.length === 0 && hooks.every(({ state }) => state === 'works') && 'Nothing is wrong.',
+          hooks.length === 0 &&
+            healthy &&
+            'No agent has hooks here. "remit install claude --user" adds them; --help names the other agents.',
         ),
         ok: healthy,
       });

@@ -8,20 +8,19 @@ import { worktreesOf } from '../../base/git/worktrees';
 import { oneLine, shellWord } from '../../base/text/text';
 import { isRepeatedStart, readTold, removeOldConversations, writeTold } from '../../core/callers/store/bindings';
 import { clearBusy, clearTurns, noteBusy, renewBusy } from '../../core/callers/store/turns';
-import { placeOf } from '../../core/ownership/judge';
 import { judge, passes } from '../../core/ownership/rules/verdict';
 import { syncInBackground } from '../../core/remote/background';
-import { locate, type Location } from '../../core/snapshot';
+import { locate } from '../../core/snapshot';
 import { noteEdits, noteRefusals, renewLease } from '../edits/note';
 import { sessionsUnder } from '../journal/choose';
 import type { Aftermath } from '../journal/record';
-import { commandEffect } from '../journal/rules/commandEffect';
 import { reportHarm } from './afterwards';
 import { inheritClaim, noteEdit, noteSession, sessionNews } from './agentJournal';
-import { endShell, foldersOf, noteCommand } from './agentShell';
+import { endShell, noteCommand } from './agentShell';
 import { HookCall } from './hookCall';
 import { noticesFor } from './notices';
-import { intentOfCall, removedWorktrees } from './reach';
+import { hookCallsOf } from './places';
+import { intentOfCall } from './reach';
 import { keepRemovedWorktrees } from './removedWorktree';
 import { briefing, editRefusal, type Offence } from './rules/agentText';
 import type { Intent } from './rules/lineThreats';
@@ -31,7 +30,7 @@ import { ruleOn, type Ruling } from './verdict';
 /** Applies the rules to one event of an agent, in every worktree that the event touches. */
 export async function answerAgent(event: AgentEvent, env: NodeJS.ProcessEnv): Promise<AgentAnswer> {
   const intent = event.moment === 'before' ? intentOfCall(event) : { threats: [] };
-  const calls = hookCallsOf(event, intent, env);
+  const calls = hookCallsOf(event, intent.threats, env);
   const ruling = event.moment === 'before' ? await beforeCall(calls, event, intent) : {};
   const { refusal, question } = ruling;
   const facts = [ruling.context];
@@ -48,7 +47,8 @@ export async function answerAgent(event: AgentEvent, env: NodeJS.ProcessEnv): Pr
       }
       const isOver = event.moment === 'rest' || event.moment === 'end';
       if (isOver) rest(agent);
-      if (event.takesContext || refusal) facts.push(...sessionNews(agent), ...(await news(agent)));
+      if (event.takesContext && !refusal) facts.push(...sessionNews(agent));
+      if (event.takesContext || refusal) facts.push(...(await news(agent)));
       await noteSession(agent, env);
       const context = await agent.context();
       if (!isOver) renewLease(context);
@@ -60,28 +60,6 @@ export async function answerAgent(event: AgentEvent, env: NodeJS.ProcessEnv): Pr
   const text = [refusal, ...new Set(facts)].filter(Boolean).join('\n') || undefined;
   const warning = [...warnings, calls.find((agent) => agent.warning)?.warning].filter(Boolean).join('\n') || undefined;
   return refusal ? { refusal: text, warning } : { question, context: text, warning };
-}
-
-/** The agent's session in each worktree that the event touches. */
-function hookCallsOf(event: AgentEvent, { threats }: Intent, env: NodeJS.ProcessEnv): HookCall[] {
-  const { files, shell } = event.call;
-  const byRoot = new Map<string, HookCall | undefined>();
-  const writes = files.length > 0 || (shell !== undefined && commandEffect(shell.commands).writes);
-  const callAt = (location: Location) => {
-    if (!byRoot.has(location.root)) byRoot.set(location.root, HookCall.at(location, event, env, writes));
-    return byRoot.get(location.root);
-  };
-  for (const file of new Set(files)) {
-    const place = placeOf(file);
-    callAt(place.location)?.paths.push(place.path);
-  }
-  const folders = shell
-    ? [...foldersOf(shell), ...removedWorktrees(threats, shell.cwd)]
-    : files.length > 0
-      ? []
-      : [event.cwd];
-  for (const folder of [...folders, ...threats.flatMap((threat) => threat.folder ?? [])]) callAt(locate(folder));
-  return [...byRoot.values()].filter((agent) => agent !== undefined);
 }
 
 async function beforeCall(calls: readonly HookCall[], { call, id }: AgentEvent, intent: Intent): Promise<Ruling> {
@@ -113,6 +91,8 @@ async function beforeCall(calls: readonly HookCall[], { call, id }: AgentEvent, 
   for (const agent of calls) {
     await noteCommand(agent, shell);
     agent.note(() => (asksForBarrier ? clearBusy : renewBusy)(agent.location, id));
+    // A parent is waiting for its subagent.
+    if (asksForBarrier) agent.note(() => clearBusy(agent.location, { session: id.session }));
   }
   return ruling;
 }

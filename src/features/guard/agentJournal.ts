@@ -1,10 +1,12 @@
 // What an agent's hooks put into the journal. Nothing here stops a call.
+import { bestEffort } from '../../base/files/files';
 import { workingClaim } from '../../core/callers/rules/caller';
 import { readBinding } from '../../core/callers/store/bindings';
 import { sessionTitle } from '../../core/sessions/rules/session';
 import { changeSession, recordsOfSession, takeNews } from '../../core/sessions/store/sessions';
 import { type Aftermath, beginEdit, type EditCall, endEdit, pruneIfDue } from '../journal/record';
 import type { HookCall } from './hookCall';
+import { noteVisit } from './store/visits';
 
 /** Keeps the session's record up to date: its title, its claim and its end. */
 export async function noteSession(agent: HookCall, env: NodeJS.ProcessEnv): Promise<void> {
@@ -17,6 +19,7 @@ export async function noteSession(agent: HookCall, env: NodeJS.ProcessEnv): Prom
   const ended = event.moment === 'end' ? (event.cause ?? 'other') : undefined;
   if (title !== session.title || claim !== session.claim || ended !== undefined)
     agent.note(() => changeSession(journal, session, { title, claim, ended }));
+  if (event.moment === 'after') bestEffort(() => noteVisit(event.id, agent.location.root));
   if (event.moment === 'rest') agent.note(() => pruneIfDue(journal));
 }
 

@@ -12,25 +12,11 @@ import { noteBusy, noteShell, type RunningCommand, takeShell } from '../../core/
 import { judgeWritten, passes } from '../../core/ownership/rules/verdict';
 import { linkIn, pathIn } from '../../core/paths';
 import { noteEdits } from '../edits/note';
-import { noteMade } from '../journal/made';
+import { noteAllMade, noteMade } from '../journal/made';
 import { type Aftermath, beginCommand, type Command, endCommand } from '../journal/record';
 import { commandEffect, names } from '../journal/rules/commandEffect';
 import type { HookCall } from './hookCall';
 import { shellWritesText } from './rules/agentText';
-
-const MOST_FOLDERS = 16;
-
-/** Where the commands of a shell line run, with the `-C` of git and of Remit, and where the files that it names are. */
-export function foldersOf({ cwd, commands }: ShellLine): string[] {
-  const folders = commands.map(({ program, args, cwd: own }) => {
-    const named = program === 'git' || program === 'remit' ? args.filter((_, i) => args[i - 1] === '-C') : [];
-    return named.reduce((folder, step) => shellPlace.resolve(folder, step), own);
-  });
-  const targets = commandEffect(commands).named.map((named) => path.dirname(shellPlace.resolve(named.cwd, named.path)));
-  return [...new Set([cwd, ...folders, ...targets])]
-    .filter((folder) => isRead(folder) && path.isAbsolute(folder))
-    .slice(0, MOST_FOLDERS);
-}
 
 /** Notes that a command is about to run. One that only reads starts no git. */
 export async function noteCommand(agent: HookCall, shell: ShellLine): Promise<void> {
@@ -51,6 +37,7 @@ export async function noteCommand(agent: HookCall, shell: ShellLine): Promise<vo
       named: namedBy(location, shell),
     };
     try {
+      if (makes.length > 0) await noteAllMade(writer.journal);
       command.begun = await beginCommand(writer.journal, told);
     } catch (error) {
       agent.warn(error);

@@ -18,8 +18,8 @@ export function neighbours({ snapshot, caller }: Context): Claim[] {
 }
 
 /** Most git commands count as taking all the claimed paths in their reach, whether or not those have changed yet. */
-export const goesByPaths = ({ folder, takes, name }: Sweep): boolean =>
-  folder !== undefined && !takes.startsWith('staged') && !/--(abort|skip)$/.test(name);
+export const goesByPaths = ({ folder, takes, aborts }: Sweep): boolean =>
+  folder !== undefined && !takes.startsWith('staged') && !aborts;
 
 export function claimsInReach(context: Context, sweep: Sweep): Claim[] {
   const { snapshot } = context;

@@ -1,8 +1,9 @@
 import path from 'node:path';
 import type { AgentEvent } from '../../agents/agentEvents';
+import { PROFILES } from '../../agents/list';
 import { toRemitError } from '../../base/errors';
 import { statOf } from '../../base/files/files';
-import { locate, realPath } from '../../base/git/location';
+import { realPath } from '../../base/git/location';
 import { readStatus, type WorktreeStatus } from '../../base/git/status';
 import { oneLine, shellWord } from '../../base/text/text';
 import { type CallerHints, hintsFromEnvironment } from '../../core/callers/rules/caller';
@@ -14,7 +15,7 @@ import { ensureJournal, type Journal } from '../../core/sessions/store/journal';
 import { noteAgent, type SessionRecord } from '../../core/sessions/store/sessions';
 import { type Location, readSnapshot, type Snapshot } from '../../core/snapshot';
 import { type Sessions, sessionsIn } from '../journal/choose';
-import { hasUserHooks, remitCommand } from '../setup/whereabouts';
+import { remitCommand } from '../setup/whereabouts';
 
 /** An agent in one worktree, for the length of one hook call. */
 export class HookCall {
@@ -29,19 +30,7 @@ export class HookCall {
 
   private listed: Promise<WorktreeStatus> | undefined;
 
-  /**
-   * Hooks in a repository's settings are for that repository, and the user's own for any in which a call `writes`. Any
-   * other takes Remit's being in use.
-   */
-  static at(location: Location, event: AgentEvent, env: NodeJS.ProcessEnv, writes: boolean): HookCall | undefined {
-    const isWatched =
-      (statOf(location.stateDir) ?? statOf(path.join(location.root, '.remit'))) !== undefined ||
-      (location.kind !== 'plain' &&
-        (locate(event.cwd).commonDir === location.commonDir || (writes && hasUserHooks(env))));
-    return isWatched ? new HookCall(location, event, env) : undefined;
-  }
-
-  private constructor(
+  constructor(
     readonly location: Location,
     readonly event: AgentEvent,
     private readonly env: NodeJS.ProcessEnv,
@@ -88,12 +77,15 @@ export class HookCall {
   /** Makes the command at the end of a text work in the agent's shell, which may stand elsewhere or lack `remit`. */
   spelled(text: string): string {
     const { root } = this.location;
-    const from = realPath(this.event.call.shell?.cwd ?? this.event.cwd);
-    const folder = from === root ? '' : ` -C ${shellWord(root.replaceAll(path.sep, '/'))}`;
-    return text.replace(
-      /(?<=run: )(remit|git)(?= )/,
-      (program) => (program === 'git' ? program : remitCommand(this.location, this.env)) + folder,
-    );
+    const { agent, call, cwd } = this.event;
+    const isAtRoot =
+      realPath(call.shell?.cwd ?? cwd) === root &&
+      !PROFILES.some(({ name, cwdIsPerCall }) => name === agent && cwdIsPerCall);
+    const folder = isAtRoot ? '' : ` -C ${shellWord(root.replaceAll(path.sep, '/'))}`;
+    // PowerShell takes a quoted program for a text.
+    const remit = () =>
+      remitCommand(this.location, this.env).replace(/^'/, call.shell?.dialect === 'powershell' ? "& '" : "'");
+    return text.replace(/(?<=run: )(remit|git)(?= )/, (program) => (program === 'git' ? program : remit()) + folder);
   }
 
   /** Binds the agent to a live claim of this repository, and tells whether that is news. */
@@ -118,6 +110,11 @@ export class HookCall {
   }
 
   warn(error: unknown): void {
-    this.warning ??= oneLine(`Remit could not keep track of this call: ${toRemitError(error).message}`);
+    const { code, message } = toRemitError(error);
+    // Hooks for the user also meet repositories that are not theirs to write, and would say so at every call.
+    const isForeign =
+      ['read_only', 'repository_unsafe'].includes(code) && !statOf(path.join(this.location.root, '.remit'));
+    if (!isForeign || this.event.moment === 'start')
+      this.warning ??= oneLine(`Remit could not keep track of this call: ${message}`);
   }
 }

@@ -1,26 +1,26 @@
 // Weighs a call's threats in one worktree, in the order in which they would run.
+import { nearestRoot } from '../../base/git/location';
 import { operationIn } from '../../base/git/operations';
-import { exists, isFolder } from '../../core/paths';
+import { readTurns } from '../../core/callers/store/turns';
+import { isFolder } from '../../core/paths';
+import type { Journal } from '../../core/sessions/store/journal';
+import { readSession } from '../../core/sessions/store/sessions';
 import { hasLog } from '../journal/store/logs';
 import { claimsInReach, goesByPaths, neighbours } from './claims';
 import { historyAtStake } from './history';
-import type { HookCall } from './hookCall';
+import { HookCall } from './hookCall';
 import { writersAtStake } from './lines';
 import { boundsIn, filesInReach, runsIn } from './reach';
 import type { Objection } from './rules/objection';
 import { isSweep, type Overrule, type Rewind, type Sweep, type Threat, type Unstash } from './rules/threat';
 
-/** One for each threat that would cost somebody else their work. A lone agent's call starts no process. */
+/** One for each threat that would cost somebody else their work. A lone agent's call starts no process here. */
 export async function objectionsTo(agent: HookCall, threats: readonly Threat[]): Promise<Objection[]> {
   const { location } = agent;
   const objections: Objection[] = [];
   const earlier: Sweep[] = [];
   for (const threat of location.kind === 'plain' ? [] : threats.filter((each) => runsIn(location, each))) {
-    const found = await (isSweep(threat)
-      ? weighSweep(agent, threat, earlier)
-      : threat.effect === 'overrule'
-        ? weighOverrule(agent, threat)
-        : weighHistory(agent, threat, earlier));
+    const found = await weigh(agent, threat, earlier);
     if (found && found.holders.length + found.claims.length > 0) objections.push({ ...found, threat });
     if (isSweep(threat)) earlier.push(threat);
   }
@@ -29,54 +29,51 @@ export async function objectionsTo(agent: HookCall, threats: readonly Threat[]):
 
 type Found = Omit<Objection, 'threat'> | undefined;
 
+async function weigh(agent: HookCall, threat: Threat, earlier: readonly Sweep[]): Promise<Found> {
+  if (threat.effect === 'unstage') return undefined;
+  if (threat.effect === 'overrule') return weighOverrule(agent, threat);
+  const claims = isSweep(threat) ? claimsInReach(await agent.context(), threat) : [];
+  if (claims.length > 0) return { claims, holders: [], taken: [] };
+  // Git in a submodule reaches no file and no commit that the journal knows.
+  if (threat.folder !== undefined && nearestRoot(threat.folder) !== agent.location.root) return undefined;
+  return isSweep(threat) ? weighSweep(agent, threat, earlier) : weighHistory(agent, threat, earlier);
+}
+
 async function weighSweep(agent: HookCall, sweep: Sweep, earlier: readonly Sweep[]): Promise<Found> {
   const { location } = agent;
-  if (sweep.effect === 'unstage') return undefined;
-  const context = await agent.context();
-  const claims = claimsInReach(context, sweep);
-  if (claims.length > 0) return { claims, holders: [], taken: [] };
-
   const crowd = await agent.crowd();
-  if (!crowd) return undefined;
+  const isHalfway = sweep.folder !== undefined && (await operationIn(location)) !== undefined;
+  if (!crowd || (sweep.aborts && !isHalfway)) return undefined;
   const { journal, sessions, standingOf, own } = crowd;
-  const losesPerson = ['discard', 'overwrite', 'stash'].includes(sweep.effect);
-  const isHolder = (id: string | null) => standingOf(id) === 'guarded' || (losesPerson && standingOf(id) === 'person');
-  // What a merge has staged in a claim's files is not that claim's work.
-  const claimed =
-    goesByPaths(sweep) || agent.paths.length > 0 || (sweep.folder !== undefined && (await operationIn(location)))
-      ? []
-      : neighbours(context);
-  const isWorthLook = (file: string) =>
-    sweep.folder !== undefined ||
-    isFolder(location, file) ||
-    (exists(location, file) && (claimed.length > 0 || hasLog(journal, file)));
-  if (
-    (claimed.length === 0 && !sessions.some(({ id }) => isHolder(id))) ||
-    !boundsIn(location, sweep).some(isWorthLook)
-  )
-    return undefined;
+  const costsPerson = ['discard', 'overwrite', 'stash'].includes(sweep.effect);
+  const isHolder = (id: string | null) => standingOf(id) === 'guarded' || (costsPerson && standingOf(id) === 'person');
+  // An edit has had its verdict already, and what a merge has staged in a claim's files is not that claim's work.
+  const context = await agent.context();
+  const claims = goesByPaths(sweep) || agent.paths.length > 0 || isHalfway ? [] : neighbours(context);
+  const claimOn = (file: string) => claims.find(({ task }) => task === context.snapshot.ownership.holderOf(file).task);
+  if (claims.length === 0 && !sessions.some(({ id }) => isHolder(id))) return undefined;
+  const mayHold = (file: string) => isFolder(location, file) || hasLog(journal, file) || claimOn(file) !== undefined;
+  if (sweep.folder === undefined && !boundsIn(location, sweep).some(mayHold)) return undefined;
 
   const status = await agent.status();
-  const unstaged = new Set(
-    sweep.takes === 'staged'
-      ? earlier.flatMap((other) => (other.effect === 'unstage' ? filesInReach(location, other, status) : []))
-      : [],
-  );
-  const paths = filesInReach(location, sweep, status).filter((file) => !unstaged.has(file));
-  const claimOn = (file: string) => claimed.find(({ task }) => task === context.snapshot.ownership.holderOf(file).task);
+  const unstaging = sweep.takes === 'staged' ? earlier.filter(({ effect }) => effect === 'unstage') : [];
+  const spared = new Set(unstaging.flatMap((other) => filesInReach(location, other, status)));
+  const paths = filesInReach(location, sweep, status).filter((file) => !spared.has(file));
   const isWanted = (id: string | null, file: string) =>
     isHolder(id) || (standingOf(id) !== 'own' && claimOn(file) !== undefined);
-  const stakes = [...(await writersAtStake(journal, sweep, paths, status, { session: own, isWanted }))].filter(
-    ([, ids]) => ids.length > 0,
-  );
-  const taken = stakes.map(([file]) => file).sort();
-  const held = [...new Set(taken.flatMap((file) => claimOn(file) ?? []))];
+  const stakes = await writersAtStake(journal, sweep, paths, status, { session: own, isWanted });
+  const taken = paths.filter((file) => stakes.get(file)?.length).sort();
+  const losers = new Set([...[...stakes.values()].flat(), ...(sweep.effect === 'switch' ? inMidTurn(journal) : [])]);
   return {
     taken,
-    claims: held,
-    holders: sessions.filter(({ id }) => isHolder(id) && stakes.some(([, ids]) => ids.includes(id))),
+    claims: [...new Set(taken.flatMap((file) => claimOn(file) ?? []))],
+    holders: sessions.filter(({ id }) => isHolder(id) && losers.has(id)),
   };
 }
+
+/** The sessions that have edited in their present turn. They may have committed, and still have more to do on this branch. */
+const inMidTurn = (journal: Journal) =>
+  readTurns(journal.location).flatMap(({ kind, id }) => (kind === 'busy' ? (readSession(journal, id)?.id ?? []) : []));
 
 async function weighHistory(agent: HookCall, threat: Rewind | Unstash, earlier: readonly Sweep[]): Promise<Found> {
   const stake = await historyAtStake(agent, threat);

@@ -1,9 +1,8 @@
 // From a call's words to the files that it reaches.
-import fs from 'node:fs';
 import path from 'node:path';
 import type { AgentEvent } from '../../agents/agentEvents';
 import { PROFILES } from '../../agents/list';
-import { ifPresent } from '../../base/files/files';
+import { listFolder, statOf } from '../../base/files/files';
 import { expandWildcards, shellPlace } from '../../base/files/shellPlace';
 import { gitSetting } from '../../base/git/config';
 import { locate, type Location, pathFromRoot, realPath } from '../../base/git/location';
@@ -11,7 +10,7 @@ import { cleanedPaths, matchingChanges, meaningOf, patchedPaths } from '../../ba
 import type { WorktreeStatus } from '../../base/git/status';
 import { worktreesOf } from '../../base/git/worktrees';
 import type { Change } from '../../base/paths/change';
-import { filesAt, linkIn, pathIn } from '../../core/paths';
+import { filesAt, isLink, isLinkToFile, linkIn, pathIn } from '../../core/paths';
 import { isIn } from '../journal/work';
 import { type Intent, intentOf } from './rules/lineThreats';
 import { isSweep, type Surroundings, type Sweep, type Threat } from './rules/threat';
@@ -21,6 +20,7 @@ const surroundings: Surroundings = {
   expand: expandWildcards,
   filesAt: (folder) => filesAt(folder),
   worktreesOf: (folder) => [...worktreesOf(locate(folder))].flatMap(({ root, present }) => (present ? root : [])),
+  cleaned: (folder, args) => cleanedPaths(locate(folder), folder, args) ?? [],
   meaningOf: (folder, name) => meaningOf(locate(folder), folder, name),
   isSet: (folder, key) => !/^(false|no|off|0|)$/i.test(gitSetting(locate(folder), key) ?? ''),
 };
@@ -38,21 +38,22 @@ export function intentOfCall({ agent, call }: AgentEvent): Intent {
   return { ...intent, threats: [...edits, ...intent.threats] };
 }
 
-/** The worktrees that go whole with a removed folder. */
+/** The worktrees that go whole with a removed folder: the repository's own, and others at its top that Remit watches. */
 export function removedWorktrees(threats: readonly Threat[], cwd: string): string[] {
   const folders = threats
     .flatMap((threat) => (isSweep(threat) && threat.folder === undefined ? threat.paths : []))
     .filter((file) => surroundings.isFolder(file));
-  return folders.length === 0
-    ? []
-    : surroundings.worktreesOf(cwd).filter((root) => folders.some((folder) => holds(folder, root)));
+  if (folders.length === 0) return [];
+  const nested = folders
+    .flatMap((folder) => [folder, ...listFolder(folder).map((name) => path.join(folder, name))])
+    .filter((folder) => statOf(path.join(folder, '.git', 'remit')));
+  return [...surroundings.worktreesOf(cwd), ...nested.map((folder) => realPath(folder))].filter((root) =>
+    folders.some((folder) => holds(folder, root)),
+  );
 }
 
 const holds = (folder: string, root: string) =>
   !isLink(folder) && (root + path.sep).startsWith(path.join(realPath(folder), path.sep));
-
-const isLink = (file: string) =>
-  ifPresent(() => fs.lstatSync(file, { throwIfNoEntry: false }))?.isSymbolicLink() === true;
 
 export const runsIn = ({ root }: Location, { folder }: Threat): boolean =>
   folder === undefined || locate(folder).root === root;
@@ -62,7 +63,7 @@ export function boundsIn(location: Location, { paths, effect, folder }: Sweep): 
   return paths.flatMap((file) => {
     if (holds(file, location.root)) return '';
     // A link that is removed is itself the target, and one that is written to or worked in leads to it.
-    const follows = effect === 'overwrite' || !isLink(file) || (folder !== undefined && surroundings.isFolder(file));
+    const follows = effect === 'overwrite' || !(folder === undefined ? isLink : isLinkToFile)(file);
     return (follows ? pathIn(location, file) : linkIn(location, file)) ?? [];
   });
 }

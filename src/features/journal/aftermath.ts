@@ -6,10 +6,10 @@ import { type Aftermath, begunIn } from './record';
 import { callsAt, callsOf, isCertain } from './rules/calls';
 import { type Loss, lossesOf } from './rules/changes';
 import { names } from './rules/commandEffect';
-import { type Entry, versionsIn } from './rules/entries';
+import { type Entry, type VersionEntry, versionsIn } from './rules/entries';
 import { lossText } from './rules/lossText';
-import { lossesSince, mayHoldWork } from './rules/takings';
-import { changesOfOthers } from './rules/weave';
+import { hasConflictSince, lossesSince, mayHoldWork, withoutRewritten } from './rules/takings';
+import { changesOfOthers, writersOfWeave } from './rules/weave';
 import { readFileLog } from './store/logs';
 import { notedSince, noteOnce } from './store/told';
 import { readWork } from './work';
@@ -22,6 +22,8 @@ export interface Harm {
   losses: FileLoss[];
   /** Each session whose lines it changed, where that is news. */
   builtOn: { path: string; session: string }[];
+  /** Each session with lines in a file in which git has left a conflict. */
+  inConflict: { path: string; session: string }[];
 }
 
 /** `isOwn` tells the sessions whose lines the call is free to take. */
@@ -37,12 +39,17 @@ export async function harmOf(
     const own = ownCall(entries);
     // Changing lines of nobody known on purpose is everyday work, and a file that was clean or absent had none to lose.
     if (own?.how === 'edit' && own.old) return mayHoldWork(entries, (id) => id !== null && !isOwn(id));
-    return versionsIn(entries).some(({ at, size, follows }) => at < (own?.end ?? 0) && (size ?? follows) !== undefined);
+    const wasDirty = ({ at, size, commit }: VersionEntry, index: number) =>
+      at < (own?.end ?? 0) && commit === undefined && (size !== undefined || index > 0);
+    return versionsIn(entries).some(wasDirty);
   });
-  const harm: Harm = { losses: [], builtOn: [] };
-  for (const { path, entries, weave } of paths.length > 0 ? (await readWork(journal, paths)).files : []) {
+  const harm: Harm = { losses: [], builtOn: [], inConflict: [] };
+  for (const { path, entries, weave: whole } of paths.length > 0 ? (await readWork(journal, paths)).files : []) {
     const own = ownCall(entries);
     if (!own) continue;
+    const weave = withoutRewritten(whole);
+    for (const id of hasConflictSince(weave, own.at) ? writersOfWeave(weave) : [])
+      if (id !== null && !isOwn(id)) harm.inConflict.push({ path, session: id });
     const others = callsOf(entries).filter((other) => other.call !== call && (isCertain(other) || other.how === 'git'));
     for (const loss of lossesSince(weave, own.at)) {
       const isExplained = callsAt(others, loss).length > 0 && loss.by !== session;
@@ -74,10 +81,10 @@ const isTakingBack = (journal: Journal, session: string | null, path: string) =>
           command.named.some((named) => names(named, path, false))),
     );
 
-/** The files of each session that lost lines. */
-export function bySession(losses: readonly FileLoss[]): Map<string | null, string[]> {
-  const files = new Map<string | null, string[]>();
-  for (const { session, path } of losses) files.set(session, [...new Set([...(files.get(session) ?? []), path])]);
+/** The files of each session. */
+export function bySession<Id>(found: readonly { session: Id; path: string }[]): Map<Id, string[]> {
+  const files = new Map<Id, string[]>();
+  for (const { session, path } of found) files.set(session, [...new Set([...(files.get(session) ?? []), path])]);
   return files;
 }
 

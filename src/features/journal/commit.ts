@@ -16,7 +16,7 @@ import { type CommitPlan, noteCommit, onTopOf } from './commitPlan';
 import { entriesWith } from './diff';
 import { lossText } from './rules/lossText';
 import { filesOf, requireCommittable } from './rules/selection';
-import { lossesSince } from './rules/takings';
+import { lossesSince, withoutRewritten } from './rules/takings';
 import { bySessions } from './rules/weave';
 import { weavesOn, writersBetween } from './staged';
 import { look, lookAround } from './store/look';
@@ -196,7 +196,7 @@ async function destroyedSince(
     changed.map(({ path }) => path),
   );
   const losses = files.flatMap(({ path, weave }) =>
-    lossesSince(weave, since).flatMap((loss) => (loss.by === null ? { ...loss, path } : [])),
+    lossesSince(withoutRewritten(weave), since).flatMap((loss) => (loss.by === null ? { ...loss, path } : [])),
   );
   bestEffort(() => announceLosses(journal, losses, "while a commit's hooks ran"));
   return [...bySession(losses)].map(([id, lost]) => {

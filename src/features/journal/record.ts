@@ -90,6 +90,8 @@ export interface Aftermath {
   call: string;
   /** The files that changed while it ran. */
   changed: string[];
+  /** The branch that the worktree came to be on meanwhile. */
+  switchedTo?: string;
 }
 
 /** Keeps all that is uncommitted, before a command that can write. Its turn keeps what this gives. */
@@ -106,11 +108,16 @@ export async function endCommand(
   const command = begunIn(turn);
   if (!command) return { call: '', changed: [], written: [] };
   const { session, work, line, byGit, outset } = command;
-  const { seen, added } = await lookAround(journal, outset);
+  const { seen, added, outset: now } = await lookAround(journal, outset);
   const crowded = readTurns(journal.location).some((other) => !isSameAgent(other.id, turn.id) && other.command?.writes);
   const call = `${session} ${outset.end}`;
   const written: { path: string; certain: boolean }[] = [];
-  const changed = seen.filter((version) => version.at > outset.end);
+  // Another hook may have been the first to find a file clean.
+  const listed = new Set(seen.map(({ path }) => path));
+  const cleaned = (outset.dirty ?? []).flatMap((path) =>
+    listed.has(path) ? [] : versionsIn(readFileLog(journal, path)).slice(-1),
+  );
+  const changed = [...seen, ...cleaned].filter(({ at, wasCommitted }) => at > outset.end && !wasCommitted);
   for (const { path, at, commit } of changed) {
     const isNamed = command.named.some((named) => names(named, path, added.has(path)));
     const how = byGit ? (isNamed ? 'likely' : 'git') : isNamed ? 'named' : 'likely';
@@ -123,7 +130,8 @@ export async function endCommand(
     if (how === 'git' || commit !== undefined) continue;
     if (how === 'named' || isUnexplained(journal, path, outset)) written.push({ path, certain: how === 'named' });
   }
-  return { call, changed: changed.map(({ path }) => path), written };
+  const switchedTo = now.branch === outset.branch ? undefined : now.branch;
+  return { call, changed: changed.map(({ path }) => path), written, switchedTo };
 }
 
 function isUnexplained(journal: Journal, path: string, outset: Outset): boolean {

@@ -1,14 +1,15 @@
 // The hooks that are installed for agents: whether they are up to date, and whether they fire.
 import path from 'node:path';
-import { earlierHookCommand, hookCommand, PROBE, SIGNATURE } from '../../agents/commands';
+import { parse } from 'jsonc-parser';
+import { earlierHookCommand, hookCommand, LAUNCHER_FILE, PROBE, SIGNATURE } from '../../agents/commands';
 import { type Agent, profileOf, PROFILES } from '../../agents/list';
 import { isRemitError, toRemitError } from '../../base/errors';
 import type { Location } from '../../base/git/location';
 import { runLine } from '../../base/processes/runLine';
 import { oneLine } from '../../base/text/text';
 import { hookCommandsIn, hooksEdit } from './rules/agents';
-import { peek } from './store/files';
-import { userHooksFile } from './whereabouts';
+import { existsOrIsLink, peek } from './store/files';
+import { userHooksFile, userLauncher } from './whereabouts';
 
 export interface InstalledEntry {
   agent: Agent;
@@ -50,20 +51,41 @@ export interface EntryReport {
 /** Runs each entry as its agent would, with a call that the hook is bound to refuse. */
 export async function proveEntries(location: Location): Promise<EntryReport[]> {
   const reports: EntryReport[] = [];
-  for (const entry of entriesOfAgents(location)) {
-    const { agent, file, isUsers } = entry;
+  const entries = entriesOfAgents(location);
+  // The user's launcher comes first, so it is the one that must be mended.
+  const ofUser = entries.find(({ isUsers }) => isUsers && existsOrIsLink(userLauncher()));
+  const hasLauncher = [userLauncher(), path.join(location.commonDir, LAUNCHER_FILE)].some(existsOrIsLink);
+  for (const entry of entries) {
+    const { agent, file } = entry;
     const hooks = `The hooks of ${profileOf(agent).title} in ${file}`;
-    const install = `"remit install ${agent}${isUsers ? ' --user' : ''}"`;
-    const fault = await faultOf(location, entry).catch((error: unknown) => toRemitError(error).message);
+    const install = installCommand(entry);
+    const mend = isOutdated(entry) ? install : installCommand(ofUser ?? entry);
+    const fault =
+      switchedOff(location, agent) ??
+      (await faultOf(location, entry).then(
+        (cause) => cause && `${cause} Run ${mend}.`,
+        (error: unknown) => toRemitError(error).message,
+      ));
     const state = fault !== undefined ? 'broken' : isOutdated(entry) ? 'outdated' : 'works';
     const messages = {
-      broken: `${hooks} check nothing. ${fault ?? ''} Run ${install}.`,
+      broken: `${hooks} check nothing. ${fault ?? ''}`,
       outdated: `${hooks} are outdated or were edited, and may miss calls. ${install} renews them.`,
-      works: `${hooks} reach Remit.`,
+      works: `${hooks} reach Remit${hasLauncher ? '.' : ` where it is on the PATH. After ${install} they do anywhere.`}`,
     };
     reports.push({ agent, file, state, message: oneLine(messages[state]) });
   }
   return reports;
+}
+
+const installCommand = ({ agent, isUsers }: InstalledEntry) => `"remit install ${agent}${isUsers ? ' --user' : ''}"`;
+
+function switchedOff({ root }: Location, agent: Agent): string | undefined {
+  const profile = profileOf(agent);
+  const { key, files = [] } = profile.hooks.offSwitch ?? {};
+  const isOff = (file: string) =>
+    key !== undefined && (parse(peek(path.resolve(root, file))) as Record<string, unknown> | undefined)?.[key] === true;
+  const file = [...files, profile.hooks.file, userHooksFile(profile, process.env)].find(isOff);
+  return file && `Take "${key ?? ''}" out of ${file}.`;
 }
 
 async function faultOf(location: Location, { agent, file, text }: InstalledEntry): Promise<string | undefined> {

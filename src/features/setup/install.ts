@@ -12,9 +12,10 @@ import { thisRemit } from './launchers';
 import { hooksEdit, settingsEdits } from './rules/agents';
 import { launcherScript } from './rules/launchers';
 import { applyChanges, type FileChange, fileInWorktree, planAddition, planRemoval } from './store/changes';
-import { writeSettings } from './store/files';
-import type { Site } from './store/originals';
-import { hasUserHooks, userFolder, userHooksFile, userLauncher } from './whereabouts';
+import { peek, writeSettings } from './store/files';
+import { hasOriginals, type Site } from './store/originals';
+import { userFolder } from './store/userFolder';
+import { hasUserHooks, userHooksFile, userLauncher } from './whereabouts';
 
 export interface InstallOptions {
   /** For `git`: refuse a person without a task too, instead of warning. */
@@ -72,7 +73,13 @@ export async function planUninstall(location: Location, target: Installable): Pr
     if (user) notes.push(`${file} stays, because ${profileOf(user).title} uses it too.`);
     return user ? [] : planRemoval(location, fileInWorktree(location, file), edit);
   });
-  return { target, changes, notes: changes.length > 0 ? notes : [], location };
+  const isUsersToo = entriesOfAgents(location).some(
+    ({ agent, isUsers, file }) => agent === target && isUsers && !changes.some((change) => change.file === file),
+  );
+  const users = isUsersToo
+    ? [`The hooks in your own settings stay. "remit uninstall ${target} --user" takes those out.`]
+    : [];
+  return { target, changes, notes: [...(changes.length > 0 ? notes : []), ...users], location };
 }
 
 const userSite = (): Site => ({ root: homeFolder(), stateDir: userFolder() });
@@ -86,7 +93,9 @@ export function planUserInstall(agent: Agent, { launcher = thisRemit() }: Instal
     profile.nextStepForUser,
     'The hooks then guard every git repository, and keep their journal in its git folder.',
   ];
-  return { target: agent, changes, notes: changes.length > 0 ? notes : [], launcher: launcherScript(launcher) };
+  const script = launcherScript(launcher);
+  const renewed = peek(userLauncher()) === script ? [] : ['The hooks now start this copy of Remit.'];
+  return { target: agent, changes, notes: changes.length > 0 ? notes : renewed, launcher: script };
 }
 
 export function planUserUninstall(agent: Agent): InstallPlan {
@@ -103,7 +112,9 @@ export function applyPlan({ location, changes, launcher }: InstallPlan): void {
   // An uninstall leaves a clone's launcher: other targets and other worktrees may still use it.
   if (launcher && location?.kind !== 'plain')
     writeSettings(location ? path.join(location.commonDir, LAUNCHER_FILE) : userLauncher(), launcher, 0o755);
-  if (!location && !hasUserHooks(process.env)) fs.rmSync(userFolder(), { recursive: true, force: true });
+  // An original that is left belongs to an install with other variables.
+  if (!location && !hasUserHooks(process.env) && !hasOriginals(userSite()))
+    fs.rmSync(userFolder(), { recursive: true, force: true });
 }
 
 /** The targets whose hooks run in this worktree. */

@@ -1,16 +1,14 @@
 // Where an install has put Remit. Hooks ask this, so it loads no parser.
 import fs from 'node:fs';
 import path from 'node:path';
-import { LAUNCHER_FILE, SIGNATURE, USER_FOLDER } from '../../agents/commands';
+import { LAUNCHER_FILE, SIGNATURE } from '../../agents/commands';
 import { PROFILES } from '../../agents/list';
 import type { AgentProfile } from '../../agents/profile';
 import { readText } from '../../base/files/files';
 import type { Location } from '../../base/git/location';
 import { homeFolder } from '../../base/processes/environment';
 import { shellWord } from '../../base/text/text';
-
-/** What `install --user` keeps: the launcher, and the settings as they were. */
-export const userFolder = (): string => path.join(homeFolder(), USER_FOLDER);
+import { userFolder } from './store/userFolder';
 
 export const userLauncher = (): string => path.join(userFolder(), 'bin', 'remit');
 
@@ -26,6 +24,6 @@ export const hasUserHooks = (env: NodeJS.ProcessEnv): boolean =>
 export function remitCommand({ commonDir }: Location, env: NodeJS.ProcessEnv): string {
   if ((env.PATH ?? '').split(path.delimiter).some((folder) => fs.existsSync(path.join(folder, 'remit'))))
     return 'remit';
-  const launcher = [path.join(commonDir, LAUNCHER_FILE), userLauncher()].find((file) => fs.existsSync(file));
+  const launcher = [userLauncher(), path.join(commonDir, LAUNCHER_FILE)].find((file) => fs.existsSync(file));
   return launcher === undefined ? 'remit' : shellWord(launcher.replaceAll(path.sep, '/'));
 }

@@ -3,10 +3,10 @@ import path from 'node:path';
 import type { AgentEvent, ToolCall } from '../../agents/agentEvents';
 import { PROFILES } from '../../agents/list';
 import type { AgentProfile } from '../../agents/profile';
-import { nativePath, shellPlace } from '../../core/paths';
 import { type Dialect, isRead } from '../../base/text/shell/command';
 import { shellCommands } from '../../base/text/shell/line';
 import { shortHash } from '../../base/text/text';
+import { fileEndingIn, nativePath, shellPlace } from '../../core/paths';
 import { isPatch, patchedFiles, patchedText, replacedFiles } from './patch';
 import { asObject, parseObject, type Payload, textsAt } from './payload';
 
@@ -62,9 +62,12 @@ function readCall(profile: AgentProfile, payload: Payload, cwd: string): ToolCal
   const patches = named.length > 0 ? [] : textsAt(input, 'command', 'input', 'patch');
   const files = [...named.map((file) => withoutPrefix(profile, cwd, file)), ...patches.flatMap(patchedFiles)];
   const [first] = files;
-  if (tool === profile.searchingTool && first && !path.isAbsolute(first) && !fs.existsSync(resolve(cwd, first))) {
-    return { files: [], unclear: `${first} does not exist as given. Repeat the edit with the file's absolute path.` };
-  }
+  const isSought =
+    tool === profile.searchingTool && first && !path.isAbsolute(first) && !fs.existsSync(resolve(cwd, first));
+  const unclear = isSought
+    ? `${first} does not exist as given. Repeat the edit with the file's absolute path.`
+    : undefined;
+  if (isSought) files[0] = fileEndingIn(cwd, first.replaceAll('\\', '/')) ?? first;
   const failed = /failure$/i.test(eventName(payload) ?? '') || !!asObject(payload.tool_response)?.error;
   const text = [input?.content, input?.file_text].find((value) => typeof value === 'string');
   const isWhole = named.length === 1 && first !== undefined && (text !== undefined || tool === 'Delete');
@@ -72,7 +75,7 @@ function readCall(profile: AgentProfile, payload: Payload, cwd: string): ToolCal
     ...whole,
     file: resolve(cwd, whole.file),
   }));
-  return { files: files.map((file) => resolve(cwd, file)), edit: editOf(payload, input), replaces, failed };
+  return { files: files.map((file) => resolve(cwd, file)), edit: editOf(payload, input), replaces, failed, unclear };
 }
 
 function withoutPrefix({ dropsPrefix }: AgentProfile, cwd: string, file: string): string {

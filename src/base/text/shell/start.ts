@@ -38,8 +38,9 @@ export function startCommand(words: readonly string[], shell: ShellState, start:
   const { outputs, input, wildcards, dialect } = start;
   const { GIT_DIR: dir, GIT_INDEX_FILE: index, GIT_WORK_TREE: workTree } = state.variables;
   const command = { program, args, cwd: state.cwd, wildcards, outputs, input, git: { dir, index, workTree } };
-  const script = program === 'eval' ? { text: args.join(' '), dialect } : scriptOf(program, args, input);
-  if (script) start.readScript(script, program === 'eval' ? state : state.fork());
+  const evaluates = /^(eval|iex|invoke-expression)$/.test(program);
+  const script = evaluates ? { text: args.join(' '), dialect } : scriptOf(program, args, input);
+  if (script) start.readScript(script, evaluates ? state : state.fork());
   if (!script && !onlySets && !shell.changeFolder(program, args, start.mayFail)) start.add(command);
   else if (outputs.length > 0) start.add({ ...command, program: '', args: [], input: undefined });
   for (const found of runByFind(program, args))

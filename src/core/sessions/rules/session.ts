@@ -17,6 +17,7 @@ export interface Session {
   parent?: string;
   /** The id of the claim under which it last worked. */
   claim?: string;
+  since?: number;
   lastActivity: number;
   /** Why it ended, in its agent's word. */
   ended?: string;

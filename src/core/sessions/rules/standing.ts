@@ -7,7 +7,7 @@ export type Standing = 'own' | 'guarded' | 'person' | 'free';
 
 /**
  * How each session of a worktree stands to an agent, which may be any of these conversations. A parent and its
- * subagents count as one, and the lines of a subagent that has ended are its parent's to keep.
+ * subagents count as one. The lines of a subagent that has ended are its parent's, to keep or to hand to a later one.
  */
 export function standings(sessions: readonly Session[], agent: readonly AgentId[], now: number, minutes?: number) {
   const byId = new Map(sessions.map((session) => [session.id, session]));
@@ -16,6 +16,9 @@ export function standings(sessions: readonly Session[], agent: readonly AgentId[
   const ownIds = agent.flatMap(({ session, subagent }) => [session, subagent]);
   const asParent = agent.flatMap(({ session, subagent }) => (subagent === undefined ? session : []));
 
+  const asSubagent = agent.map(({ subagent }) => subagent);
+  const since = sessions.find((session) => isCalled(session, asSubagent))?.since ?? 0;
+
   const standingOf = (id: string | null): Standing => {
     const session = byId.get(id ?? '');
     if (!session) return 'free';
@@ -23,7 +26,9 @@ export function standings(sessions: readonly Session[], agent: readonly AgentId[
     if (session.ended === COPIED || isCalled(session, ownIds) || isCalled(parent, asParent)) return 'own';
     // A subagent that its agent never reported as ended still ends with its parent.
     if (isLive(session, now, minutes) && parent?.ended === undefined) return id === PERSON ? 'person' : 'guarded';
-    return parent && session.ended !== 'person' && parent.parent === undefined ? standingOf(parent.id) : 'free';
+    if (!parent || session.ended === 'person' || parent.parent !== undefined) return 'free';
+    const inherited = standingOf(parent.id);
+    return inherited === 'own' && since < session.lastActivity ? 'guarded' : inherited;
   };
   return standingOf;
 }

@@ -70,6 +70,7 @@ export function noteAgent(journal: Journal, agent: string, id: AgentId, source =
     parent,
     conversation: id,
     root,
+    since: replaced?.since ?? Date.now(),
   };
   // Of two hooks that come at once, one names the session.
   if (statOf(file) && !recordIn(file)) fs.rmSync(file, { force: true });

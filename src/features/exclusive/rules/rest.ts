@@ -32,7 +32,7 @@ export function writersOf({ claims, busy, asking }: RestFacts): Writer[] {
 }
 
 export function describeWriter({ claim, agent = 'an agent', hooked }: Writer): string {
-  if (!claim) return oneLine(`${agent}, which has no claim, is in the middle of a turn`);
+  if (!claim) return oneLine(`${agent} is in the middle of a turn`);
   const how = hooked ? 'until its turn ends' : 'until the claim is paused or delivered';
   return oneLine(`${claim.owner} is still working on ${claim.task}, ${how}`);
 }

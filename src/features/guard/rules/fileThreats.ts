@@ -33,7 +33,7 @@ export function fileThreats(command: ShellCommand, around: Surroundings): Sweep[
       return [...threats, ...removal(program, removed)];
     }
     case 'write':
-      if (parsed.has('-a', '--append')) return threats;
+      if (parsed.has('-a', '--append') || (program === 'new-item' && !parsed.has('-f'))) return threats;
       return [
         ...threats,
         ...overwrite(program, /^(tee|truncate)$/.test(program) ? paths : paths.slice(0, 1), around, leaves),
@@ -48,7 +48,7 @@ export function fileThreats(command: ShellCommand, around: Surroundings): Sweep[
 
 const KINDS = [
   [/^(rm|unlink|shred|rimraf|trash|remove-item|ri|del|erase|rd|rmdir)$/, 'remove'],
-  [/^(tee|truncate|set-content|clear-content|out-file)$/, 'write'],
+  [/^(tee|truncate|set-content|clear-content|out-file|new-item)$/, 'write'],
   [/^(mv|move-item|move)$/, 'move'],
   [/^(cp|copy-item|copy)$/, 'copy'],
 ] as const;
@@ -56,7 +56,7 @@ const KINDS = [
 export const actsOnFiles = (program: string): boolean => KINDS.some(([names]) => names.test(program));
 
 const removal = (name: string, paths: readonly string[]): Sweep[] =>
-  paths.length > 0 ? [{ name, effect: 'discard', takes: 'all', paths }] : [];
+  paths.length > 0 ? [{ name, effect: 'discard', takes: 'all', paths, removes: true }] : [];
 
 function overwrite(name: string, targets: readonly string[], around: Surroundings, leaves?: Sweep['leaves']): Sweep[] {
   const paths = targets.filter((path) => !around.isFolder(path));
@@ -90,7 +90,7 @@ const SWITCHES: Record<string, string[] | undefined> = {
   '-append': ['-a'],
   '-whatif': ['--help'],
   '-noclobber': ['-n'],
-  '-force': [],
+  '-force': ['-f'],
   '-nonewline': [],
   '-path': [],
   '-literalpath': [],
@@ -98,14 +98,15 @@ const SWITCHES: Record<string, string[] | undefined> = {
 };
 
 /** The parameters of PowerShell's cmdlets and of cmd.exe, as the POSIX programs spell them. */
-function withoutCmdletNames(args: readonly string[]): string[] {
+function withoutCmdletNames(given: readonly string[]): string[] {
+  const args = given.flatMap((arg) => /^(-(?:path|literalpath|destination)):(.+)/i.exec(arg)?.slice(1) ?? arg);
   const words: string[] = [];
   const destination: string[] = [];
   for (let [at, arg] = [0, args[0]]; arg !== undefined; arg = args[++at]) {
     // These narrow it in ways that only a run would show.
     if (/^-(filter|include|exclude)$/i.test(arg)) return [];
     if (/^-destination$/i.test(arg)) destination.push(args[++at] ?? '');
-    else if (/^-(value|encoding|erroraction)$/i.test(arg)) at++;
+    else if (/^-(value|encoding|erroraction|itemtype)$/i.test(arg)) at++;
     else words.push(...((/^[-/]/.test(arg) ? SWITCHES[arg.toLowerCase()] : undefined) ?? [arg]));
   }
   return [...words, ...destination];

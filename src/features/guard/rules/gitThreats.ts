@@ -47,8 +47,10 @@ class Reading {
     return pathspecs.length > 0 || this.call.has('--pathspec-from-file') ? [this.sweep(effect, takes, pathspecs)] : [];
   }
 
-  switchTo(target: string, isNew = false): Sweep {
-    const branch = isRead(target) && /^\w/.test(target) ? { name: target, isNew } : undefined;
+  switchTo(target: string, isNew = false, base?: string): Sweep {
+    const branch = [target, base ?? target].every((name) => isRead(name) && /^\w/.test(name))
+      ? { name: target, isNew, base }
+      : undefined;
     return { ...this.sweep('switch', 'all'), branch };
   }
 
@@ -63,7 +65,7 @@ class Reading {
   /** Removes a folder with all that is in it, whichever worktree that is. */
   removal(folders: readonly string[], flag: string): Sweep[] {
     return folders.length > 0
-      ? [{ name: `${this.name} ${flag}`, effect: 'discard', takes: 'all', paths: folders }]
+      ? [{ name: `${this.name} ${flag}`, effect: 'discard', takes: 'all', paths: folders, removes: true }]
       : [];
   }
 }
@@ -114,7 +116,7 @@ function checkout(reading: Reading): Threat[] {
   const [created] = valuesOf('-b', '-B', '-c', '-C', '--create', '--force-create', '--orphan');
   const meaning = first === undefined ? 'current' : isRead(first) ? around.meaningOf(folder, first) : undefined;
   const forced = has('-f', '--force', '--discard-changes') ? [reading.sweep('discard', 'tracked', [], '--force')] : [];
-  if (created !== undefined) return [reading.switchTo(created, true), ...forced];
+  if (created !== undefined) return [reading.switchTo(created, true, first), ...forced];
   if (subcommand === 'checkout') {
     const fromIndex = first === undefined || (meaning === 'path' && afterDashes.length === 0);
     const pathspecs = [...(fromIndex ? operands : rest), ...afterDashes];
@@ -141,11 +143,9 @@ function clean(reading: Reading): Threat[] {
     ...call.valuesOf('-e', '--exclude').flatMap((pattern) => (isRead(pattern) ? `--exclude=${pattern}` : [])),
     ...([call.folder, ...pathspecs].every(isRead) ? ['--', ...pathspecs] : ['--', ':/']),
   ];
-  // Only a second --force removes the worktrees inside this one.
+  // Only a second --force removes the worktrees and repositories inside this one.
   const isDoubled = (call.args.join(' ').match(/(?<=(^| )-[a-zA-Z]*)f|--force/g) ?? []).length > 1;
-  const inside = (isDoubled ? around.worktreesOf(folder) : []).filter((root) =>
-    sweep.paths.some((reached) => root.startsWith(reached) && /[\\/]/.test(root.charAt(reached.length))),
-  );
+  const inside = isDoubled ? around.cleaned(folder, ['-ff', ...args]).filter((path) => around.isFolder(path)) : [];
   return [{ ...sweep, exactly: { by: 'clean', args } }, ...reading.removal(inside, '-ff')];
 }
 
@@ -183,7 +183,10 @@ function operation(reading: Reading): Threat[] {
   const { call, folder, around } = reading;
   const { subcommand, has, operands } = call;
   const ending = ['--abort', '--skip'].find((flag) => has(flag));
-  if (ending) return [reading.sweep('discard', subcommand === 'rebase' ? 'tracked' : 'stagedFiles', [], ending)];
+  if (ending)
+    return [
+      { ...reading.sweep('discard', subcommand === 'rebase' ? 'tracked' : 'stagedFiles', [], ending), aborts: true },
+    ];
   if (!['pull', 'merge', 'rebase'].includes(subcommand) || has('--continue', '--quit', '--no-autostash')) return [];
   const isSet = (setting: string) => around.isSet(folder, setting);
   const way = () =>
@@ -261,7 +264,11 @@ const READERS = new Map<string, (reading: Reading) => Threat[]>(
     restore,
     revert: operation,
     rm: (reading) =>
-      reading.call.has('-n') ? [] : reading.sweepOf(reading.call.has('--cached') ? 'unstage' : 'discard', 'tracked'),
+      reading.call.has('-n')
+        ? []
+        : reading
+            .sweepOf(reading.call.has('--cached') ? 'unstage' : 'discard', 'tracked')
+            .map((sweep) => ({ ...sweep, removes: true })),
     stage: add,
     stash,
     switch: checkout,

@@ -5,26 +5,31 @@ import { allOperands, parseArguments } from './arguments';
 import { actsOnFiles, fileThreats } from './fileThreats';
 import { type GitCall, gitCallOf } from './gitCall';
 import { gitThreats } from './gitThreats';
-import type { Surroundings, Threat } from './threat';
+import type { Surroundings, Sweep, Threat } from './threat';
 
 export interface Intent {
   /** In the order in which they would run. */
   threats: Threat[];
-  /** The message of its commit. */
-  message?: string;
+  /** Its first commit. A message that cannot be read is absent. */
+  commit?: { message?: string; amends: boolean };
   /** The arguments of its `git pull`, `merge` or `rebase`. */
   update?: string[];
 }
+
+const LOOKED_BACK = 8;
 
 export function intentOf({ commands, cwd }: ShellLine, around: Surroundings): Intent {
   const intent: Intent = { threats: [] };
   const newRepositories: string[] = [];
   let hasCommitted = false;
-  for (const given of commands) {
+  for (const [index, given] of commands.entries()) {
     const isExclusive = given.program === 'remit' && given.args.includes('exclusive');
     const command = withMatches(isExclusive ? innerCommand(given) : given, around);
     const call = gitCallOf(command, around);
-    intent.threats.push(...fileThreats(call?.subcommand === 'mv' ? asMove(command, call) : command, around));
+    const onFiles = fileThreats(call?.subcommand === 'mv' ? asMove(command, call) : command, around);
+    intent.threats.push(
+      ...onFiles.filter((sweep) => !isFiltered(sweep, commands.slice(Math.max(0, index - LOOKED_BACK), index), around)),
+    );
     if (command.program === 'remit') intent.threats.push(...remitThreats(command, cwd, around));
     if (command.program === 'gh' && command.args.slice(0, 2).join(' ') === 'pr checkout') {
       const folder = isRead(command.cwd) ? command.cwd : cwd;
@@ -41,7 +46,8 @@ export function intentOf({ commands, cwd }: ShellLine, around: Surroundings): In
       const isHarmless = ({ effect, name }: Threat) =>
         (effect === 'rewind' && hasCommitted) || (isExclusive && name.endsWith('--autostash'));
       intent.threats.push(...gitThreats(call, cwd, around).filter((threat) => !isHarmless(threat)));
-      if (call.subcommand === 'commit') intent.message ??= call.valuesOf('-m', '--message').find(isRead);
+      if (call.subcommand === 'commit')
+        intent.commit ??= { message: messageOf(call, command), amends: call.has('--amend') };
       if (/^(pull|merge|rebase)$/.test(call.subcommand) && call.args.every(isRead) && !call.has('--abort', '--skip'))
         intent.update ??= [call.subcommand, ...call.args];
     }
@@ -51,6 +57,28 @@ export function intentOf({ commands, cwd }: ShellLine, around: Surroundings): In
       : command.program === 'remit' && command.args.includes('commit');
   }
   return intent;
+}
+
+function messageOf({ valuesOf }: GitCall, { input }: ShellCommand): string | undefined {
+  const message = valuesOf('-F', '--file').includes('-') ? input : valuesOf('-m', '--message').join('\n\n');
+  return message?.trim() && isRead(message) ? message.trim() : undefined;
+}
+
+/** As in `jq … a.json > tmp && mv tmp a.json`, which is a targeted edit. */
+function isFiltered({ leaves, paths }: Sweep, earlier: readonly ShellCommand[], around: Surroundings): boolean {
+  if (!leaves || !('copyOf' in leaves)) return false;
+  const names = ({ cwd }: ShellCommand, words: readonly string[], file: string | undefined) =>
+    words.some((word) => around.resolve(cwd, word) === file);
+  const recent = earlier.filter(({ program }) => program !== 'git');
+  return (
+    recent.some((command) =>
+      names(
+        command,
+        command.outputs.map(({ path }) => path),
+        leaves.copyOf,
+      ),
+    ) && recent.some((command) => names(command, command.args, paths[0]))
+  );
 }
 
 function innerCommand(command: ShellCommand): ShellCommand {

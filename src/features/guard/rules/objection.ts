@@ -53,7 +53,7 @@ export function refusalText(objection: Objection, way: string, caller: Caller, n
   const [claim] = caller.claim ? [] : objection.claims;
   return [
     `Remit refused this call, and none of it ran: ${harmText(objection)}`,
-    way,
+
     ...(idle
       ? [
           `${idle.name} has been idle for ${duration(now - idle.lastActivity)}. The person can end it with "remit end ${shellWord(idle.name)}".`,
@@ -62,5 +62,6 @@ export function refusalText(objection: Objection, way: string, caller: Caller, n
     ...(claim
       ? [`If ${claim.task} is your task, "remit resume ${option('--task', claim.task)}" goes on with it.`]
       : []),
+    way,
   ].map(oneLine);
 }

@@ -20,7 +20,11 @@ export interface Sweep extends NamedThreat {
   /** What an overwrite leaves, where that is known. A `targeted` one may change lines, though not drop them. */
   readonly leaves?: { readonly text: string; readonly targeted?: boolean } | { readonly copyOf: string };
   /** Where a switch goes, if that can be read. */
-  readonly branch?: { readonly name: string; readonly isNew: boolean };
+  readonly branch?: { readonly name: string; readonly isNew: boolean; readonly base?: string };
+  /** It is meant to remove files, rather than to take changes back. */
+  readonly removes?: boolean;
+  /** It gives up a merge or the like, and does nothing where none is under way. */
+  readonly aborts?: boolean;
 }
 
 /** It takes commits off a branch: those that `git log` lists for these revisions. */
@@ -54,6 +58,8 @@ export interface Surroundings extends ShellPlace {
   filesAt(folder: string): string[];
   /** The roots of the repository's worktrees. */
   worktreesOf(folder: string): string[];
+  /** What `git clean` would remove with these arguments. */
+  cleaned(folder: string, args: readonly string[]): string[];
   /** What `git checkout NAME` would take the name for. `current` is where HEAD is already. */
   meaningOf(folder: string, name: string): 'current' | 'revision' | 'path';
   isSet(folder: string, gitSetting: string): boolean;

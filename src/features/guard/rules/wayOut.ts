@@ -1,48 +1,61 @@
 // The command that does what a refused one was after, for the agent's own work alone. It works as printed.
 import { foldersAbove } from '../../../base/paths/folders';
-import type { Dialect } from '../../../base/text/shell/command';
 import { operands, option, shellWord, some } from '../../../base/text/text';
 import { certainlyBy } from '../../journal/rules/changes';
 import { entangled, isUnsure, needsPerson, type WovenFile } from '../../journal/rules/selection';
-import { strokesOf } from '../../journal/rules/weave';
+import { bySessions, inHead, strokesOf } from '../../journal/rules/weave';
 import type { Intent } from './lineThreats';
 import type { Sweep, Threat } from './threat';
 
 export interface OwnWork {
-  /** The agent's session, and then its subagents that have lines. */
+  /** The agent's session, or those of its family that have lines. */
   sessions: string[];
   /** All the files in which they have lines. */
   files: WovenFile[];
-  /** Those that the refused command was aimed at. */
+  /** Those that the refused line was aimed at. */
   reached: WovenFile[];
-  /** Git is in the middle of something, where Remit neither commits nor undoes. */
-  isHalfway: boolean;
+  /** Set while git is in the middle of something, where Remit neither commits nor undoes: the files that it may stage. */
+  halfway?: string[];
   /** Its own commits among those that would go, or the numbers of its own stash entries. */
   history: string[];
-  /** A free folder for a new worktree, from the root. */
+  /** The file that holds the line's commit message, where that is too long to print. */
+  messageFile?: string;
+  /** For a switch: a free folder for a new worktree, from the root, and whether "remit commit --branch" can serve. */
   spareFolder: string;
+  startsHere: boolean;
 }
 
+/** Whether a message is printed in the command itself. It holds no quote, which shells spell differently. */
+export const isShortMessage = (message: string): boolean => /^[^-'\p{C}][^'\p{C}]{0,71}$/u.test(message);
+
+const SEE_STATUS = 'To see whose lines are where, run: remit status';
+const NO_LINES = `This session has no lines of its own there. ${SEE_STATUS}`;
+const MOST_PATHS = 12;
+
 /** Ends in a command, whose paths are from the root. */
-export function wayOut(threat: Threat, { message, update }: Intent, own: OwnWork, dialect: Dialect = 'posix'): string {
-  const subject = message?.trim().split('\n')[0]?.slice(0, 100) ?? '';
-  const word = shellWord(subject || 'MESSAGE');
-  const described = `${subject.startsWith('-') ? '--message=' : '-m '}${dialect === 'posix' ? word : word.replaceAll("'\\''", "''")}`;
-  if (own.isHalfway)
-    return 'Git is in the middle of a merge or the like, so this is for the person to settle. ' + SEE_STATUS;
+export function wayOut(threat: Threat, { commit, update }: Intent, own: OwnWork): string {
+  const message =
+    own.messageFile === undefined ? option('-m', commit?.message ?? 'MESSAGE') : option('-F', own.messageFile);
+  const commits = threat.effect === 'stage' || threat.effect === 'commit';
+  if (own.halfway && commits && own.halfway.length > 0)
+    return `To stage your own files for a plain "git commit", run: git add ${operands(own.halfway.slice(0, MOST_PATHS))}`;
+  if (own.halfway) return `Git is in the middle of a merge or a conflict, so ask the person. ${SEE_STATUS}`;
   switch (threat.effect) {
-    case 'stash':
-      if (update)
-        return `To update the branch while all work is put aside and back, run: remit exclusive -- git ${[update[0] ?? '', '--autostash', ...update.slice(1).filter((arg) => !arg.endsWith('-autostash'))].map(shellWord).join(' ')}`;
-      return undoOwn(own, 'To put your own lines aside, until "remit restore" brings them back');
+    case 'stash': {
+      if (!update) return undoOwn(own, 'To put your own lines aside, and be told how they come back');
+      const [subcommand = '', ...args] = update.filter((arg) => !arg.endsWith('-autostash'));
+      return `To update the branch while all work is put aside and back, run: remit exclusive -- git ${[subcommand, '--autostash', ...args].map(shellWord).join(' ')}`;
+    }
     case 'discard':
-      return undoOwn(own, 'To take out your own lines alone');
+      return threat.removes
+        ? `Leave those, and remove other files by name. ${SEE_STATUS}`
+        : undoOwn(own, 'To take out your own lines alone');
     case 'overwrite':
       return `Read the file again, and make a targeted edit. ${SEE_STATUS}`;
     case 'switch':
-      return leaveBranch(threat, own, described);
+      return leaveBranch(threat, own, message);
     case 'rewind':
-      if (threat.amends) return commitOwn(own, 'To commit your own lines on top', described);
+      if (threat.amends) return commitOwn(own, 'To commit your own lines on top', message);
       return own.history.length > 0 && threat.name.startsWith('git reset')
         ? `To take back your own commits alone, run: git revert --no-edit ${own.history.join(' ')}`
         : 'To see who committed what, run: git log --oneline --all -10';
@@ -53,72 +66,79 @@ export function wayOut(threat: Threat, { message, update }: Intent, own: OwnWork
     case 'overrule':
       return `That is for the person to run. ${SEE_STATUS}`;
     default:
-      return commitOwn(own, 'To commit your own lines alone', described);
+      return (
+        (commit?.amends ? amendOwn(own, commit.message === undefined ? '--no-edit' : message) : undefined) ??
+        commitOwn(own, 'To commit your own lines alone', message)
+      );
   }
 }
 
-const SEE_STATUS = 'To see whose lines are where, run: remit status';
-const NO_LINES = `This session has no lines of its own there. ${SEE_STATUS}`;
-const MOST_PATHS = 12;
+const pathsOf = (files: readonly WovenFile[]) => files.map(({ path }) => path);
 
 const namesOf = ({ sessions: [first = '', ...rest] }: OwnWork) =>
   [option('--session', first), ...rest.map((name) => option('--with', name))].join(' ');
 
-/** Names no path where that comes to the same, and else folders before files. */
+/** Names no path where that comes to the same, and else folders before many files. */
 function aimedAt({ files }: OwnWork, chosen: readonly WovenFile[], options: string): string {
   if (chosen.length === files.length) return options;
-  const others = files.filter((file) => !chosen.includes(file));
-  const widest = ({ path }: WovenFile) =>
+  const others = pathsOf(files.filter((file) => !chosen.includes(file)));
+  const widest = (path: string) =>
     (chosen.length > 3 ? foldersAbove(path).toSorted((a, b) => a.length - b.length) : []).find(
-      (folder) => !others.some((other) => other.path.startsWith(`${folder}/`)),
+      (folder) => !others.some((other) => other.startsWith(`${folder}/`)),
     ) ?? path;
-  return operands([...new Set(chosen.map(widest))].slice(0, MOST_PATHS), options);
+  return operands([...new Set(pathsOf(chosen).map(widest))].slice(0, MOST_PATHS), options);
 }
+
+function except({ reached }: OwnWork, chosen: readonly WovenFile[]): string {
+  const left = pathsOf(reached.filter((file) => !chosen.includes(file)));
+  return left.length > 0 ? `, except in ${some(left)}, where they are tied to others'` : '';
+}
+
+const seeOwn = ({ sessions }: OwnWork) => `To see yours, run: remit diff ${option('--session', sessions[0] ?? '')}`;
 
 function undoOwn(own: OwnWork, purpose: string): string {
   const { reached, sessions } = own;
+  if (reached.length === 0) return NO_LINES;
   const tied = entangled(reached, sessions, 'undo');
   const free = reached.filter(
     ({ path, weave }) => !tied.some((tie) => tie.path === path) && weave.flatMap(strokesOf).some(certainlyBy(sessions)),
   );
-  if (free.length === 0)
-    return reached.length === 0
-      ? NO_LINES
-      : `Remit cannot take your lines out alone, so edit them out. To see them, run: remit diff ${option('--session', sessions[0] ?? '')}`;
-  const except =
-    free.length < reached.length
-      ? `, except in ${some(reached.filter((file) => !free.includes(file)).map(({ path }) => path))}`
-      : '';
-  return `${purpose}${except}, run: remit undo ${aimedAt(own, free, namesOf(own))}`;
+  if (free.length === 0) return `Remit cannot take your lines out alone, so edit them out. ${seeOwn(own)}`;
+  return `${purpose}${except(own, free)}, run: remit undo ${aimedAt(own, free, namesOf(own))}`;
 }
 
 function commitOwn(own: OwnWork, purpose: string, options: string): string {
   const { reached, sessions } = own;
+  if (reached.length === 0) return NO_LINES;
   const tied = entangled(reached, sessions, 'commit');
   const free = reached.filter(({ path }) => !tied.some((tie) => tie.path === path));
   const unsure = free.filter(({ weave }) => isUnsure(weave, sessions));
-  const session = option('--session', sessions[0] ?? '');
-  if (unsure.length > 0 && !unsure.some(({ weave }) => needsPerson(weave, sessions)))
-    return `"remit commit" takes your own lines alone, but some are only likely yours. If they are, first run: remit assign ${operands(
-      unsure.slice(0, MOST_PATHS).map(({ path }) => path),
-      session,
-    )}`;
+  if (unsure.length > 0 && !unsure.some(({ weave }) => needsPerson(weave, sessions))) {
+    const files = operands(pathsOf(unsure).slice(0, MOST_PATHS), option('--session', sessions[0] ?? ''));
+    return `"remit commit" takes your own lines alone, but some are only likely yours. If they are, first run: remit assign ${files}`;
+  }
   const ready = free.filter((file) => !unsure.includes(file));
-  if (reached.length === 0) return NO_LINES;
+  const earlier = some([...new Set(tied.map(({ other }) => other))]) || 'nobody known';
   if (ready.length === 0)
-    return `Your lines build on uncommitted ones of ${some([...new Set(tied.map(({ other }) => other))]) || 'nobody known'}, which must be committed first. To see yours, run: remit diff ${session}`;
-  const except =
-    ready.length < reached.length
-      ? `, except in ${some(reached.filter((file) => !ready.includes(file)).map(({ path }) => path))}, where they build on others'`
-      : '';
-  return `${purpose}${except}, run: remit commit ${aimedAt(own, ready, `${namesOf(own)} ${options}`)}`;
+    return `Your lines build on uncommitted ones of ${earlier}, which must be committed first. ${seeOwn(own)}`;
+  return `${purpose}${except(own, ready)}, run: remit commit ${aimedAt(own, ready, `${namesOf(own)} ${options}`)}`;
 }
 
-function leaveBranch({ branch }: Sweep, own: OwnWork, described: string): string {
+/** Git amends with whole files, so these must be committed ones in which nobody else has lines. */
+function amendOwn({ reached, sessions }: OwnWork, message: string): string | undefined {
+  const isOwnAlone = ({ weave }: WovenFile) =>
+    inHead(weave).length > 0 && weave.flatMap(strokesOf).every(bySessions(sessions));
+  return reached.length > 0 && reached.length <= MOST_PATHS && reached.every(isOwnAlone)
+    ? `To amend with your own files alone, run: git commit --amend ${operands(pathsOf(reached), message)}`
+    : undefined;
+}
+
+function leaveBranch({ branch }: Sweep, own: OwnWork, message: string): string {
   if (!branch) return `Another branch needs a worktree of its own. ${SEE_STATUS}`;
   const name = shellWord(branch.name);
-  if (branch.isNew && own.reached.length > 0)
-    return commitOwn(own, 'To commit your own lines to that branch', `--branch ${name} ${described}`);
-  const later = branch.isNew ? `Work here, and commit with "remit commit --branch ${name}". ` : '';
-  return `${later}To have that branch in a folder of its own, run: git worktree add ${shellWord(own.spareFolder)} ${branch.isNew ? '-b ' : ''}${name}`;
+  if (own.startsHere && own.reached.length > 0)
+    return commitOwn(own, 'To commit your own lines to that branch', `--branch ${name} ${message}`);
+  const later = own.startsHere ? `Work here, and commit with "remit commit --branch ${name}". ` : '';
+  const target = branch.isNew ? `-b ${name}${branch.base === undefined ? '' : ` ${shellWord(branch.base)}`}` : name;
+  return `${later}To have that branch in a folder of its own, with nothing uncommitted, run: git worktree add ${shellWord(own.spareFolder)} ${target}`;
 }

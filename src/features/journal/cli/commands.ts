@@ -1,8 +1,11 @@
+import fs from 'node:fs';
 import nodePath from 'node:path';
 import { Option } from '@commander-js/extra-typings';
+import { RemitError } from '../../../base/errors';
+import { textOf } from '../../../base/text/encoding';
 import { ago, bounded, count, oneLine, operands, option, some } from '../../../base/text/text';
 import type { Context } from '../../../core/context';
-import { exists, pathIn, requirePathIn } from '../../../core/paths';
+import { exists, isLinkToFile, linkIn, pathIn, requirePathIn } from '../../../core/paths';
 import { type Cli, repeated, sessionOption } from '../../../hosts/cli/cli';
 import { bullets, lines, SEE_JSON, table } from '../../../hosts/cli/print';
 import { assignFiles } from '../assign';
@@ -20,12 +23,21 @@ async function open(cli: Cli, given: readonly string[]): Promise<{ context: Cont
   const context = await cli.open();
   const { location } = context.snapshot;
   const paths = given.map((file) => {
-    const inside = requirePathIn(location, cli.resolve(file));
+    const absolute = cli.resolve(file);
+    // As for git, a link to a file is itself what is named.
+    const inside =
+      (isLinkToFile(absolute) ? linkIn(location, absolute) : undefined) ?? requirePathIn(location, absolute);
     // Remit prints paths from the root, and they must work when pasted in a subfolder.
     const fromRoot = pathIn(location, nodePath.resolve(location.root, file));
     return !exists(location, inside) && fromRoot && exists(location, fromRoot) ? fromRoot : inside;
   });
   return { context, paths };
+}
+
+function messageIn(file: string): string {
+  if (!fs.statSync(file, { throwIfNoEntry: false })?.isFile())
+    throw new RemitError('input', 'message_missing', `${file} is not a file. Give the message with -m.`);
+  return textOf(fs.readFileSync(file));
 }
 
 export function addDiff(cli: Cli): void {
@@ -53,16 +65,16 @@ export function addCommit(cli: Cli): void {
     .argument('[paths...]', 'only these files or folders')
     .addOption(sessionOption())
     .addOption(
-      new Option('-m, --message <text>', 'the message; several make paragraphs')
-        .argParser(repeated)
-        .makeOptionMandatory(),
+      new Option('-m, --message <text>', 'the message; several make paragraphs').argParser(repeated).conflicts('file'),
     )
+    .option('-F, --file <path>', 'take the message from this file')
     .addOption(withOption('where the first one built on its lines'))
     .option('--branch <name>', 'commit to another branch, and leave HEAD, the index and the files alone')
     .option('--no-verify', "skip git's pre-commit and commit-msg hooks")
     .action(async (given, options) => {
       const { context, paths } = await open(cli, given);
-      const message = options.message.join('\n\n');
+      const message =
+        options.file === undefined ? (options.message ?? []).join('\n\n') : messageIn(cli.resolve(options.file));
       const { output, ...made } = await commitSession(context, {
         ...options,
         message,

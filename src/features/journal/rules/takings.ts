@@ -1,9 +1,10 @@
 // Whose lines a step takes: into the index or a commit, or off the disk.
 import { stepOf } from './calls';
 import { type Loss, lossesOf } from './changes';
-import { type Entry, entriesOf } from './entries';
+import { entriesOf, type Entry } from './entries';
 import { applyStep } from './step';
-import { adderOf, type Line, type Stroke, type Weave } from './weave';
+import { isLine } from './tokens';
+import { adderOf, type Line, type Removal, type Stroke, type Weave } from './weave';
 
 /** The writers whose changes `after` has in its HEAD, and `before` has not. */
 export function writersTaken(before: Weave, after: Weave): (string | null)[] {
@@ -13,7 +14,7 @@ export function writersTaken(before: Weave, after: Weave): (string | null)[] {
       [from, -1],
       [to, 1],
     ] as const)
-      for (const { session, at } of weave.flatMap((line) => (line.inHead && strokeOf(line)) || []))
+      for (const { session, at } of weave.flatMap((line) => (line.inHead ? (strokeOf(line) ?? []) : [])))
         balance.set(`${session} ${at}`, { session, lines: (balance.get(`${session} ${at}`)?.lines ?? 0) + sign });
     return [...balance.values()].flatMap(({ session, lines }) => (lines > 0 ? [session] : []));
   };
@@ -22,19 +23,48 @@ export function writersTaken(before: Weave, after: Weave): (string | null)[] {
   ];
 }
 
-/** The losses after a time. A line that the same step wrote again elsewhere in the file has only moved. */
-export function lossesSince(weave: Weave, since: number): Loss[] {
+/** Takes the mark of a loss off the lines that `survives`, and off what git itself wrote, as in a conflict. */
+const keeping = (weave: Weave, survives: (line: Line, removal: Removal, index: number) => boolean): Weave =>
+  weave.map((line, index) => {
+    const { removed, reverted } = line;
+    if (reverted?.removal.byGit) return { ...line, reverted: undefined };
+    return removed?.lost && (line.added?.byGit === true || survives(line, removed, index))
+      ? { ...line, removed: { ...removed, lost: false } }
+      : line;
+  });
+
+/** A line that the same step wrote again elsewhere in the file has only moved. */
+function withoutMoved(weave: Weave): Weave {
   const keyOf = (token: string, at: number) => `${at} ${token.trim()}`;
   const written = new Set(
     weave.flatMap((line) => (line.removed || line.inHead ? [] : keyOf(line.token, adderOf(line).at))),
   );
-  const unmoved = weave.map((line) =>
-    line.removed?.lost && written.has(keyOf(line.token, line.removed.at))
-      ? { ...line, removed: { ...line.removed, lost: false } }
-      : line,
-  );
-  return lossesOf(unmoved).filter(({ at }) => at > since);
+  return keeping(weave, ({ token }, { at }) => written.has(keyOf(token, at)));
 }
+
+const NEAR = 100;
+
+/** Nor is one lost that the step wrote again nearby with most of its words, as a formatter or a rename does. */
+export function withoutRewritten(weave: Weave): Weave {
+  const words = weave.map((line) =>
+    isLine(line.token) && !line.inHead ? (line.token.match(/[\w\x80-\xff]+/g) ?? []) : [],
+  );
+  return keeping(withoutMoved(weave), (_, { at }, index) => {
+    const own = words[index] ?? [];
+    const first = Math.max(0, index - NEAR);
+    const near = weave
+      .slice(first, index + NEAR)
+      .flatMap(({ added }, n) => (added?.at === at ? [words[first + n] ?? []] : []));
+    const isAlike = (other: readonly string[]) => {
+      const shared = own.filter((word) => other.includes(word)).length;
+      return shared > 0 && (shared === other.length || shared * 2 > own.length);
+    };
+    // A blank line or a brace goes with the text around it.
+    return own.length === 0 ? near.length > 0 && isLine(weave[index]?.token ?? '') : near.some(isAlike);
+  });
+}
+
+export const lossesSince = (weave: Weave, since: number): Loss[] => lossesOf(weave).filter(({ at }) => at > since);
 
 /** The writers who would lose lines if a session made the file these tokens, after the version `at`. */
 export function writersOverwritten(
@@ -45,8 +75,14 @@ export function writersOverwritten(
   targeted = false,
 ) {
   const step = stepOf([{ kind: 'begin', call: '', how: 'edit', session, at, end: at + 1 }], at + 1);
-  return lossesSince(applyStep(weave, tokens, { ...step, targeted }), at).map((loss) => loss.session);
+  return lossesSince(withoutMoved(applyStep(weave, tokens, { ...step, targeted })), at).map((loss) => loss.session);
 }
+
+/** Whether git has put a conflict into the file after a time. */
+export const hasConflictSince = (weave: Weave, since: number): boolean =>
+  weave.some(
+    ({ token, added, removed }) => !removed && added?.byGit && added.at > since && token.startsWith('<<<<<<< '),
+  );
 
 /** Tells without a replay whether a file's log can hold lines of such a session. */
 export const mayHoldWork = (entries: readonly Entry[], isWanted: (session: string | null) => boolean): boolean =>

@@ -1,4 +1,4 @@
-const MOVED = 'Remit has moved or was removed, so nothing was checked. Run "remit install" again.';
+const MOVED = 'Remit has moved or was removed, so nothing was checked. Run "remit doctor".';
 
 const quoted = (word: string): string => `'${word.replaceAll("'", "'\\''")}'`;
 

@@ -45,7 +45,8 @@ export function missingFolders(file: string): number {
 
 /** Removes the file, and up to `folders` folders above it while they are empty. */
 export function removeFile(file: string, folders: number): void {
-  fs.rmSync(file, { force: true });
+  // A link was there before, and only what it leads to was made.
+  fs.rmSync(realPath(file), { force: true });
   for (let folder = path.dirname(file); folders-- > 0 && fs.readdirSync(folder).length === 0;) {
     fs.rmdirSync(folder);
     folder = path.dirname(folder);

@@ -2,7 +2,7 @@ import { createHash } from 'node:crypto';
 import fs from 'node:fs';
 import path from 'node:path';
 import * as z from 'zod';
-import { readStored, replaceFile, storedText } from '../../../base/files/files';
+import { listFolder, readStored, replaceFile, storedText } from '../../../base/files/files';
 import type { Location } from '../../../base/git/location';
 
 /** Whose settings: a worktree's, or the user's own. Paths are shown from `root`, and originals kept in `stateDir`. */
@@ -33,6 +33,8 @@ export function saveOriginal(site: Site, file: string, original: Original): void
 export function forgetOriginal(site: Site, file: string): void {
   fs.rmSync(recordFile(site, file), { force: true });
 }
+
+export const hasOriginals = ({ stateDir }: Site): boolean => listFolder(path.join(stateDir, 'installed')).length > 0;
 
 /** Named by the path from the state folder, which stays the same when the repository is moved. */
 function recordFile({ stateDir }: Site, file: string): string {

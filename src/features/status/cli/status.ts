@@ -36,7 +36,9 @@ export function addStatus(cli: Cli): void {
       const { sessions, unknown, lost } = overview;
       const blocks = [
         ...sessionBlocks(overview, snapshot.location.root),
-        ...(snapshot.inUse || sessions.length === 0 ? taskBlocks(status, attention(snapshot, observed)) : []),
+        ...(snapshot.inUse || sessions.length + lost.length === 0
+          ? taskBlocks(status, attention(snapshot, observed))
+          : []),
         holdsBlock(holds),
         radarBlock(radar),
         team,
