@@ -100,6 +100,7 @@ describe('what a shell line could take', () => {
     'rm -rf .git': 'discard all /w',
     'cp /tmp/a.js src': 'overwrite all /w/src/a.js',
     'cp -r a/. src': 'overwrite all /w/src/x.js',
+    'jq .name a.js > b.js && mv b.js a.js': 'overwrite all /w/b.js',
     'mv src /tmp': 'discard all /w/src',
     'echo | sudo tee a.js': 'overwrite all /w/a.js',
   };
@@ -136,7 +137,6 @@ describe('what a shell line could take', () => {
     'rm src; rm -rf "$TARGET" > "$LOG"',
     'echo a >> a.js; cp -n a.js b.js; tee -a a.js',
     'command -v rm a.js',
-    'jq .name a.js > /tmp/a && mv /tmp/a a.js',
   ];
   for (const line of harmless) it(`is nothing in ${JSON.stringify(line)}`, () => assert.equal(threats(line), ''));
 });
