@@ -2,7 +2,7 @@
 import { oneLine, some } from '../../base/text/text';
 import { readTurns } from '../../core/callers/store/turns';
 import { tellSession } from '../../core/sessions/store/sessions';
-import { announceLosses, bySession, harmOf } from '../journal/aftermath';
+import { announceLosses, bySession, filesAtRisk, harmOf } from '../journal/aftermath';
 import { type Aftermath, begunIn } from '../journal/record';
 import { lossText } from '../journal/rules/lossText';
 import { HookCall } from './hookCall';
@@ -13,10 +13,17 @@ const MOST_LINES = 8;
 
 /** Gives what the agent and the person are to hear. The sessions that it concerns hear it at their next call. */
 export async function reportHarm(agent: HookCall, aftermath: Aftermath | undefined): Promise<Ruling> {
-  const crowd = aftermath && (aftermath.changed.length > 0 || aftermath.switchedTo) ? await agent.crowd() : undefined;
+  const { writer } = agent;
+  const changed = aftermath && writer ? filesAtRisk(writer.journal, aftermath, writer.session.id) : [];
+  const crowd = changed.length > 0 || aftermath?.switchedTo ? await agent.crowd() : undefined;
   if (!aftermath || !crowd) return {};
   const { journal, sessions, own, standingOf, nameOf } = crowd;
-  const { losses, builtOn, inConflict } = await harmOf(journal, aftermath, own, (id) => standingOf(id) === 'own');
+  const { losses, builtOn, inConflict } = await harmOf(
+    journal,
+    { ...aftermath, changed },
+    own,
+    (id) => standingOf(id) === 'own',
+  );
   const moved = aftermath.switchedTo === undefined ? [] : sessions.filter(({ id }) => standingOf(id) === 'guarded');
   if (![losses, builtOn, inConflict, moved].some(({ length }) => length > 0)) return {};
   if (guardMode((await agent.context()).snapshot) === 'off') return {};

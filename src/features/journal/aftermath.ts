@@ -6,7 +6,7 @@ import { type Aftermath, begunIn } from './record';
 import { callsAt, callsOf, isCertain } from './rules/calls';
 import { type Loss, lossesOf } from './rules/changes';
 import { names } from './rules/commandEffect';
-import { type Entry, type VersionEntry, versionsIn } from './rules/entries';
+import { type Entry, versionsIn } from './rules/entries';
 import { lossText } from './rules/lossText';
 import { hasConflictSince, lossesSince, mayHoldWork, withoutRewritten } from './rules/takings';
 import { changesOfOthers, writersOfWeave } from './rules/weave';
@@ -26,26 +26,30 @@ export interface Harm {
   inConflict: { path: string; session: string }[];
 }
 
+const callIn = (entries: readonly Entry[], call: string) => callsOf(entries).findLast((other) => other.call === call);
+
+/** The files in which a session's call may have taken another's lines. It tells that from their logs, with no git. */
+export const filesAtRisk = (journal: Journal, { call, changed }: Aftermath, session: string): string[] =>
+  changed.toSorted().filter((path) => {
+    const entries = readFileLog(journal, path);
+    const { how, old, end = 0 } = callIn(entries, call) ?? {};
+    // Changing lines of nobody known on purpose is everyday work, and a file that was clean or absent had none to lose.
+    if (how === 'edit' && old) return mayHoldWork(entries, (id) => id !== null && id !== session);
+    return versionsIn(entries).some(
+      ({ at, size, commit }, index) => at < end && commit === undefined && (size !== undefined || index > 0),
+    );
+  });
+
 /** `isOwn` tells the sessions whose lines the call is free to take. */
 export async function harmOf(
   journal: Journal,
-  { call, changed }: Aftermath,
+  { call, changed: paths }: Aftermath,
   session: string,
   isOwn: (id: string | null) => boolean,
 ): Promise<Harm> {
-  const ownCall = (entries: readonly Entry[]) => callsOf(entries).findLast((other) => other.call === call);
-  const paths = changed.toSorted().filter((path) => {
-    const entries = readFileLog(journal, path);
-    const own = ownCall(entries);
-    // Changing lines of nobody known on purpose is everyday work, and a file that was clean or absent had none to lose.
-    if (own?.how === 'edit' && own.old) return mayHoldWork(entries, (id) => id !== null && !isOwn(id));
-    const wasDirty = ({ at, size, commit }: VersionEntry, index: number) =>
-      at < (own?.end ?? 0) && commit === undefined && (size !== undefined || index > 0);
-    return versionsIn(entries).some(wasDirty);
-  });
   const harm: Harm = { losses: [], builtOn: [], inConflict: [] };
   for (const { path, entries, weave: whole } of paths.length > 0 ? (await readWork(journal, paths)).files : []) {
-    const own = ownCall(entries);
+    const own = callIn(entries, call);
     if (!own) continue;
     const weave = withoutRewritten(whole);
     for (const id of hasConflictSince(weave, own.at) ? writersOfWeave(weave) : [])
