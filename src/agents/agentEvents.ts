@@ -1,8 +1,9 @@
 import type { Dialect, ShellCommand } from '../base/text/shell/command';
+import type { AgentProfile } from './profile';
 
 /** What a coding agent reports through a hook, in terms that no longer depend on which agent it is. */
 export interface AgentEvent {
-  readonly agent: string;
+  readonly profile: AgentProfile;
   readonly id: AgentId;
   readonly cwd: string;
   /** `before` and `after` a tool call; `rest` at the end of a turn, and `end` at that of the conversation. */

@@ -101,6 +101,22 @@ describe('work that goes during a call', () => {
     assert.match((await other.run('true')).context, /conflict in README\.md/);
   });
 
+  it('is no longer offered once it is back, by a restore or by hand', async () => {
+    const { repo, me, other } = await busyTree();
+    await me.follow((await me.run('echo git checkout README.md | sh')).context);
+    assert.doesNotMatch((await other.run('true')).context, /run:/);
+    await me.run(`echo git checkout ${SEARCH} | sh`);
+    await other.replace(SEARCH, 'second\n', 'second\ntheir line\n');
+    assert.deepEqual([repo.remit('status --json').json.lost, repo.remit(`restore ${SEARCH}`).code], [[], 1]);
+  });
+
+  it('is said to have no copy where it was too large', async () => {
+    const { repo, me, other } = await busyTree();
+    await other.shell('touch big.bin', () => repo.write({ 'big.bin': Buffer.alloc(17 << 20) }));
+    const [line] = /(?<=run: ).*/.exec((await me.run('echo git clean -f | sh')).context);
+    assert.match((await me.run(line)).output, /Restored src\/search\/rank\.js\.\nThe journal has no copy of big\.bin/);
+  });
+
   it('is told once where two entries report the same call', async () => {
     const { repo, me, other } = await busyTree();
     const end = await me.begin('Bash', { command: './tidy' });

@@ -76,7 +76,7 @@ describe('remit commit', () => {
       `${error.code} ${error.message}`,
       /^commit_failed [^]*Lint failed\nLines of claude-1 left a\.txt.*\nLines of claude-2 left a\.txt/,
     );
-    follow(repo, error.message, 'remit restore');
+    for (const line of error.message.match(/(?<=run: remit ).*/g)) assert.equal(repo.remit(line).code, 0);
     assert.deepEqual([repo.git('rev-parse', 'HEAD'), repo.git('ls-files', '--stage'), repo.read('a.txt')], before);
   });
 

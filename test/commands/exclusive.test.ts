@@ -85,7 +85,7 @@ describe('the build barrier', () => {
     const repo = bookshop();
     const agent = agentIn(repo);
     assert.equal(agent.ask('README.md'), undefined);
-    assert.match(repo.remit(['exclusive', '--wait', '0', ...NOTHING]).stderr, /claude, which has no claim/);
+    assert.match(repo.remit(['exclusive', '--wait', '0', ...NOTHING]).stderr, /claude is in the middle of a turn/);
     agent.event('rest');
     assert.equal(repo.remit(['exclusive', '--wait', '0', ...NOTHING]).code, 0);
   });

@@ -77,6 +77,7 @@ describe("the guard, beside another session's lines,", () => {
     assert.deepEqual(lastCommit(repo), [`Don't "round" up`, 'src/cart/cart.js', 'src/cart/coupon.js', 'src/shared.js']);
     assert.equal(repo.git('log', '-1', '--format=%b'), 'More.');
     await me.follow(await refused(me, 'git commit -a --amend --no-edit'));
+    await passes(me, 'git commit --amend --no-edit');
     assert.deepEqual(lastCommit(repo).slice(0, 1).concat(lastCommit(repo).slice(-1)), [
       `Don't "round" up`,
       'test/cart.test.js',
@@ -100,7 +101,9 @@ describe("the guard, beside another session's lines,", () => {
   it('gives a pull that closes the tree for a stash around a pull', async () => {
     const { repo, me, other } = await busyTree();
     const upstream = repo.worktree('upstream').write({ 'news.txt': 'news\n' }).commit();
-    const refusal = await refused(me, `git stash && git pull --rebase ${upstream.root} upstream && git stash pop`);
+    repo.git('remote', 'add', 'origin', upstream.root);
+    const refusal = await refused(me, 'git stash && git fetch && git rebase origin/upstream && git stash pop');
+    assert.match(await refused(me, 'git stash && git checkout upstream && git pull'), /change the branch/);
     await other.hook('Stop');
     // It does not wait for its own parent.
     await conversation(repo, 'mine', { agent_id: 'helper' }).follow(refusal);
@@ -138,9 +141,27 @@ describe("the guard, beside another session's lines,", () => {
       'git checkout --theirs package.json',
     ])
       assert.equal((await me.run(line)).context, undefined, line);
+    await me.follow(await refused(me, 'git checkout --ours .'));
+    assert.equal(repo.read('package.json'), 'main\n');
     await me.follow(await refused(me, 'git add -A && git commit --no-edit'));
     await passes(me, 'git commit --no-edit');
     assert.ok(isUnharmed(repo));
+  });
+
+  it('gives a reset that keeps them, for a commit of its own', async () => {
+    const { repo, me } = await busyTree();
+    await passes(me, 'remit commit -m Cart');
+    assert.equal(await me.follow(await refused(me, 'git reset --hard HEAD~')), "git reset --keep 'HEAD~'");
+    assert.deepEqual([lastCommit(repo)[0], isUnharmed(repo)], ['Extend the guide', true]);
+  });
+
+  it('names them where a claim would take their files', async () => {
+    const { me } = await busyTree();
+    await passes(me, 'remit new search src/search --run true');
+    assert.match(
+      (await me.run('remit claim search')).output,
+      /claude-2 has lines in src\/search\/rank\.js, src\/search\/search\.js/,
+    );
   });
 
   it('keeps the branch while the other is in its turn, and tells it of a move after that', async () => {

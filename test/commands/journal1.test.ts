@@ -3,7 +3,7 @@ import assert from 'node:assert/strict';
 import fs from 'node:fs';
 import path from 'node:path';
 import { repository } from '../support/repos';
-import { overview, writers } from '../support/sessions';
+import { conversation, overview, writers } from '../support/sessions';
 
 describe('a journal in format 1', () => {
   it('opens whole', async () => {
@@ -24,5 +24,18 @@ describe('a journal in format 1', () => {
     ]);
     repo.remit('restore --session claude-1');
     assert.equal(repo.read('lost.txt'), 'lost\n');
+  });
+
+  it('knows who made a commit, and which losses were told', async () => {
+    const repo = repository({ 'a.txt': 'one\ntwo\nthree\n', 'old.txt': 'old\n' });
+    for (const name of ['files', 'guard'])
+      repo.write(JSON.parse(fs.readFileSync(path.join(__dirname, `../fixtures/journal1/${name}.json`), 'utf8')));
+    repo.git('commit', '--allow-empty', '--date=@1800000000', '-m', 'Count');
+    const { refusal } = await conversation(repo, 'newcomer').ask('Bash', { command: 'git commit --amend' });
+    assert.match(refusal, /a commit of claude-1/);
+    assert.deepEqual(
+      (await overview(repo)).lost.map(({ path, session }) => [path, session]),
+      [['lost.txt', 'claude-1']],
+    );
   });
 });

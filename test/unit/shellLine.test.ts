@@ -25,7 +25,7 @@ function lines(root) {
       'b#c',
 
       '{}',
-      '$v',
+      '$v.',
       '"$v"',
       '${v}',
       '"${v:-none}"',

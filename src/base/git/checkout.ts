@@ -141,6 +141,16 @@ export async function stageEntries(checkout: Location, entries: readonly TreeEnt
   await changeIndex(checkout, ['update-index', '--add', '--replace', '-z', '--index-info'], input);
 }
 
+/** An entry that was staged by its id lacks its file's times. Until it has them, `git reset --keep` takes the file for changed. */
+export async function refreshEntries(checkout: Location, entries: readonly TreeEntry[]): Promise<void> {
+  const input = entries.flatMap(({ path: file }) => (isFileAt(checkout, file) ? `${file}\0` : [])).join('');
+  if (input)
+    await runGit(checkout, ['add', '--refresh', '--pathspec-from-file=-', '--pathspec-file-nul'], {
+      input,
+      detached: true,
+    });
+}
+
 const LOCK_RETRIES = 8;
 
 /** Stages `paths` as `tree` has them, in one step. */

@@ -25,7 +25,7 @@ import { contractOf, type Location, readSnapshot, type Snapshot } from '../../co
 import { copyInputs } from '../drift/store/inputCopies';
 import { hashInputs } from '../drift/store/inputs';
 import { readBaseline, removeBaseline, writeBaseline } from '../edits/store/baselines';
-import { noteBeforeClaim } from '../journal/forTasks';
+import { noteBeforeClaim, othersIn } from '../journal/forTasks';
 import { originOfWork, startOfWork, takeUpEarlierWork } from './earlierWork';
 import { doneOnBranch, endDoneClaims } from './endClaims';
 import { recordGrant } from './grant';
@@ -93,7 +93,10 @@ export async function claimTask(asked: Context, task: string, options: ClaimOpti
   const inherited = previous?.worktree === worktree ? previous : undefined;
   const carried = new Set(succession?.carried);
   const dirtyFiles = newlyCovered(snapshot, status, terms, inherited?.terms).filter((path) => !carried.has(path));
-  if (dirtyFiles.length > 0 && !options.dirty) return { ...unclassified(dirtyFiles), dirtyFiles };
+  if (dirtyFiles.length > 0 && !options.dirty) {
+    const question = unclassified(dirtyFiles);
+    return { ...question, messages: [...question.messages, ...(await othersIn(asked, dirtyFiles))], dirtyFiles };
+  }
   const kept = new Set(keptOf(dirtyFiles, options.dirty));
   const leftOut = inherited
     ? readBaseline(location, inherited.id)

@@ -10,6 +10,10 @@ export function addDoctor(cli: Cli): void {
     .action(async ({ dryRun }) => {
       const { findings, hooks } = await diagnose(cli.directory, { dryRun });
       const healthy = isHealthy(findings);
+      if (healthy && hooks.length === 0 && !cli.json)
+        cli.note(
+          'No agent has hooks here. "remit install claude --user" adds them; its --help names the other agents.',
+        );
       cli.report({
         json: { healthy, findings, hooks },
         text: lines(
@@ -18,9 +22,6 @@ export function addDoctor(cli: Cli): void {
             ...hooks.flatMap(({ state, message }) => (state === 'broken' ? [] : [[state, message]])),
           ]),
           findings.length === 0 && hooks.every(({ state }) => state === 'works') && 'Nothing is wrong.',
-          hooks.length === 0 &&
-            healthy &&
-            'No agent has hooks here. "remit install claude --user" adds them; --help names the other agents.',
         ),
         ok: healthy,
       });

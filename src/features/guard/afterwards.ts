@@ -5,7 +5,7 @@ import { tellSession } from '../../core/sessions/store/sessions';
 import { announceLosses, bySession, filesAtRisk, harmOf } from '../journal/aftermath';
 import { type Aftermath, begunIn } from '../journal/record';
 import { lossText } from '../journal/rules/lossText';
-import { HookCall } from './hookCall';
+import type { HookCall } from './hookCall';
 import { guardMode } from './mode';
 import type { Ruling } from './verdict';
 

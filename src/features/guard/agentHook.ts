@@ -1,23 +1,20 @@
 import fs from 'node:fs';
 import path from 'node:path';
 import type { AgentAnswer, AgentEvent } from '../../agents/agentEvents';
-import { LAUNCHER_FILE } from '../../agents/commands';
 import { PROFILES } from '../../agents/list';
-import { statOf } from '../../base/files/files';
-import { worktreesOf } from '../../base/git/worktrees';
 import { oneLine, shellWord } from '../../base/text/text';
 import { isRepeatedStart, readTold, removeOldConversations, writeTold } from '../../core/callers/store/bindings';
 import { clearBusy, clearTurns, noteBusy, renewBusy } from '../../core/callers/store/turns';
 import { judge, passes } from '../../core/ownership/rules/verdict';
 import { syncInBackground } from '../../core/remote/background';
-import { locate } from '../../core/snapshot';
 import { noteEdits, noteRefusals, renewLease } from '../edits/note';
 import { sessionsUnder } from '../journal/choose';
 import type { Aftermath } from '../journal/record';
+import { launcherFor } from '../setup/whereabouts';
 import { reportHarm } from './afterwards';
 import { inheritClaim, noteEdit, noteSession, sessionNews } from './agentJournal';
 import { endShell, noteCommand } from './agentShell';
-import { HookCall } from './hookCall';
+import type { HookCall } from './hookCall';
 import { noticesFor } from './notices';
 import { hookCallsOf } from './places';
 import { intentOfCall } from './reach';
@@ -46,7 +43,7 @@ export async function answerAgent(event: AgentEvent, env: NodeJS.ProcessEnv): Pr
         warnings.push(harm.warning);
       }
       const isOver = event.moment === 'rest' || event.moment === 'end';
-      if (isOver) rest(agent);
+      if (isOver) clearTurns(agent.location, event.id);
       if (event.takesContext && !refusal) facts.push(...sessionNews(agent));
       if (event.takesContext || refusal) facts.push(...(await news(agent)));
       await noteSession(agent, env);
@@ -131,22 +128,14 @@ async function start(agent: HookCall, env: NodeJS.ProcessEnv): Promise<string | 
   agent.note(() => removeOldConversations(agent.location, (claim) => live.has(claim)));
 
   // The agent's shell commands so find `remit` where only the editor has it.
-  const launcher = path.join(agent.location.commonDir, LAUNCHER_FILE);
+  const launcher = launcherFor(agent.location);
   const envFile = PROFILES.map(({ envFileVariable }) => envFileVariable && env[envFileVariable]).find(Boolean);
-  if (envFile && process.platform !== 'win32' && statOf(launcher)) {
+  if (envFile && process.platform !== 'win32' && launcher !== undefined) {
     agent.note(() => fs.appendFileSync(envFile, `export PATH="$PATH":${shellWord(path.dirname(launcher))}\n`));
   }
   const { id, key } = agent.event;
   const isRepeated = snapshot.inUse && key !== undefined && agent.note(() => isRepeatedStart(agent.location, id, key));
   return snapshot.inUse && !isRepeated ? briefing(caller, snapshot) : undefined;
-}
-
-/** The agent may have edited in any worktree, wherever its turn ends. */
-function rest({ location, event }: HookCall): void {
-  clearTurns(location, event.id);
-  for (const { root, present } of worktreesOf(location)) {
-    if (present && root !== location.root) clearTurns(locate(root), event.id);
-  }
 }
 
 /** Each notice is given once, and again when a conversation starts afresh. */

@@ -8,7 +8,7 @@ import { hasRepository } from '../../base/git/plainFolder';
 import { readStatus } from '../../base/git/status';
 import { isRead } from '../../base/text/shell/command';
 import { workingClaim } from '../../core/callers/rules/caller';
-import { noteBusy, noteShell, type RunningCommand, takeShell } from '../../core/callers/store/turns';
+import { endShellTurn, noteBusy, noteShell, type RunningCommand, type Turn } from '../../core/callers/store/turns';
 import { judgeWritten, passes } from '../../core/ownership/rules/verdict';
 import { linkIn, pathIn } from '../../core/paths';
 import { noteEdits } from '../edits/note';
@@ -50,14 +50,17 @@ export async function noteCommand(agent: HookCall, shell: ShellLine): Promise<vo
 export async function endShell(agent: HookCall): Promise<{ aftermath?: Aftermath; text?: string }> {
   const { location, event, writer } = agent;
   const { shell } = event.call;
-  const turn = shell && takeShell(location, event.id, shell.line);
-  if (!shell || !turn?.command?.writes) return {};
+  const record = async (line: ShellLine, turn: Turn) => {
+    if (!turn.command?.writes) return undefined;
+    if (!writer) return { written: await writtenWithoutJournal(location, turn.at, namedBy(location, line)) };
+    const [aftermath] = await Promise.all([endCommand(writer.journal, turn), noteMade(writer.journal, turn)]);
+    return { aftermath, written: aftermath.written };
+  };
+  const ended = shell && (await endShellTurn(location, event.id, shell.line, (turn) => record(shell, turn)));
+  if (!ended) return {};
+  const { aftermath, written } = ended;
   const context = await agent.context();
   const { snapshot, caller } = context;
-  const [aftermath] = writer
-    ? await Promise.all([endCommand(writer.journal, turn), noteMade(writer.journal, turn)])
-    : [];
-  const written = aftermath?.written ?? (await writtenWithoutJournal(location, turn.at, namedBy(location, shell)));
   if (!snapshot.inUse) return { aftermath };
 
   const said = [true, false].map((certain) => {

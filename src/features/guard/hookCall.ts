@@ -1,6 +1,5 @@
 import path from 'node:path';
 import type { AgentEvent } from '../../agents/agentEvents';
-import { PROFILES } from '../../agents/list';
 import { toRemitError } from '../../base/errors';
 import { statOf } from '../../base/files/files';
 import { realPath } from '../../base/git/location';
@@ -17,6 +16,12 @@ import { type Location, readSnapshot, type Snapshot } from '../../core/snapshot'
 import { type Sessions, sessionsIn } from '../journal/choose';
 import { remitCommand } from '../setup/whereabouts';
 
+/** A worktree's sessions, and how each stands to an agent, whose own has the id `own`. */
+export interface Crowd extends Sessions {
+  own: string;
+  standingOf: (id: string | null) => Standing;
+}
+
 /** An agent in one worktree, for the length of one hook call. */
 export class HookCall {
   /** The files of this worktree that the call writes, from the root. */
@@ -27,7 +32,6 @@ export class HookCall {
   private others: Sessions | undefined;
   private opened: Context | undefined;
   private entered: { journal: Journal; session: SessionRecord } | null | undefined;
-
   private listed: Promise<WorktreeStatus> | undefined;
 
   constructor(
@@ -36,7 +40,11 @@ export class HookCall {
     private readonly env: NodeJS.ProcessEnv,
   ) {
     const inherited = hintsFromEnvironment(env);
-    this.hints = { ...inherited, agent: event.agent, binding: readBinding(location, event.id) ?? inherited.binding };
+    this.hints = {
+      ...inherited,
+      agent: event.profile.name,
+      binding: readBinding(location, event.id) ?? inherited.binding,
+    };
   }
 
   /** The worktree is read once, when it is first asked for. */
@@ -47,19 +55,18 @@ export class HookCall {
 
   /** The agent's session, which this call keeps live. Undefined without git, and where the journal cannot be written. */
   get writer(): { journal: Journal; session: SessionRecord } | undefined {
-    const { agent, id, moment, cause } = this.event;
+    const { profile, id, moment, cause } = this.event;
     this.entered ??=
       this.location.kind === 'plain'
         ? null
         : this.note(() => {
             const journal = ensureJournal(this.location);
-            return { journal, session: noteAgent(journal, agent, id, moment === 'start' ? cause : undefined) };
+            return { journal, session: noteAgent(journal, profile.name, id, moment === 'start' ? cause : undefined) };
           });
     return this.entered ?? undefined;
   }
 
-  /** The worktree's sessions, and how each stands to this agent, whose own has the id `own`. */
-  async crowd(): Promise<(Sessions & { own: string; standingOf: (id: string | null) => Standing }) | undefined> {
+  async crowd(): Promise<Crowd | undefined> {
     const { snapshot } = await this.context();
     const own = this.writer?.session.id;
     const all = own === undefined ? undefined : (this.others ??= sessionsIn(snapshot));
@@ -77,10 +84,8 @@ export class HookCall {
   /** Makes the command at the end of a text work in the agent's shell, which may stand elsewhere or lack `remit`. */
   spelled(text: string): string {
     const { root } = this.location;
-    const { agent, call, cwd } = this.event;
-    const isAtRoot =
-      realPath(call.shell?.cwd ?? cwd) === root &&
-      !PROFILES.some(({ name, cwdIsPerCall }) => name === agent && cwdIsPerCall);
+    const { profile, call, cwd } = this.event;
+    const isAtRoot = realPath(call.shell?.cwd ?? cwd) === root && !profile.cwdIsPerCall;
     const folder = isAtRoot ? '' : ` -C ${shellWord(root.replaceAll(path.sep, '/'))}`;
     // PowerShell takes a quoted program for a text.
     const remit = () =>

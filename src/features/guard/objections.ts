@@ -8,7 +8,7 @@ import { readSession } from '../../core/sessions/store/sessions';
 import { hasLog } from '../journal/store/logs';
 import { claimsInReach, goesByPaths, neighbours } from './claims';
 import { historyAtStake } from './history';
-import { HookCall } from './hookCall';
+import type { HookCall } from './hookCall';
 import { writersAtStake } from './lines';
 import { boundsIn, filesInReach, runsIn } from './reach';
 import type { Objection } from './rules/objection';

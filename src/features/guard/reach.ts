@@ -1,8 +1,8 @@
 // From a call's words to the files that it reaches.
+import fs from 'node:fs';
 import path from 'node:path';
 import type { AgentEvent } from '../../agents/agentEvents';
-import { PROFILES } from '../../agents/list';
-import { listFolder, statOf } from '../../base/files/files';
+import { listFolder } from '../../base/files/files';
 import { expandWildcards, shellPlace } from '../../base/files/shellPlace';
 import { gitSetting } from '../../base/git/config';
 import { locate, type Location, pathFromRoot, realPath } from '../../base/git/location';
@@ -25,14 +25,13 @@ const surroundings: Surroundings = {
   isSet: (folder, key) => !/^(false|no|off|0|)$/i.test(gitSetting(locate(folder), key) ?? ''),
 };
 
-export function intentOfCall({ agent, call }: AgentEvent): Intent {
-  const targeted = PROFILES.some(({ name, editsLookWhole }) => name === agent && editsLookWhole);
+export function intentOfCall({ profile, call }: AgentEvent): Intent {
   const edits = (call.replaces ?? []).map(({ file, text }): Sweep => ({
     name: 'this edit',
     effect: text === undefined ? 'discard' : 'overwrite',
     takes: 'all',
     paths: [file],
-    leaves: text === undefined ? undefined : { text, targeted },
+    leaves: text === undefined ? undefined : { text, targeted: profile.editsLookWhole },
   }));
   const intent = call.shell ? intentOf(call.shell, surroundings) : { threats: [] };
   return { ...intent, threats: [...edits, ...intent.threats] };
@@ -46,7 +45,7 @@ export function removedWorktrees(threats: readonly Threat[], cwd: string): strin
   if (folders.length === 0) return [];
   const nested = folders
     .flatMap((folder) => [folder, ...listFolder(folder).map((name) => path.join(folder, name))])
-    .filter((folder) => statOf(path.join(folder, '.git', 'remit')));
+    .filter((folder) => fs.existsSync(path.join(folder, '.git', 'remit')));
   return [...surroundings.worktreesOf(cwd), ...nested.map((folder) => realPath(folder))].filter((root) =>
     folders.some((folder) => holds(folder, root)),
   );

@@ -1,5 +1,4 @@
 // Some agents turn git's hooks off in their shell. What the commit hook would refuse there is refused here.
-import { PROFILES } from '../../agents/list';
 import { stagedPaths } from '../../base/git/staged';
 import { oneLine, shellWord, some } from '../../base/text/text';
 import { judgeWritten } from '../../core/ownership/rules/verdict';
@@ -12,8 +11,7 @@ import { isSweep, type Threat } from './rules/threat';
 
 export async function refuseUnhookedCommit(agent: HookCall, threats: readonly Threat[]): Promise<string | undefined> {
   const { location, event } = agent;
-  const skipsHooks = PROFILES.some(({ name, skipsGitHooks }) => name === event.agent && skipsGitHooks);
-  const sweeps = skipsHooks ? threats.filter(isSweep).filter((sweep) => runsIn(location, sweep)) : [];
+  const sweeps = event.profile.skipsGitHooks ? threats.filter(isSweep).filter((sweep) => runsIn(location, sweep)) : [];
   if (!sweeps.some(({ effect }) => effect === 'commit')) return undefined;
   const { snapshot, caller } = await agent.context();
   if (caller.task === undefined || !(await hasCommitHook(location))) return undefined;

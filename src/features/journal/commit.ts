@@ -1,7 +1,7 @@
 import { RemitError, toRemitError } from '../../base/errors';
 import { bestEffort } from '../../base/files/files';
 import { currentBranch } from '../../base/git/branches';
-import { stagedEntries, stageEntries } from '../../base/git/checkout';
+import { refreshEntries, stagedEntries, stageEntries } from '../../base/git/checkout';
 import { commitOnHead, type MadeCommit } from '../../base/git/commit';
 import { logCommits, resolveCommit } from '../../base/git/history';
 import { absent, entriesAt, isSameEntry } from '../../base/git/trees';
@@ -149,6 +149,7 @@ async function onHead(plan: CommitPlan): Promise<MadeCommit | undefined> {
   if (made) {
     await stageEntries(location, made.byHooks);
     noteCommit(plan, made.byHooks);
+    await refreshEntries(location, [...staged, ...made.byHooks]);
   }
   return made;
 }

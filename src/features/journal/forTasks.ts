@@ -1,11 +1,13 @@
 // What tasks ask of the journal. Where it has no answer, they go by whole files.
 import { bestEffort } from '../../base/files/files';
 import type { TreeEntry } from '../../base/git/trees';
+import { oneLine, some } from '../../base/text/text';
 import type { Context } from '../../core/context';
 import type { Claim } from '../../core/ledger/rules/claim';
 import { PERSON } from '../../core/sessions/rules/session';
 import { ensureJournal, findJournal, type Journal } from '../../core/sessions/store/journal';
 import type { Location } from '../../core/snapshot';
+import { bySession } from './aftermath';
 import { noteRunningCommand, ownSession, readable, sessionsIn } from './choose';
 import { entriesWith } from './diff';
 import { beginEdit, callByRemit, endEdit } from './record';
@@ -13,7 +15,7 @@ import { rewriteFiles } from './rewrite';
 import { undo } from './rules/changes';
 import { entriesOf } from './rules/entries';
 import type { ClaimsInFiles } from './rules/selection';
-import { type Choice, onDisk, strokesOf, withChanges } from './rules/weave';
+import { type Choice, onDisk, strokesOf, withChanges, writersOfWeave } from './rules/weave';
 import { hasLog } from './store/logs';
 import { look } from './store/look';
 import { type FileWork, readWork } from './work';
@@ -130,6 +132,20 @@ export async function asRemit(
   } finally {
     if (journal) bestEffort(() => endEdit(journal, paths, call));
   }
+}
+
+/** Says which other agents have lines in these files. A claim takes whole files, and so those lines too. */
+export async function othersIn(context: Context, paths: readonly string[]): Promise<string[]> {
+  const all = paths.length > 0 ? readable(() => sessionsIn(context.snapshot)) : undefined;
+  const own = all && ownSession(context, all)?.id;
+  const found = (await knownFiles(all?.journal, paths.toSorted())).flatMap(({ path, weave }) =>
+    writersOfWeave(weave).flatMap((session) =>
+      session === null || session === own || session === PERSON ? [] : { path, session },
+    ),
+  );
+  return [...bySession(found)].map(([name, files]) =>
+    oneLine(`${name} has lines in ${some(files)}. Where a task keeps them, its package holds them.`),
+  );
 }
 
 /** Notes what these files hold before a claim, so that what is there already is not taken for the task's. */

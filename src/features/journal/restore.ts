@@ -2,11 +2,12 @@ import { RemitError } from '../../base/errors';
 import { oneLine, some } from '../../base/text/text';
 import type { Context } from '../../core/context';
 import { requireSafeState } from '../../core/safeState';
-import { tellSession } from '../../core/sessions/store/sessions';
+import { tellSession, withdrawNews } from '../../core/sessions/store/sessions';
 import type { FileLoss } from './aftermath';
 import { chosenSession, ownSession, requireSessions, type Selection, type Sessions } from './choose';
 import { rewriteFiles } from './rewrite';
 import { type Loss, lossesOf, restore } from './rules/changes';
+import { noCopyText, restoreCommand } from './rules/lossText';
 import { onDisk } from './rules/weave';
 import { allFolders, readLogIn } from './store/logs';
 import { type FileWork, isIn, readMoves, readWork } from './work';
@@ -49,11 +50,12 @@ const isOwnDoing = ({ session, by }: Loss) => session !== null && session === by
 export async function restoreWork(
   context: Context,
   { session: given, paths = [] }: Selection,
-): Promise<{ restored: string[] }> {
+): Promise<{ restored: string[]; tooLarge: string[] }> {
   const all = requireSessions(context);
   const session = given !== undefined || paths.length === 0 ? chosenSession(context, all, given) : undefined;
   await requireSafeState(context.snapshot.location);
   const owners = new Map<string, Set<string>>();
+  const tooLarge = new Set<string>();
   const plan = (file: FileWork) => {
     const losses = lossesOf(file.weave).filter(
       (loss) => (!session || loss.session === session.id) && (paths.includes(file.path) || !isOwnDoing(loss)),
@@ -62,20 +64,25 @@ export async function restoreWork(
     if (at === undefined) return undefined;
     const sessions = losses.filter((loss) => loss.at === at).map((loss) => loss.session);
     const weave = restore(file.weave, at, sessions, file.at + 1);
+    if (!file.form.has([...onDisk(file.weave), ...onDisk(weave)])) {
+      tooLarge.add(file.path);
+      return undefined;
+    }
     for (const id of sessions) if (id !== null) owners.set(id, (owners.get(id) ?? new Set()).add(file.path));
-    return file.form.has([...onDisk(file.weave), ...onDisk(weave)])
-      ? { weave, call: { restore: { at, sessions } } }
-      : undefined;
+    return { weave, call: { restore: { at, sessions } } };
   };
   const restored = await rewriteFiles(all.journal, await filesWithin(all, paths), plan, 'remit restore');
+  if (restored.length === 0 && tooLarge.size > 0)
+    throw new RemitError('refused', 'nothing_to_restore', noCopyText([...tooLarge]));
   if (restored.length === 0) {
     const message = `The journal has no lost work${session ? ` of ${session.name}` : ''}${paths.length > 0 ? ` in ${some(paths)}` : ''}. "remit restore" lists what it has.`;
     throw new RemitError('refused', 'nothing_to_restore', oneLine(message));
   }
+  for (const [id, files] of owners) withdrawNews(all.journal, id, restoreCommand(id, [...files].sort()));
   owners.delete(ownSession(context, all)?.id ?? '');
   for (const [id, files] of owners)
     tellSession(all.journal, id, oneLine(`This session's changes to ${some([...files], 8)} were restored.`));
-  return { restored };
+  return { restored, tooLarge: [...tooLarge] };
 }
 
 async function filesWithin({ journal }: Sessions, within: readonly string[]): Promise<FileWork[]> {

@@ -1,15 +1,15 @@
 // The hooks that are installed for agents: whether they are up to date, and whether they fire.
 import path from 'node:path';
 import { parse } from 'jsonc-parser';
-import { earlierHookCommand, hookCommand, LAUNCHER_FILE, PROBE, SIGNATURE } from '../../agents/commands';
+import { earlierHookCommand, hookCommand, PROBE, SIGNATURE } from '../../agents/commands';
 import { type Agent, profileOf, PROFILES } from '../../agents/list';
 import { isRemitError, toRemitError } from '../../base/errors';
 import type { Location } from '../../base/git/location';
 import { runLine } from '../../base/processes/runLine';
 import { oneLine } from '../../base/text/text';
 import { hookCommandsIn, hooksEdit } from './rules/agents';
-import { existsOrIsLink, peek } from './store/files';
-import { userHooksFile, userLauncher } from './whereabouts';
+import { peek } from './store/files';
+import { launcherFor, userHooksFile, userLauncher } from './whereabouts';
 
 export interface InstalledEntry {
   agent: Agent;
@@ -52,9 +52,9 @@ export interface EntryReport {
 export async function proveEntries(location: Location): Promise<EntryReport[]> {
   const reports: EntryReport[] = [];
   const entries = entriesOfAgents(location);
-  // The user's launcher comes first, so it is the one that must be mended.
-  const ofUser = entries.find(({ isUsers }) => isUsers && existsOrIsLink(userLauncher()));
-  const hasLauncher = [userLauncher(), path.join(location.commonDir, LAUNCHER_FILE)].some(existsOrIsLink);
+  const launcher = launcherFor(location);
+  // Where the hooks take the user's launcher, only an install for the user mends that.
+  const ofUser = entries.find(({ isUsers }) => isUsers && launcher === userLauncher());
   for (const entry of entries) {
     const { agent, file } = entry;
     const hooks = `The hooks of ${profileOf(agent).title} in ${file}`;
@@ -70,7 +70,7 @@ export async function proveEntries(location: Location): Promise<EntryReport[]> {
     const messages = {
       broken: `${hooks} check nothing. ${fault ?? ''}`,
       outdated: `${hooks} are outdated or were edited, and may miss calls. ${install} renews them.`,
-      works: `${hooks} reach Remit${hasLauncher ? '.' : ` where it is on the PATH. After ${install} they do anywhere.`}`,
+      works: `${hooks} reach Remit${launcher ? '.' : ` where it is on the PATH. After ${install} they do anywhere.`}`,
     };
     reports.push({ agent, file, state, message: oneLine(messages[state]) });
   }

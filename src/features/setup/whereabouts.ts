@@ -20,10 +20,14 @@ export function userHooksFile({ hooks: { user } }: AgentProfile, env: NodeJS.Pro
 export const hasUserHooks = (env: NodeJS.ProcessEnv): boolean =>
   PROFILES.some((profile) => readText(userHooksFile(profile, env))?.includes(SIGNATURE));
 
+/** The launcher that hooks take where `remit` is not on the PATH. */
+export const launcherFor = ({ commonDir }: Location): string | undefined =>
+  [userLauncher(), path.join(commonDir, LAUNCHER_FILE)].find((file) => fs.existsSync(file));
+
 /** The word that starts Remit in a shell with this environment. */
-export function remitCommand({ commonDir }: Location, env: NodeJS.ProcessEnv): string {
+export function remitCommand(location: Location, env: NodeJS.ProcessEnv): string {
   if ((env.PATH ?? '').split(path.delimiter).some((folder) => fs.existsSync(path.join(folder, 'remit'))))
     return 'remit';
-  const launcher = [userLauncher(), path.join(commonDir, LAUNCHER_FILE)].find((file) => fs.existsSync(file));
+  const launcher = launcherFor(location);
   return launcher === undefined ? 'remit' : shellWord(launcher.replaceAll(path.sep, '/'));
 }

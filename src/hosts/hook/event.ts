@@ -26,7 +26,7 @@ export function readEvent(profile: AgentProfile, payload: Payload): AgentEvent |
   const [cause] = textsAt(payload, 'source', 'reason');
   const [prompt] = textsAt(payload, 'prompt', 'initial_prompt', 'session_title');
   const key = moment === 'start' ? shortHash(JSON.stringify(payload)) : undefined;
-  return { agent: profile.name, id: { session, subagent }, cwd, moment, cause, prompt, call, takesContext, key };
+  return { profile, id: { session, subagent }, cwd, moment, cause, prompt, call, takesContext, key };
 }
 
 /** The Copilot CLI leaves the name out where the hook was registered in camel case, and from a subagent's start. */

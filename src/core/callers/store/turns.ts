@@ -65,11 +65,29 @@ export function noteShell(
   writeTurn(location, shellFile(location, id, line), { kind: 'shell', id, hints, command });
 }
 
-/** Ends a command, and gives its turn, whose time is its start by the disk's own clock. Of two hooks, one gets it. */
-export function takeShell(location: Location, id: AgentId, line: string): Turn | undefined {
+/**
+ * Ends a command, and hands `use` its turn, whose time is its start by the disk's own clock. Of two hooks, one gets it.
+ * The command counts as running until `use` is over, so that a kill in between leaves its writes to nobody else.
+ */
+export async function endShellTurn<T>(
+  location: Location,
+  id: AgentId,
+  line: string,
+  use: (turn: Turn) => Promise<T>,
+): Promise<T | undefined> {
   const file = shellFile(location, id, line);
+  const ending = `${file}.${process.pid}`;
   const [at, turn] = [statOf(file)?.mtimeMs, readStored(file) as Omit<Turn, 'at'> | undefined];
-  return at !== undefined && remove(file) && turn ? { ...turn, at } : undefined;
+  const take = () => {
+    fs.renameSync(file, ending);
+    return true;
+  };
+  if (at === undefined || !ifPresent(take)) return undefined;
+  try {
+    return turn && (await use({ ...turn, at }));
+  } finally {
+    remove(ending);
+  }
 }
 
 /** Removes all of an agent's turns, and any that others left behind long ago. */
@@ -95,11 +113,6 @@ function writeTurn(location: Location, file: string, turn: Omit<Turn, 'at'>): vo
   replaceFile(file, storedText(turn));
 }
 
-/** Tells whether it was there. */
-function remove(file: string): boolean {
-  const removed = ifPresent(() => {
-    fs.unlinkSync(file);
-    return true;
-  });
-  return removed ?? false;
+function remove(file: string): void {
+  ifPresent(() => fs.unlinkSync(file));
 }

@@ -138,6 +138,11 @@ export function tellSession(journal: Journal, id: string, text: string): void {
   fs.appendFileSync(newsFile(journal, id), `${text}\n`);
 }
 
+/** Takes back what the session has not heard yet, where it ends in these words. */
+export function withdrawNews(journal: Journal, id: string, ending: string): void {
+  for (const text of takeNews(journal, id)) if (!text.endsWith(ending)) tellSession(journal, id, text);
+}
+
 export function takeNews(journal: Journal, id: string): string[] {
   const file = newsFile(journal, id);
   const text = statOf(file) && readText(file);

@@ -103,8 +103,9 @@ function reset(reading: Reading): Threat[] {
     ];
   }
   const takes = mode === '--hard' ? 'tracked' : 'stagedFiles';
+  const gently = mode === '--hard' && first !== 'HEAD' && isRead(first) ? ['reset', '--keep', first] : undefined;
   return [
-    ...(mode === '--soft' ? [] : [reading.sweep('discard', takes, [], mode)]),
+    ...(mode === '--soft' ? [] : [{ ...reading.sweep('discard', takes, [], mode), gently }]),
     ...reading.rewind('HEAD', first, mode),
   ];
 }
@@ -118,10 +119,16 @@ function checkout(reading: Reading): Threat[] {
   const forced = has('-f', '--force', '--discard-changes') ? [reading.sweep('discard', 'tracked', [], '--force')] : [];
   if (created !== undefined) return [reading.switchTo(created, true, first), ...forced];
   if (subcommand === 'checkout') {
+    const side = (['--ours', '--theirs'] as const).find((flag) => has(flag));
     const fromIndex = first === undefined || (meaning === 'path' && afterDashes.length === 0);
     const pathspecs = [...(fromIndex ? operands : rest), ...afterDashes];
     if (pathspecs.length > 0 || has('-p', '--patch', '--pathspec-from-file'))
-      return [reading.sweep('discard', fromIndex ? 'unstaged' : 'tracked', pathspecs)];
+      return [
+        {
+          ...reading.sweep('discard', fromIndex ? 'unstaged' : 'tracked', pathspecs),
+          forConflicts: side && ['checkout', side],
+        },
+      ];
     if (meaning === undefined) return [reading.switchTo(UNREAD), reading.sweep('discard', 'tracked')];
   }
   return meaning === 'current' && !has('-d', '--detach') ? forced : [reading.switchTo(first ?? UNREAD), ...forced];

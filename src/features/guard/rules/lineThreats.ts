@@ -10,18 +10,20 @@ import type { Surroundings, Sweep, Threat } from './threat';
 export interface Intent {
   /** In the order in which they would run. */
   threats: Threat[];
-  /** Its first commit. A message that cannot be read is absent. */
-  commit?: { message?: string; amends: boolean };
+  /** Its first commit. A message that cannot be read is absent. A plain one has no option that `remit commit` lacks. */
+  commit?: { message?: string; isPlain: boolean };
   /** The arguments of its `git pull`, `merge` or `rebase`. */
   update?: string[];
 }
 
 const LOOKED_BACK = 8;
+const OWN_OPTIONS =
+  '--amend --fixup --squash -s --signoff --author --date --trailer -C -S --gpg-sign -n --no-verify'.split(' ');
 
 export function intentOf({ commands, cwd }: ShellLine, around: Surroundings): Intent {
   const intent: Intent = { threats: [] };
   const newRepositories: string[] = [];
-  let hasCommitted = false;
+  let [hasCommitted, hasFetched] = [false, false];
   for (const [index, given] of commands.entries()) {
     const isExclusive = given.program === 'remit' && given.args.includes('exclusive');
     const command = withMatches(isExclusive ? innerCommand(given) : given, around);
@@ -47,9 +49,10 @@ export function intentOf({ commands, cwd }: ShellLine, around: Surroundings): In
         (effect === 'rewind' && hasCommitted) || (isExclusive && name.endsWith('--autostash'));
       intent.threats.push(...gitThreats(call, cwd, around).filter((threat) => !isHarmless(threat)));
       if (call.subcommand === 'commit')
-        intent.commit ??= { message: messageOf(call, command), amends: call.has('--amend') };
+        intent.commit ??= { message: messageOf(call, command), isPlain: !call.has(...OWN_OPTIONS) };
       if (/^(pull|merge|rebase)$/.test(call.subcommand) && call.args.every(isRead) && !call.has('--abort', '--skip'))
-        intent.update ??= [call.subcommand, ...call.args];
+        intent.update ??= updateOf(call, hasFetched);
+      hasFetched ||= call.subcommand === 'fetch';
     }
     if (call) newRepositories.push(...repositoryMadeBy(call, around));
     hasCommitted ||= call
@@ -57,6 +60,19 @@ export function intentOf({ commands, cwd }: ShellLine, around: Surroundings): In
       : command.program === 'remit' && command.args.includes('commit');
   }
   return intent;
+}
+
+/** A fetch, and then a merge or a rebase of a remote branch, are one pull. */
+function updateOf({ subcommand, args, operands }: GitCall, hasFetched: boolean): string[] {
+  const remoteBranch =
+    hasFetched && subcommand !== 'pull' && operands.length === 1 ? /^([^/]+)\/(.+)/.exec(operands[0] ?? '') : undefined;
+  if (!remoteBranch) return [subcommand, ...args];
+  return [
+    'pull',
+    subcommand === 'rebase' ? '--rebase' : '--no-rebase',
+    ...args.filter((arg) => arg.startsWith('-')),
+    ...remoteBranch.slice(1),
+  ];
 }
 
 function messageOf({ valuesOf }: GitCall, { input }: ShellCommand): string | undefined {

@@ -33,14 +33,22 @@ const HARMS: Record<Threat['effect'], string> = {
 export const isForPerson = ({ threat, holders, claims }: Objection): boolean =>
   claims.length === 0 && (threat.effect === 'overrule' || holders.every(({ id }) => id === PERSON));
 
+/** The lowest is told. A way out of a stash or a discard would mislead where the line also leaves the branch or its commits. */
+export const rankOf = (objection: Objection): number =>
+  (objection.claims.length > 0 ? 0 : isForPerson(objection) ? 4 : 2) +
+  (/^(switch|rewind)$/.test(objection.threat.effect) ? 0 : 1);
+
 export function harmText({ threat, holders, claims, taken }: Objection): string {
   const names = [
     ...claims.map(({ task, owner }) => `${owner} (${task})`),
     ...holders.map(({ name, title }) => (title ? `${name} (${title})` : name)),
   ];
-  return oneLine(
-    `${threat.name} would ${HARMS[threat.effect]} ${some(names)}${taken.length > 0 ? `: ${some(taken)}` : ''}.`,
-  );
+  // A claim is guarded by its paths, whether or not they have changed.
+  const isByPaths = claims.length > 0 && taken.length === 0 && threat.effect !== 'switch';
+  const [harm, where] = isByPaths
+    ? ['reach files that are claimed by', claims.flatMap(({ terms }) => terms.exclusivePaths)]
+    : [HARMS[threat.effect], taken];
+  return oneLine(`${threat.name} would ${harm} ${some(names)}${where.length > 0 ? `: ${some(where)}` : ''}.`);
 }
 
 const IDLE_AFTER_MS = 10 * 60_000;

@@ -21,6 +21,10 @@ export interface Sweep extends NamedThreat {
   readonly leaves?: { readonly text: string; readonly targeted?: boolean } | { readonly copyOf: string };
   /** Where a switch goes, if that can be read. */
   readonly branch?: { readonly name: string; readonly isNew: boolean; readonly base?: string };
+  /** The arguments of a git command that does the same and leaves uncommitted work alone. */
+  readonly gently?: readonly string[];
+  /** Those of one that does the same to the conflicted files that follow. */
+  readonly forConflicts?: readonly string[];
   /** It is meant to remove files, rather than to take changes back. */
   readonly removes?: boolean;
   /** It gives up a merge or the like, and does nothing where none is under way. */

@@ -3,9 +3,9 @@ import { foldersAbove } from '../../../base/paths/folders';
 import { operands, option, shellWord, some } from '../../../base/text/text';
 import { certainlyBy } from '../../journal/rules/changes';
 import { entangled, isUnsure, needsPerson, type WovenFile } from '../../journal/rules/selection';
-import { bySessions, inHead, strokesOf } from '../../journal/rules/weave';
+import { bySessions, strokesOf } from '../../journal/rules/weave';
 import type { Intent } from './lineThreats';
-import type { Sweep, Threat } from './threat';
+import { isSweep, type Sweep, type Threat } from './threat';
 
 export interface OwnWork {
   /** The agent's session, or those of its family that have lines. */
@@ -14,8 +14,10 @@ export interface OwnWork {
   files: WovenFile[];
   /** Those that the refused line was aimed at. */
   reached: WovenFile[];
-  /** Set while git is in the middle of something, where Remit neither commits nor undoes: the files that it may stage. */
-  halfway?: string[];
+  /** Whether one of those has a staged change, which Remit's commands take along with the rest. */
+  isStaged: boolean;
+  /** Set while git is in the middle of something, where Remit neither commits nor undoes: the conflicts that are the agent's to settle. */
+  conflicts?: string[];
   /** Its own commits among those that would go, or the numbers of its own stash entries. */
   history: string[];
   /** The file that holds the line's commit message, where that is too long to print. */
@@ -28,7 +30,7 @@ export interface OwnWork {
 /** Whether a message is printed in the command itself. It holds no quote, which shells spell differently. */
 export const isShortMessage = (message: string): boolean => /^[^-'\p{C}][^'\p{C}]{0,71}$/u.test(message);
 
-const SEE_STATUS = 'To see whose lines are where, run: remit status';
+export const SEE_STATUS = 'To see whose lines are where, run: remit status';
 const NO_LINES = `This session has no lines of its own there. ${SEE_STATUS}`;
 const MOST_PATHS = 12;
 
@@ -36,20 +38,20 @@ const MOST_PATHS = 12;
 export function wayOut(threat: Threat, { commit, update }: Intent, own: OwnWork): string {
   const message =
     own.messageFile === undefined ? option('-m', commit?.message ?? 'MESSAGE') : option('-F', own.messageFile);
-  const commits = threat.effect === 'stage' || threat.effect === 'commit';
-  if (own.halfway && commits && own.halfway.length > 0)
-    return `To stage your own files for a plain "git commit", run: git add ${operands(own.halfway.slice(0, MOST_PATHS))}`;
-  if (own.halfway) return `Git is in the middle of a merge or a conflict, so ask the person. ${SEE_STATUS}`;
+  if (own.conflicts) return whileHalfway(threat, own, own.conflicts);
+  const staged = own.isStaged ? ', staged or not' : '';
+  const asNew = commit?.isPlain === false ? ", as a new commit without git's other options" : '';
   switch (threat.effect) {
     case 'stash': {
       if (!update) return undoOwn(own, 'To put your own lines aside, and be told how they come back');
       const [subcommand = '', ...args] = update.filter((arg) => !arg.endsWith('-autostash'));
-      return `To update the branch while all work is put aside and back, run: remit exclusive -- git ${[subcommand, '--autostash', ...args].map(shellWord).join(' ')}`;
+      return `To update the branch while all work is put aside and back, run: remit exclusive -- ${gitLine([subcommand, '--autostash', ...args])}`;
     }
     case 'discard':
-      return threat.removes
-        ? `Leave those, and remove other files by name. ${SEE_STATUS}`
-        : undoOwn(own, 'To take out your own lines alone');
+      if (threat.removes) return `Leave those, and remove other files by name. ${SEE_STATUS}`;
+      if (threat.gently && own.reached.length === 0)
+        return `To move the branch and keep what is uncommitted, run: ${gitLine(threat.gently)}`;
+      return undoOwn(own, `To take out your own lines alone${staged}`);
     case 'overwrite':
       return `Read the file again, and make a targeted edit. ${SEE_STATUS}`;
     case 'switch':
@@ -66,12 +68,12 @@ export function wayOut(threat: Threat, { commit, update }: Intent, own: OwnWork)
     case 'overrule':
       return `That is for the person to run. ${SEE_STATUS}`;
     default:
-      return (
-        (commit?.amends ? amendOwn(own, commit.message === undefined ? '--no-edit' : message) : undefined) ??
-        commitOwn(own, 'To commit your own lines alone', message)
-      );
+      if (asNew && threat.takes !== 'staged' && areOwnAlone(own)) return stageOwn(pathsOf(own.reached));
+      return commitOwn(own, `To commit your own lines alone${staged}${asNew}`, message);
   }
 }
+
+const gitLine = (args: readonly string[]) => ['git', ...args].map(shellWord).join(' ');
 
 const pathsOf = (files: readonly WovenFile[]) => files.map(({ path }) => path);
 
@@ -124,17 +126,26 @@ function commitOwn(own: OwnWork, purpose: string, options: string): string {
   return `${purpose}${except(own, ready)}, run: remit commit ${aimedAt(own, ready, `${namesOf(own)} ${options}`)}`;
 }
 
-/** Git amends with whole files, so these must be committed ones in which nobody else has lines. */
-function amendOwn({ reached, sessions }: OwnWork, message: string): string | undefined {
-  const isOwnAlone = ({ weave }: WovenFile) =>
-    inHead(weave).length > 0 && weave.flatMap(strokesOf).every(bySessions(sessions));
-  return reached.length > 0 && reached.length <= MOST_PATHS && reached.every(isOwnAlone)
-    ? `To amend with your own files alone, run: git commit --amend ${operands(pathsOf(reached), message)}`
-    : undefined;
+const areOwnAlone = ({ reached, sessions }: OwnWork) =>
+  reached.length > 0 &&
+  reached.length <= MOST_PATHS &&
+  reached.every(({ weave }) => weave.flatMap(strokesOf).every(bySessions(sessions)));
+
+const stageOwn = (paths: readonly string[]) =>
+  `Stage your own files, and then commit without -a. To stage them, run: git add ${operands(paths.slice(0, MOST_PATHS))}`;
+
+function whileHalfway(threat: Threat, { reached, sessions }: OwnWork, conflicts: readonly string[]): string {
+  const isShared = ({ weave }: WovenFile) =>
+    weave.flatMap(strokesOf).some(({ session }) => session !== null && !sessions.includes(session));
+  const files = [...new Set([...conflicts, ...pathsOf(reached.filter((file) => !isShared(file)))])];
+  if ((threat.effect === 'stage' || threat.effect === 'commit') && files.length > 0) return stageOwn(files);
+  return isSweep(threat) && threat.forConflicts && conflicts.length > 0
+    ? `To settle the conflicts alone, run: ${gitLine(threat.forConflicts)} ${operands(conflicts.slice(0, MOST_PATHS))}`
+    : `Git is in the middle of a merge or a conflict, so ask the person. ${SEE_STATUS}`;
 }
 
 function leaveBranch({ branch }: Sweep, own: OwnWork, message: string): string {
-  if (!branch) return `Another branch needs a worktree of its own. ${SEE_STATUS}`;
+  if (!branch || !own.spareFolder) return `Another branch needs a worktree of its own. ${SEE_STATUS}`;
   const name = shellWord(branch.name);
   if (own.startsHere && own.reached.length > 0)
     return commitOwn(own, 'To commit your own lines to that branch', `--branch ${name} ${message}`);

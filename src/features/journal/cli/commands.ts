@@ -13,6 +13,7 @@ import { commitSession } from '../commit';
 import { diffSession } from '../diff';
 import { endSession } from '../end';
 import { listLosses, restoreWork } from '../restore';
+import { noCopyText } from '../rules/lossText';
 import { undoSession } from '../undo';
 import { countsText, PATCH_COLOURS, SESSION_COLOURS } from './text';
 
@@ -141,8 +142,9 @@ export function addRestore(cli: Cli): void {
     .action(async (given, { session }) => {
       const { context, paths } = await open(cli, given);
       if (session !== undefined || paths.length > 0) {
-        const { restored } = await restoreWork(context, { session, paths });
-        cli.report({ json: { restored }, text: oneLine(`Restored ${some(restored, 8)}.`) });
+        const { restored, tooLarge } = await restoreWork(context, { session, paths });
+        const text = lines(oneLine(`Restored ${some(restored, 8)}.`), tooLarge.length > 0 && noCopyText(tooLarge));
+        cli.report({ json: { restored, tooLarge }, text });
         return;
       }
       const restorable = await listLosses(context);

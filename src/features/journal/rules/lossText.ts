@@ -15,3 +15,6 @@ export const restoreCommand = (name: string | null, paths: readonly string[]): s
 /** `whose` is such as "Lines of codex-1", and `when` such as "while this command ran". */
 export const lossText = (whose: string, when: string, name: string | null, paths: readonly string[]): string =>
   oneLine(`${whose} left ${some(paths)} ${when}. To bring them back, run: ${restoreCommand(name, paths)}`);
+
+export const noCopyText = (paths: readonly string[]): string =>
+  oneLine(`The journal has no copy of ${some(paths)}, which is too large. It must be made again.`);

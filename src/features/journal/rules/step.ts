@@ -70,13 +70,24 @@ function rewrite(gap: Weave, added: readonly string[], step: WeaveStep, wipes: b
   }
 
   const returning = new Set(back.values());
+  const retyped = retypedLosses(gap, added);
   let leaving = 0;
   const old = gap.map((line, index): Line => {
-    if (line.removed) return returning.has(index) ? revive(line, line.removed, step, wipes) : line;
+    if (line.removed && returning.has(index)) return revive(line, line.removed, step, wipes);
+    if (line.removed)
+      return retyped.has(line.removed.at) ? { ...line, removed: { ...line.removed, lost: false } } : line;
     const stroke = strokes.removed[leaving++] ?? nobody(step.at);
     return remove(line, stroke, { wipes, isMeant: isReplaced && step.targeted });
   });
   return interleave(old, fresh);
+}
+
+/** The steps whose lost lines have all been written again here, so that a restore would only double them. */
+function retypedLosses(gap: Weave, added: readonly string[]): Set<number> {
+  const lost = gap.flatMap(({ token, removed }) => (removed?.lost ? { token, at: removed.at } : []));
+  const written = new Set(added);
+  const missing = new Set(lost.flatMap(({ token, at }) => (written.has(token) ? [] : at)));
+  return new Set(lost.flatMap(({ at }) => (missing.has(at) ? [] : at)));
 }
 
 function remove(line: Line, stroke: Stroke, { wipes, isMeant }: { wipes: boolean; isMeant: boolean }): Line {

@@ -5,6 +5,7 @@ import { readSessions, removeSession } from '../../../core/sessions/store/sessio
 import { entriesOf, versionsIn } from '../rules/entries';
 import { allFolders, readLogIn, readSeen } from './logs';
 import { madeFile } from './made';
+import { messageFile } from './messages';
 import { forgetBefore } from './told';
 
 export const JOURNAL_LIMITS = { ms: 14 * 86_400_000, bytes: 500 << 20 };
@@ -56,7 +57,7 @@ export function prune(journal: Journal, now: number, limits: typeof JOURNAL_LIMI
   for (const { id, lastActivity } of readSessions(journal))
     if (!writers.has(id) && now - lastActivity > limits.ms) {
       removeSession(journal, id);
-      fs.rmSync(madeFile(journal, id), { force: true });
+      for (const file of [madeFile(journal, id), messageFile(journal, id)]) fs.rmSync(file, { force: true });
     }
   forgetBefore(journal, now - limits.ms);
 }
