@@ -7,9 +7,8 @@ import { type Judgement, judgeWritten, passes } from '../../core/ownership/rules
 import { standings } from '../../core/sessions/rules/standing';
 import { type Location, readSnapshot, type Snapshot } from '../../core/snapshot';
 import { readable, sessionsIn } from '../journal/choose';
-import { mayHoldWork } from '../journal/rules/takings';
 import { weavesOnIndex, writersBetween } from '../journal/staged';
-import { readFileLog } from '../journal/store/logs';
+import { mayHoldWork } from '../journal/store/logs';
 import { readWork } from '../journal/work';
 import { guardMode } from './mode';
 
@@ -68,7 +67,7 @@ async function othersStaged(
   const isOther = (id: string | null): id is string => id !== null && standingOf(id) === 'guarded' && !mayBeOwn(id);
   const { files } = await readWork(
     journal,
-    paths.filter((path) => mayHoldWork(readFileLog(journal, path), isOther)),
+    paths.filter((path) => mayHoldWork(journal, path, isOther)),
   );
   const writers = writersBetween(files, await weavesOnIndex(snapshot.location, files, indexFile));
   return new Map([...writers].flatMap(([path, ids]) => (ids.some(isOther) ? [[path, ids.filter(isOther)]] : [])));

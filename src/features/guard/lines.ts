@@ -3,12 +3,12 @@ import { readBytes, statOf } from '../../base/files/files';
 import type { WorktreeStatus } from '../../base/git/status';
 import type { Journal } from '../../core/sessions/store/journal';
 import { filesOf } from '../journal/rules/selection';
-import { mayHoldWork, writersOverwritten } from '../journal/rules/takings';
+import { writersOverwritten } from '../journal/rules/takings';
 import { modeOf } from '../journal/rules/tokens';
 import { onDisk, writersOfWeave } from '../journal/rules/weave';
 import { weavesOnIndex, writersBetween } from '../journal/staged';
 import { LARGEST_COPY } from '../journal/store/disk';
-import { hasLog, readFileLog } from '../journal/store/logs';
+import { hasLog, mayHoldWork } from '../journal/store/logs';
 import { type FileWork, readWork } from '../journal/work';
 import type { Sweep } from './rules/threat';
 
@@ -22,9 +22,7 @@ export async function writersAtStake(
 ): Promise<Map<string, (string | null)[]>> {
   const unseen = paths.filter((path) => !hasLog(journal, path));
   const worth = paths.filter(
-    (path) =>
-      hasLog(journal, path) &&
-      (isWanted(null, path) || mayHoldWork(readFileLog(journal, path), (id) => isWanted(id, path))),
+    (path) => hasLog(journal, path) && (isWanted(null, path) || mayHoldWork(journal, path, (id) => isWanted(id, path))),
   );
   const { files } = await readWork(journal, worth, { head });
   const isPartial = sweep.takes === 'staged' || sweep.takes === 'unstaged';

@@ -8,8 +8,7 @@ import { unmergedPaths } from '../../base/git/unlisted';
 import { exists } from '../../core/paths';
 import { requireSafeState } from '../../core/safeState';
 import { filesOf } from '../journal/rules/selection';
-import { mayHoldWork } from '../journal/rules/takings';
-import { readFileLog } from '../journal/store/logs';
+import { mayHoldWork } from '../journal/store/logs';
 import { keepMessage } from '../journal/store/messages';
 import { readWork } from '../journal/work';
 import { type Crowd, HookCall } from './hookCall';
@@ -61,10 +60,8 @@ export async function ownWork(agent: HookCall, objection: Objection, { threats, 
 async function linesOfFamily({ journal, sessions: all, own }: Crowd, status: WorktreeStatus, orParent: boolean) {
   const parent = orParent ? all.find(({ id }) => id === own)?.parent : undefined;
   const family = [own, ...all.flatMap((session) => (session.parent === own ? session.id : []))];
-  const isWanted = (id: string | null) => id !== null && (family.includes(id) || id === parent);
-  const paths = status.dirty.flatMap((change) =>
-    mayHoldWork(readFileLog(journal, change.path), isWanted) ? change.path : [],
-  );
+  const isWanted = (id: string) => family.includes(id) || id === parent;
+  const paths = status.dirty.flatMap((change) => (mayHoldWork(journal, change.path, isWanted) ? change.path : []));
   const { files } = await readWork(journal, paths.sort(), status);
   const writers = family.filter((id) => filesOf(files, [id]).length > 0);
   const sessions = writers.length > 0 || parent === undefined ? writers : [parent];

@@ -8,9 +8,9 @@ import { type Loss, lossesOf } from './rules/changes';
 import { names } from './rules/commandEffect';
 import { type Entry, versionsIn } from './rules/entries';
 import { lossText } from './rules/lossText';
-import { hasConflictSince, lossesSince, mayHoldWork, withoutRewritten } from './rules/takings';
+import { hasConflictSince, lossesSince, withoutRewritten } from './rules/takings';
 import { changesOfOthers, writersOfWeave } from './rules/weave';
-import { readFileLog } from './store/logs';
+import { mayHoldWork, readFileLog } from './store/logs';
 import { notedSince, noteOnce } from './store/told';
 import { readWork } from './work';
 
@@ -29,12 +29,12 @@ export interface Harm {
 const callIn = (entries: readonly Entry[], call: string) => callsOf(entries).findLast((other) => other.call === call);
 
 /** The files in which a session's call may have taken another's lines. It tells that from their logs, with no git. */
-export const filesAtRisk = (journal: Journal, { call, changed }: Aftermath, session: string): string[] =>
+export const filesAtRisk = (journal: Journal, { call, changed, isTargeted }: Aftermath, session: string): string[] =>
   changed.toSorted().filter((path) => {
-    const entries = readFileLog(journal, path);
-    const { how, old, end = 0 } = callIn(entries, call) ?? {};
     // Changing lines of nobody known on purpose is everyday work, and a file that was clean or absent had none to lose.
-    if (how === 'edit' && old) return mayHoldWork(entries, (id) => id !== null && id !== session);
+    if (isTargeted) return mayHoldWork(journal, path, (id) => id !== session);
+    const entries = readFileLog(journal, path);
+    const end = callIn(entries, call)?.end ?? 0;
     return versionsIn(entries).some(
       ({ at, size, commit }, index) => at < end && commit === undefined && (size !== undefined || index > 0),
     );

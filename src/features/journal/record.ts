@@ -61,7 +61,7 @@ export function endEdit(
   const seen = look(journal, recorded(journal, begun), { oneMove: moves });
   const ended = failed ? [] : seen;
   for (const { path, at } of ended) appendLog(journal, path, [{ kind: 'end', call: keyOf(call), at }]);
-  return { call: keyOf(call), changed: ended.map(({ path }) => path) };
+  return { call: keyOf(call), changed: ended.map(({ path }) => path), isTargeted: !!call.old };
 }
 
 /** Ignored files are never recorded. Git is asked once, when a clean file is first touched. */
@@ -90,6 +90,8 @@ export interface Aftermath {
   call: string;
   /** The files that changed while it ran. */
   changed: string[];
+  /** It was an edit of lines that it named. */
+  isTargeted?: boolean;
   /** The branch that the worktree came to be on meanwhile. */
   switchedTo?: string;
 }

@@ -1,7 +1,6 @@
 // Whose lines a step takes: into the index or a commit, or off the disk.
 import { stepOf } from './calls';
 import { type Loss, lossesOf } from './changes';
-import { entriesOf, type Entry } from './entries';
 import { applyStep } from './step';
 import { isLine } from './tokens';
 import { adderOf, type Line, type Removal, type Stroke, type Weave } from './weave';
@@ -83,8 +82,3 @@ export const hasConflictSince = (weave: Weave, since: number): boolean =>
   weave.some(
     ({ token, added, removed }) => !removed && added?.byGit && added.at > since && token.startsWith('<<<<<<< '),
   );
-
-/** Tells without a replay whether a file's log can hold lines of such a session. */
-export const mayHoldWork = (entries: readonly Entry[], isWanted: (session: string | null) => boolean): boolean =>
-  [...entriesOf(entries, 'begin'), ...entriesOf(entries, 'assign')].some(({ session }) => isWanted(session)) ||
-  entriesOf(entries, 'version').some(({ movedFrom }) => movedFrom);

@@ -14,6 +14,12 @@ export const hasLog = (journal: Journal, path: string): boolean =>
 
 export const readFileLog = (journal: Journal, path: string): Entry[] => readLogIn(folderOf(journal, path)).entries;
 
+/** Tells, without parsing it, whether a file's log can hold lines of such a session. A moved file may hold anyone's. */
+export function mayHoldWork(journal: Journal, path: string, isWanted: (session: string) => boolean): boolean {
+  const text = readText(`${folderOf(journal, path)}/log`) ?? '';
+  return text.includes('"movedFrom":') || [...new Set(text.match(/(?<="session":")[^"]+/g))].some(isWanted);
+}
+
 export function readLogIn(folder: string): { entries: Entry[]; path?: string; damaged: number } {
   const lines = (readText(`${folder}/log`) ?? '').split('\n').filter(Boolean);
   const entries = lines
