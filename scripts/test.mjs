@@ -29,9 +29,7 @@ try {
   // Whatever writes to dist/ is over before the lanes start, so that they can share it.
   const hasEditor = editorSteps.length > 0 && (await prepareEditor(editorSteps));
   const runnable = steps.filter((step) => hasEditor || !step.editor);
-  // The commands take about as long as all the rest.
-  const isLong = (step) => step.name === 'commands';
-  results.push(...(await runLanes([runnable.filter((step) => !isLong(step)), runnable.filter(isLong)])));
+  results.push(...(await runLanes(lanesOf(runnable))));
 } catch (error) {
   failSetUp(error);
 }
@@ -42,6 +40,16 @@ if (skipped.length > 0) console.log(`\n${'!'.repeat(80)}\n${skipped.join('\n\n')
 const total = (key) => results.reduce((sum, result) => sum + result[key], 0);
 console.log(`\n${total('passed')} passed, ${total('failed')} failed`);
 process.exitCode = total('failed') > 0 ? 1 : 0;
+
+/** The commands take longer than all the rest, so their slowest files go with the rest. */
+function lanesOf(steps) {
+  const commands = steps.find((step) => step.name === 'commands');
+  const part = (name, files) => (files.length > 0 ? [{ ...commands, name, files }] : []);
+  const slow = commands?.files.filter((file) => /(writeFaults|realPairs)\.test\.ts$/.test(file)) ?? [];
+  const others = commands?.files.filter((file) => !slow.includes(file)) ?? [];
+  if (others.length === 0) return [steps];
+  return [[...steps.filter((step) => step !== commands), ...part('slow', slow)], part('commands', others)];
+}
 
 /** Each word names a step or a test file. No word means every step. */
 function chosenSteps(words) {

@@ -124,6 +124,8 @@ describe("an agent's shell commands", () => {
       'git add src',
       `git restore ${SEARCH}`,
       'cd src/search && git add "*.js"',
+      'git checkout -b topic',
+      'git diff --name-only | xargs git restore',
     ];
     for (const line of taking) assert.match(cart.askShell(line) ?? line, /search-agent \(search\)/);
     const elsewhere = repo.worktree('other').root;
@@ -131,11 +133,29 @@ describe("an agent's shell commands", () => {
       `git checkout ${CART}`,
       'git add src/cart test/cart/*.js',
       'cd src/cart && git clean -fd',
+      'git commit -m Staged',
+      'remit exclusive -- git pull --rebase --autostash',
       `git -C ${elsewhere} stash`,
     ];
     for (const line of own) assert.equal(cart.askShell(line), undefined);
     repo.remit('release --task search');
     assert.equal(cart.askShell('git add -A'), undefined);
+  });
+
+  it('are refused where they take a change in another claim that no hook saw, or its ignored folder', () => {
+    const repo = bookshop({ '.gitignore': 'data/\n' }).write({
+      'data/ledger/day.txt': 'day\n',
+      'data/scratch/x.tmp': '',
+    });
+    for (const line of ['new ledger data/ledger --run true', 'claim ledger', 'claim search']) repo.remit(line);
+    const agent = agentIn(repo);
+    assert.equal(agent.askShell(`rm ${SEARCH} && rm -rf data/scratch`), undefined);
+    for (const line of ['git clean -fX -- data/scratch/x.tmp', 'rm -rf data', 'rm data/ledger/day.txt'])
+      assert.match(agent.askShell(line) ?? line, /\(ledger\)/);
+    repo.append(SEARCH, '// by hand\n');
+    repo.git('add', SEARCH);
+    for (const line of ['rm -rf src', `cp ${CART} ${SEARCH}`, 'git commit -m Staged'])
+      assert.match(agent.askShell(line) ?? line, /search-agent \(search\): src\/search\/search\.js/);
   });
 
   it('are told of their writes outside the claim, once, and those reach the package', () => {

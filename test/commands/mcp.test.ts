@@ -138,6 +138,8 @@ describe('remit mcp', () => {
       const { inputSchema, annotations } = tools.find((tool) => tool.name === name);
       assert.ok(inputSchema.required.includes('task') && !annotations.readOnlyHint, name);
     }
+    // It can put the file back as it was committed.
+    assert.equal(tools.find(({ name }) => name === 'propose').annotations.destructiveHint, true);
   });
 
   it('ends a running check when its client goes away', async () => {

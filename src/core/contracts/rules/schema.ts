@@ -100,7 +100,7 @@ export const integrationSchema = z.object({
     `How long a session may be silent and still count as live. Default: ${DEFAULT_SESSION_MINUTES}.`,
   ),
   guard: field(
-    z.enum(GUARD_MODES),
+    z.enum(GUARD_MODES, 'must be refuse, warn or off'),
     "What happens to an agent's call that would take another session's work. Default: refuse.",
   ),
   checkTimeoutMinutes: field(minutes, `How long one check may run. Default: ${NO_INTEGRATION.checkTimeoutMinutes}.`),
