@@ -45,7 +45,7 @@ process.exitCode = total('failed') > 0 ? 1 : 0;
 function lanesOf(steps) {
   const commands = steps.find((step) => step.name === 'commands');
   const part = (name, files) => (files.length > 0 ? [{ ...commands, name, files }] : []);
-  const slow = commands?.files.filter((file) => /(writeFaults|realPairs)\.test\.ts$/.test(file)) ?? [];
+  const slow = commands?.files.filter((file) => /(repositories|realPairs)\.test\.ts$/.test(file)) ?? [];
   const others = commands?.files.filter((file) => !slow.includes(file)) ?? [];
   if (others.length === 0) return [steps];
   return [[...steps.filter((step) => step !== commands), ...part('slow', slow)], part('commands', others)];
