@@ -43,7 +43,11 @@ describe('setting up, with only the extension', () => {
     repo.remit('claim docs');
     await until(async () => (await window.sidebar.open('Remit'), await window.sidebar.rows()).join().includes('docs'));
     await window.sidebar.contextMenu('docs', 'Open Terminal for Task');
-    await window.page.locator('.terminal-wrapper.active .xterm').waitFor();
+    // A row that is redrawn under its open menu passes no claim, and the command then asks for one.
+    const terminal = window.page.locator('.terminal-wrapper.active .xterm');
+    await until(async () => (await terminal.isVisible()) || window.quickInput.isOpen());
+    if (await window.quickInput.isOpen()) await window.quickInput.pick('docs');
+    await terminal.waitFor();
     await window.terminal.run('remit check src/a.js; remit install git');
     await until(async () =>
       /outside the exclusive paths of docs[^]*installed already/.test(await window.terminal.text()),
