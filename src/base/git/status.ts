@@ -60,7 +60,7 @@ export async function readStatus(location: Location): Promise<WorktreeStatus> {
 export async function changesSince(
   location: Location,
   base: string,
-  { head, dirty }: Pick<WorktreeStatus, 'head' | 'dirty'>,
+  { head, dirty }: WorktreeStatus,
 ): Promise<Change[]> {
   const changes = new Map<string, Change>();
   for (const { path: file, change } of await diffTrees(location, base, head))

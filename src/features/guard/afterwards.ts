@@ -40,9 +40,9 @@ export async function reportHarm(agent: HookCall, aftermath: Aftermath | undefin
   agent.note(() => announceLosses(journal, losses, when));
   for (const [id, paths] of bySession(losses)) {
     const name = id && nameOf(id);
-    const whose = `Lines of ${name ?? 'nobody known'}`;
-    context.push(lossText(whose, isShell ? 'while that command ran' : 'in that edit', name, paths));
-    if (id !== null || isShell) warning.push(lossText(whose, when, name, paths));
+
+    context.push(lossText(isShell ? 'while that command ran' : 'in that edit', name, paths));
+    if (id !== null || isShell) warning.push(lossText(when, name, paths));
   }
   for (const [id, paths] of bySession(inConflict)) {
     const text = `Git left a conflict in ${some(paths)}, where ${nameOf(id)} has lines. Settle it there before anyone commits.`;

@@ -3,13 +3,11 @@ import path from 'node:path';
 import { keepUncommitted } from '../../base/git/removed';
 import { oneLine, shellWord } from '../../base/text/text';
 import { tellSession } from '../../core/sessions/store/sessions';
+import { MOST_LOOKED_AT } from '../journal/store/look';
 import { JOURNAL_LIMITS } from '../journal/store/prune';
 import type { HookCall } from './hookCall';
 import { boundsIn } from './reach';
 import { isSweep, type Threat } from './rules/threat';
-
-/** More than this is not somebody's edits, and would keep the agent waiting. */
-const MOST_FILES = 2000;
 
 /** For a call that is about to run. The agent hears of it in the worktree that it stands in. */
 export async function keepRemovedWorktrees(calls: readonly HookCall[], threats: readonly Threat[]): Promise<void> {
@@ -23,7 +21,9 @@ export async function keepRemovedWorktrees(calls: readonly HookCall[], threats: 
     try {
       const status = await agent.status();
       const commit =
-        status.dirty.length > MOST_FILES ? undefined : await keepUncommitted(agent.location, status, JOURNAL_LIMITS.ms);
+        status.dirty.length > MOST_LOOKED_AT
+          ? undefined
+          : await keepUncommitted(agent.location, status, JOURNAL_LIMITS.ms);
       if (commit === undefined || !listener) continue;
       const text = `A copy of what was uncommitted in ${root} is kept. To bring it back, run: git worktree add --detach ${shellWord(root.replaceAll(path.sep, '/'))} ${commit.slice(0, 10)}`;
       tellSession(listener.journal, listener.session.id, oneLine(text));

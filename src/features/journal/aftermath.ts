@@ -3,7 +3,7 @@ import { readTurns } from '../../core/callers/store/turns';
 import type { Journal } from '../../core/sessions/store/journal';
 import { tellSession } from '../../core/sessions/store/sessions';
 import { type Aftermath, begunIn } from './record';
-import { callsAt, callsOf, isCertain } from './rules/calls';
+import { callsAt, callsOf, explainsChange } from './rules/calls';
 import { type Loss, lossesOf } from './rules/changes';
 import { names } from './rules/commandEffect';
 import { type Entry, versionsIn } from './rules/entries';
@@ -54,7 +54,7 @@ export async function harmOf(
     const weave = withoutRewritten(whole);
     for (const id of hasConflictSince(weave, own.at) ? writersOfWeave(weave) : [])
       if (id !== null && !isOwn(id)) harm.inConflict.push({ path, session: id });
-    const others = callsOf(entries).filter((other) => other.call !== call && (isCertain(other) || other.how === 'git'));
+    const others = callsOf(entries).filter((other) => other.call !== call && explainsChange(other));
     for (const loss of lossesSince(weave, own.at)) {
       const isExplained = callsAt(others, loss).length > 0 && loss.by !== session;
       if (!isOwn(loss.session) && !isExplained && !isTakingBack(journal, loss.session, path))
@@ -98,7 +98,7 @@ export function announceLosses(journal: Journal, losses: readonly FileLoss[], wh
     ({ path, session, at }) => session !== null && noteOnce(journal, 'losses', { path, session, at }),
   );
   for (const [id, paths] of bySession(fresh))
-    if (id !== null) tellSession(journal, id, lossText("This session's lines", when, id, paths));
+    if (id !== null) tellSession(journal, id, lossText(when, id, paths, "This session's lines"));
 }
 
 const SHOWN_FOR_MS = 86_400_000;

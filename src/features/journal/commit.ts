@@ -200,8 +200,5 @@ async function destroyedSince(
     lossesSince(withoutRewritten(weave), since).flatMap((loss) => (loss.by === null ? { ...loss, path } : [])),
   );
   bestEffort(() => announceLosses(journal, losses, "while a commit's hooks ran"));
-  return [...bySession(losses)].map(([id, lost]) => {
-    const name = id && nameOf(id);
-    return lossText(`Lines of ${name ?? 'nobody known'}`, 'while the hooks ran', name, lost);
-  });
+  return [...bySession(losses)].map(([id, lost]) => lossText('while the hooks ran', id && nameOf(id), lost));
 }

@@ -4,7 +4,7 @@ import { notIgnored } from '../../base/git/ignored';
 import { shortHash } from '../../base/text/text';
 import { readTurns, type Turn } from '../../core/callers/store/turns';
 import type { Journal } from '../../core/sessions/store/journal';
-import { callsAt, callsOf, isCertain } from './rules/calls';
+import { callsAt, callsOf, explainsChange } from './rules/calls';
 import { type CommandEffect, type NamedPath, names } from './rules/commandEffect';
 import { type BeginEntry, type CallWriter, type VersionEntry, versionsIn } from './rules/entries';
 import { ABSENT, changedBefore } from './store/disk';
@@ -138,7 +138,7 @@ export async function endCommand(
 
 function isUnexplained(journal: Journal, path: string, outset: Outset): boolean {
   const entries = readFileLog(journal, path);
-  const others = callsOf(entries).filter((call) => isCertain(call) || call.how === 'git');
+  const others = callsOf(entries).filter(explainsChange);
   // Somebody may have seen it for the first time meanwhile, though it changed long before.
   const isOld = ({ at, signature = '' }: VersionEntry) =>
     signature === ABSENT ? others.some((call) => call.at === at) : changedBefore(signature, outset.at);

@@ -59,14 +59,15 @@ export async function proveEntries(location: Location): Promise<EntryReport[]> {
     const { agent, file } = entry;
     const hooks = `The hooks of ${profileOf(agent).title} in ${file}`;
     const install = installCommand(entry);
-    const mend = isOutdated(entry) ? install : installCommand(ofUser ?? entry);
+    const isOld = isOutdated(entry);
+    const mend = isOld ? install : installCommand(ofUser ?? entry);
     const fault =
       switchedOff(location, agent) ??
       (await faultOf(location, entry).then(
         (cause) => cause && `${cause} Run ${mend}.`,
         (error: unknown) => toRemitError(error).message,
       ));
-    const state = fault !== undefined ? 'broken' : isOutdated(entry) ? 'outdated' : 'works';
+    const state = fault !== undefined ? 'broken' : isOld ? 'outdated' : 'works';
     const messages = {
       broken: `${hooks} check nothing. ${fault ?? ''}`,
       outdated: `${hooks} are outdated or were edited, and may miss calls. ${install} renews them.`,

@@ -55,7 +55,8 @@ const KINDS = [
 
 export const actsOnFiles = (program: string): boolean => KINDS.some(([names]) => names.test(program));
 
-const removal = (name: string, paths: readonly string[]): Sweep[] =>
+/** Removes files, and folders with all that is in them, whichever worktree that is. */
+export const removal = (name: string, paths: readonly string[]): Sweep[] =>
   paths.length > 0 ? [{ name, effect: 'discard', takes: 'all', paths, removes: true }] : [];
 
 function overwrite(name: string, targets: readonly string[], around: Surroundings, leaves?: Sweep['leaves']): Sweep[] {

@@ -1,6 +1,7 @@
 // What each git command takes. One whose target cannot be read reaches the whole tree.
 import { isRead, UNREAD } from '../../../base/text/shell/command';
 import { allOperands } from './arguments';
+import { removal } from './fileThreats';
 import type { GitCall } from './gitCall';
 import type { Surroundings, Sweep, Threat } from './threat';
 
@@ -43,7 +44,8 @@ class Reading {
   }
 
   /** As `sweep`, for a command that does nothing without pathspecs. */
-  sweepOf(effect: Sweep['effect'], takes: Sweep['takes'], pathspecs = allOperands(this.call)): Sweep[] {
+  sweepOf(effect: Sweep['effect'], takes: Sweep['takes']): Sweep[] {
+    const pathspecs = allOperands(this.call);
     return pathspecs.length > 0 || this.call.has('--pathspec-from-file') ? [this.sweep(effect, takes, pathspecs)] : [];
   }
 
@@ -59,13 +61,6 @@ class Reading {
     const revisions = [tip, ...(isRead(base) ? [`^${base}`] : ['--not', '--remotes'])];
     return isRead(tip)
       ? [{ name: `${this.name} ${flag}`.trim(), folder: this.folder, effect: 'rewind', revisions }]
-      : [];
-  }
-
-  /** Removes a folder with all that is in it, whichever worktree that is. */
-  removal(folders: readonly string[], flag: string): Sweep[] {
-    return folders.length > 0
-      ? [{ name: `${this.name} ${flag}`, effect: 'discard', takes: 'all', paths: folders, removes: true }]
       : [];
   }
 }
@@ -153,7 +148,7 @@ function clean(reading: Reading): Threat[] {
   // Only a second --force removes the worktrees and repositories inside this one.
   const isDoubled = (call.args.join(' ').match(/(?<=(^| )-[a-zA-Z]*)f|--force/g) ?? []).length > 1;
   const inside = isDoubled ? around.cleaned(folder, ['-ff', ...args]).filter((path) => around.isFolder(path)) : [];
-  return [{ ...sweep, exactly: { by: 'clean', args } }, ...reading.removal(inside, '-ff')];
+  return [{ ...sweep, exactly: { by: 'clean', args } }, ...removal('git clean -ff', inside)];
 }
 
 function add(reading: Reading): Threat[] {
@@ -230,7 +225,7 @@ function worktree(reading: Reading): Threat[] {
     !isRead(named) ||
     root === around.rootOf(around.resolve(folder, named)) ||
     root.replaceAll('\\', '/').endsWith(`/${named}`);
-  return reading.removal(around.worktreesOf(folder).slice(1).filter(isMeant), 'remove --force');
+  return removal('git worktree remove --force', around.worktreesOf(folder).slice(1).filter(isMeant));
 }
 
 function branch(reading: Reading): Threat[] {

@@ -2,6 +2,7 @@ import { AGENTS } from '../../../agents/list';
 import { ago, bounded, oneLine, some } from '../../../base/text/text';
 import type { Colours } from '../../../hosts/cli/cli';
 import { block, bullets, lines, SEE_JSON, table } from '../../../hosts/cli/print';
+import { bySession } from '../aftermath';
 import type { SessionsOverview, SessionView, WrittenLine } from '../overview';
 import { lossText } from '../rules/lossText';
 import type { LineCounts } from '../rules/selection';
@@ -25,10 +26,7 @@ export const countsText = ({ added, removed }: LineCounts): string => `+${added}
 const MOST_FILES_SHOWN = 8;
 
 export function sessionBlocks({ sessions, unknown, lost, problem }: SessionsOverview, root: string): string[] {
-  const losses = [...new Set(lost.map(({ session }) => session))].map((name) => {
-    const paths = [...new Set(lost.flatMap(({ session, path }) => (session === name ? path : [])))];
-    return lossText(`Lines of ${name ?? 'nobody known'}`, "during an agent's call", name, paths);
-  });
+  const losses = [...bySession(lost)].map(([name, paths]) => lossText("during an agent's call", name, paths));
   return [
     block('Lost work', bullets(losses)),
     block('Sessions', sessions.map((session) => sessionText(session, root)).join('\n')),

@@ -43,6 +43,9 @@ export interface WeaveStep {
 export const isCertain = ({ how, end }: LoggedCall): boolean =>
   end !== undefined && (how === 'edit' || how === 'named');
 
+/** A change during such a call is not put down to another one that merely ran at the time. */
+export const explainsChange = (call: LoggedCall): boolean => isCertain(call) || call.how === 'git';
+
 /** `calls` are those that were under way. */
 export function stepOf(calls: readonly LoggedCall[], at: number): WeaveStep {
   const certain = calls.filter(isCertain);

@@ -12,9 +12,13 @@ function fewPaths(paths: readonly string[]): readonly string[] {
 export const restoreCommand = (name: string | null, paths: readonly string[]): string =>
   `remit restore ${operands(fewPaths(paths), name === null ? '' : option('--session', name))}`;
 
-/** `whose` is such as "Lines of codex-1", and `when` such as "while this command ran". */
-export const lossText = (whose: string, when: string, name: string | null, paths: readonly string[]): string =>
-  oneLine(`${whose} left ${some(paths)} ${when}. To bring them back, run: ${restoreCommand(name, paths)}`);
+/** `when` is such as "while this command ran". */
+export const lossText = (
+  when: string,
+  name: string | null,
+  paths: readonly string[],
+  whose = `Lines of ${name ?? 'nobody known'}`,
+): string => oneLine(`${whose} left ${some(paths)} ${when}. To bring them back, run: ${restoreCommand(name, paths)}`);
 
 export const noCopyText = (paths: readonly string[]): string =>
   oneLine(`The journal has no copy of ${some(paths)}, which is too large. It must be made again.`);

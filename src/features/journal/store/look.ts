@@ -95,7 +95,7 @@ export interface Outset {
 }
 
 /** More changed files than this are not somebody's edits, and copying them would keep an agent waiting. */
-const MOST_FILES = 2000;
+export const MOST_LOOKED_AT = 2000;
 
 /** Looks at every file that differs from HEAD or did so last time, with one `git status`. */
 export async function lookAround(
@@ -108,7 +108,7 @@ export async function lookAround(
   const rank = ({ path, change }: (typeof dirty)[number]) => (known.has(path) ? 0 : change === 'added' ? 2 : 1);
   const paths = dirty
     .toSorted((a, b) => rank(a) - rank(b))
-    .slice(0, MOST_FILES)
+    .slice(0, MOST_LOOKED_AT)
     .map(({ path }) => path);
 
   // A file that was clean needed no copy, since that commit has it.
@@ -131,7 +131,7 @@ export async function lookAround(
   }
   const end = seen.reduce((latest, version) => Math.max(latest, version.at), Date.now());
   const added = new Set(dirty.flatMap(({ path, change }) => (change === 'added' ? path : [])));
-  return { outset: { head, branch, at, end, dirty: dirty.length > MOST_FILES ? undefined : paths }, seen, added };
+  return { outset: { head, branch, at, end, dirty: dirty.length > MOST_LOOKED_AT ? undefined : paths }, seen, added };
 }
 
 /** Looks at the files that are newly dirty, if one that the journal knows has gone. */
@@ -140,7 +140,7 @@ export function noteMoves(journal: Journal, { dirty }: WorktreeStatus): void {
   const gone = seen.filter(({ path, size }) => size !== undefined && !statFile(journal.location, path));
   // A rename that is under way has noted its new name as absent.
   const known = new Set(seen.flatMap(({ path, size }) => (size === undefined ? [] : path)));
-  const fresh = dirty.filter(({ path }) => !known.has(path)).slice(0, MOST_FILES);
+  const fresh = dirty.filter(({ path }) => !known.has(path)).slice(0, MOST_LOOKED_AT);
   if (gone.length > 0 && fresh.length > 0)
     look(
       journal,
