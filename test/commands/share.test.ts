@@ -1,6 +1,8 @@
 import assert from 'node:assert/strict';
 import fs from 'node:fs';
 import path from 'node:path';
+import { openContext } from '../../src/core/context';
+import { latestDeliveries } from '../../src/features/delivery/deliveries';
 import { folderAt, tempDir } from '../support/repos';
 import { claimsIn, fails, gitDaemon, ok, tasks, teamIn } from '../support/teams';
 
@@ -45,6 +47,17 @@ describe('a team that shares its ledger', () => {
     ok(bob, 'share origin');
     ok(ann, 'sync');
     assert.deepEqual(claimsIn(ann), ['a ann active', 'c someone active']);
+  });
+
+  it('keeps its own history when it starts to share', async () => {
+    const ann = newTeam().clone('ann');
+    for (const step of ['claim a', 'deliver --task a', 'release --task a', 'share origin', 'claim b', 'sync'])
+      ok(ann, step);
+    const deliveries = latestDeliveries((await openContext(ann.root, {})).snapshot);
+    assert.deepEqual(
+      deliveries.map(({ event, end }) => `${event.task} ${end.type}`),
+      ['a released'],
+    );
   });
 
   it("leaves the user's repository as it was, whatever kind of clone it is", () => {

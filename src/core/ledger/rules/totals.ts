@@ -20,6 +20,11 @@ export const NO_TOTALS: Totals = { claims: [], ended: [], counters: [] };
 
 const ENDED_KEPT = 20;
 
+export const latestEnded = (ended: readonly EndedClaim[]): EndedClaim[] =>
+  [...new Map(ended.map((claim) => [claim.end.id, claim])).values()]
+    .sort((a, b) => b.end.at.localeCompare(a.end.at))
+    .slice(0, ENDED_KEPT);
+
 /** Never refuses: the rules are checked before an event is written. One about a claim that has ended changes nothing. */
 export function advance(state: Totals, event: TeamEvent): Totals {
   if (event.type === 'lost') return state;

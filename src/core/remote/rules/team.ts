@@ -2,7 +2,7 @@
 import type { Claim } from '../../ledger/rules/claim';
 import type { Clash, EventOf, LedgerEvent, TeamEvent } from '../../ledger/rules/events';
 import { pendingOffer } from '../../ledger/rules/offer';
-import { advance, NO_TOTALS, type Totals } from '../../ledger/rules/totals';
+import { advance, latestEnded, NO_TOTALS, type Totals } from '../../ledger/rules/totals';
 import { graceMinutes } from './leases';
 
 /**
@@ -33,7 +33,9 @@ export function applyToTeam(totals: Totals, team: Team | undefined, event: Ledge
     case 'joined': {
       const { remote, clone, tip, events } = event;
       const clashes = [...(team?.clashes ?? []), ...event.clashes];
-      const agreed = events.reduce(advance, NO_TOTALS);
+      const remotes = events.reduce(advance, NO_TOTALS);
+      // Claims that ended before this clone joined are not sent, and are still its history.
+      const agreed = { ...remotes, ended: latestEnded([...remotes.ended, ...totals.ended]) };
       return viewOf(agreed, { remote, clone, tip, unsent: [], awaited: awaitedAfter([], events, clone), clashes });
     }
     case 'synced':
