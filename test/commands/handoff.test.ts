@@ -27,6 +27,24 @@ const delivered = (tree) => tree.remit('deliver --json').json;
 const pathsOf = (files) => files.map(({ path }) => path);
 
 describe('handoff', () => {
+  for (const isCommitted of [true, false]) {
+    it(`does not show the receiver drift that the sender acknowledged, ${isCommitted ? '' : 'un'}committed as it was`, () => {
+      const repo = repository({
+        '.remit/tasks/a.json': contract({ owner: 'alice', exclusivePaths: ['a/'], inputSnapshot: ['spec.md'] }),
+        'spec.md': 'spec\n',
+      });
+      repo.remit('claim a');
+      repo.write({ 'spec.md': 'better\n' });
+      if (isCommitted) repo.commit();
+      repo.write({ 'a/a.txt': 'a\n' }).remit('acknowledge');
+      offer(repo);
+      const receiver = folderAt(accept(repo, '--worktree').worktree.path);
+      const drift = () => receiver.remit('drift --json').json.drift.map(({ path, where }) => `${path} ${where}`);
+      assert.deepEqual(drift(), []);
+      repo.write({ 'spec.md': 'newer\n' }).git('commit', '-m', 'Newer', 'spec.md');
+      assert.deepEqual(drift(), ['spec.md target']);
+    });
+  }
   it("moves the claim with its work, decisions and drift, and ends the sender's right to write", () => {
     const { repo, sender, claim } = begun();
     const binary = Buffer.from([0, 255, 13, 10]);

@@ -83,16 +83,36 @@ async function driftBetween(snapshot: Snapshot, claim: Claim, inputs: FileHash[]
   const changed = changedFiles(claim.inputs, inputs ?? claim.inputs).filter(
     ({ path }) => !isOwnWork(claim, path, ownership, alone),
   );
-  const [foreseen, onTarget] = await Promise.all([
+  const [foreseen, unpassed, onTarget] = await Promise.all([
     changed.length > 0 ? acknowledgedOnTarget(snapshot, claim) : [],
+    location ? notPassedOn(location, claim, changed) : [],
     targetDrift(snapshot, claim, location),
   ]);
   const holds = (files: readonly FileHash[], { path, after }: Pick<Drift, 'path' | 'after'>) =>
     files.some((file) => file.path === path && file.sha256 === after);
   return [
-    ...changed.filter((file) => !holds(foreseen, file)).map((file) => ({ ...file, where: 'tree' as const })),
-    ...onTarget.filter((file) => !holds(inputs ?? claim.inputs, file)),
+    ...changed
+      .filter((file) => !holds([...foreseen, ...unpassed], file))
+      .map((file) => ({ ...file, where: 'tree' as const })),
+    ...onTarget.filter((file) => !holds([...(inputs ?? []), ...claim.inputs], file)),
   ];
+}
+
+/** A handoff carries no inputs. So a change that its sender acknowledged may be missing here, which is no new one. */
+async function notPassedOn(
+  location: Location,
+  claim: Claim,
+  changed: readonly { path: string }[],
+): Promise<FileHash[]> {
+  const acknowledged = recordsOf(claim, 'acknowledged').flatMap((record) =>
+    record.claim === claim.id ? [] : record.paths,
+  );
+  const atBase: FileHash[] = [];
+  for (const { path } of changed.filter((file) => acknowledged.includes(file.path))) {
+    const content = await fileAt(location, claim.base, path);
+    atBase.push({ path, sha256: content ? inputHash(content) : null });
+  }
+  return atBase;
 }
 
 /** What changed on the target since the task last merged or acknowledged it. */
