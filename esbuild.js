@@ -4,6 +4,7 @@ const esbuild = require('esbuild');
 
 const bundles = Object.entries({
   extension: 'src/extension.ts',
+  editor: 'src/hosts/editor/main.ts',
   cli: 'src/cli.ts',
   commands: 'src/hosts/cli/main.ts',
   hook: 'src/hosts/hook/main.ts',

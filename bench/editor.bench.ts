@@ -5,7 +5,8 @@ import path from 'node:path';
 import { setTimeout as sleep } from 'node:timers/promises';
 import { testEditor } from '../scripts/lib/editors.mjs';
 import { serveToBrowser } from '../test/support/editor/browser';
-import { tempDir, until } from '../test/support/repos';
+import { repository, tempDir, until } from '../test/support/repos';
+import { conversation } from '../test/support/sessions';
 import { claimFirst, commitTo, monorepo, range, sourceFile } from './fixtures';
 import { median, report } from './measure';
 import { openProbedWindow, type ProbedWindow } from './probedWindow';
@@ -22,6 +23,11 @@ const QUIET_MS = 1500;
 
 const gitLog = path.join(tempDir(), 'git.log');
 const gitProcesses = () => fs.readFileSync(gitLog, 'utf8').match(/^start /gm)?.length ?? 0;
+
+function countGit(repo): void {
+  repo.git('config', '--global', 'trace2.normalTarget', gitLog);
+  repo.git('config', '--global', 'trace2.normalBrief', 'true');
+}
 
 async function main(): Promise<void> {
   process.env.REMIT_TEST_EDITOR = 'code-server';
@@ -47,8 +53,7 @@ async function main(): Promise<void> {
 
       await claimFirst(repo, CLAIMS);
       repo.remit('status');
-      repo.git('config', '--global', 'trace2.normalTarget', gitLog);
-      repo.git('config', '--global', 'trace2.normalBrief', 'true');
+      countGit(repo);
       const window = await openProbedWindow(editor, repo.root);
       await activation(window, `${contracts} contracts and ${CLAIMS} claims`);
       await outsideClaim(window, repo, `${contracts} contracts`);
@@ -57,9 +62,80 @@ async function main(): Promise<void> {
       await checkout(window, repo, files.length);
       await window.close();
     }
+    await sessions(editor);
   } finally {
     await editor.stop();
   }
+}
+
+const SESSIONS = 10;
+const CHANGED_FILES = 500;
+
+/** Ten agents have each changed fifty files of 200 lines, three times. */
+async function sessions(editor): Promise<void> {
+  const text = range(200, (n) => `export const value${n} = ${n};\n`).join('');
+  const files = range(CHANGED_FILES, (n) => `src/p${n % SESSIONS}/file${n}.txt`);
+  const repo = repository(Object.fromEntries(files.map((file) => [file, text])));
+  const agents = range(SESSIONS, (n) => conversation(repo, `agent ${n}`));
+  for (const [n, file] of files.entries())
+    for (const line of [10, 100, 190]) await agents[n % SESSIONS].replace(file, `= ${line};`, `= ${line + 1};`);
+
+  countGit(repo);
+  const name = `${SESSIONS} sessions and ${CHANGED_FILES} changed files`;
+  const window = await openProbedWindow(editor, repo.root);
+  await window.explorer.tooltip('src');
+  await settle(window);
+  const started = await window.ask('activate');
+  await window.sidebar.open('Remit');
+  report({ name: `${name}, first rows`, value: (await window.whenListed('claude-10 +150')) - started });
+  await window.sidebar.expand('claude-1');
+  report({
+    name: `${name}, longest task, activation included`,
+    value: (await settle(window)).longestTask,
+    goal: { atMost: 50 },
+  });
+
+  const waits: number[] = [];
+  let longest = 0;
+  for (let n = 1; n <= 9; n++) {
+    const end = await agents[0].begin('Edit', {
+      file_path: repo.path(files[0]),
+      old_string: '= 5;\n',
+      new_string: `= 5;\n// ${n}\n`,
+    });
+    repo.write({ [files[0]]: repo.read(files[0]).replace('= 5;\n', `= 5;\n// ${n}\n`) });
+    const [written, shown] = [Date.now(), window.whenListed(`claude-1 +${150 + n}`)];
+    await end();
+    waits.push((await shown) - written);
+    longest = Math.max(longest, (await settle(window)).longestTask);
+  }
+  report({ name: `${name}, an agent's edit until its row`, value: median(waits), goal: { atMost: 300 } });
+  report({ name: `${name}, the slowest of ${waits.length}`, value: Math.max(...waits) });
+  report({ name: `${name}, longest task meanwhile`, value: longest, goal: { atMost: 50 } });
+
+  await window.editor.open(files[0]);
+  await until(async () => (await window.editor.labels()).length > 0);
+  await settle(window);
+  const before = gitProcesses();
+  await window.editor.type('// Some words, typed one key at a time.\n');
+  const typing = await settle(window);
+  report({ name: `${name}, typing`, value: gitProcesses() - before, unit: 'git processes', goal: { atMost: 0 } });
+  await window.editor.save();
+  const saving = await settle(window);
+  assert.ok(gitProcesses() > before, 'The git processes after a save were not counted.');
+  report({
+    name: `${name}, longest task of typing and a save`,
+    value: Math.max(typing.longestTask, saving.longestTask),
+    goal: { atMost: 50 },
+  });
+
+  repo.git('add', '-A');
+  report({
+    name: `${name}, longest task when all are staged`,
+    value: (await settle(window)).longestTask,
+    goal: { atMost: 50 },
+  });
+  await window.close();
 }
 
 async function activation(window: ProbedWindow, name: string): Promise<void> {

@@ -38,6 +38,13 @@ export async function openProbedWindow({ server, browser, profile }, folder: str
       if (!response.ok) throw new Error(await response.text());
       return response.json();
     },
+    /** The time at which the side bar drew a row that starts with this. */
+    whenListed: (text: string): Promise<number> =>
+      page
+        .waitForFunction(
+          `[...document.querySelectorAll('.sidebar .monaco-list-row')].some((row) => row.textContent.startsWith(${JSON.stringify(text.replace(' ', ''))})) && Date.now()`,
+        )
+        .then((handle) => handle.jsonValue()),
     /** The time at which the page drew an Explorer row with this in its tooltip, which comes with the badge. */
     whenShown: (text: string): Promise<number> =>
       page

@@ -1,14 +1,27 @@
 // Takes the pictures in docs/images, in a real editor on the sample.
 import fs from 'node:fs';
 import path from 'node:path';
+import { createSample } from './lib/sample.mjs';
 import { eventually } from '../test/support/editor/waiting';
 import { openWindow, stopEditor } from '../test/support/editor/windows';
-import { bookshop, contract, PROJECT } from '../test/support/repos';
+import { bookshop, contract, PROJECT, tempDir } from '../test/support/repos';
 
 const picture = (name: string) => path.join(PROJECT, 'docs/images', `${name}.png`);
 
-async function main() {
-  fs.mkdirSync(path.dirname(picture('')), { recursive: true });
+const screen = { width: 1280, height: 760, scale: 1.5 };
+
+async function sessions() {
+  const settings = { 'files.associations': {}, 'breadcrumbs.enabled': false, 'git.decorations.enabled': false };
+  const window = await openWindow(createSample(tempDir()), { settings, screen: { ...screen, height: 480 } });
+  await window.sidebar.open('Remit');
+  for (const view of ['Active Claims', 'Integration']) await window.sidebar.foldView(view);
+  await window.editor.open('src/index.js');
+  await eventually(window.editor.labels, /claude-1[^]*codex-1/);
+  await window.page.getByRole('treeitem', { name: 'codex-1' }).first().hover();
+  await window.screenshot(picture('sessions'));
+}
+
+async function tasks() {
   const repo = bookshop({
     '.remit/tasks/gift-cards.json': contract({
       title: 'Gift cards',
@@ -32,8 +45,8 @@ async function main() {
     'editor.wordWrap': 'on',
     'git.decorations.enabled': false,
   };
-  const window = await openWindow(repo.root, { settings, screen: { width: 1280, height: 760, scale: 1.5 } });
-  await window.command('Remit: Start Session');
+  const window = await openWindow(repo.root, { settings, screen });
+  await window.command('Remit: Start Task');
   await window.quickInput.pick('checkout-api');
   await window.toasts.waitFor('You hold checkout-api');
   await window.toasts.clear();
@@ -51,7 +64,7 @@ async function main() {
   await window.editor.type('// While I am here, a quick fix\n');
   await window.editor.save();
   await window.toasts.waitFor('belongs to search-agent');
-  await window.page.getByText('search-agent · active').waitFor();
+  await window.page.getByText('active · search-agent').waitFor();
   await window.screenshot(picture('warning'));
   await window.toasts.click('belongs to search-agent', 'Undo My Change');
   await window.toasts.waitFor('Undid');
@@ -64,10 +77,12 @@ async function main() {
   await window.command('View: Close All Editors');
   await window.command('View: Toggle Secondary Side Bar Visibility');
   await window.command('Remit: Show Integration Queue');
+  await window.sidebar.foldView('Sessions');
   await window.command('Remit: Show Board');
   await (await window.webview()).getByText('gift-cards').first().waitFor();
   await eventually(() => window.sidebar.rows(), /Passed globally/);
   await window.screenshot(picture('board'));
 }
 
-void main().finally(stopEditor);
+fs.mkdirSync(path.dirname(picture('')), { recursive: true });
+void sessions().then(tasks).finally(stopEditor);

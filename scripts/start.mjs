@@ -12,11 +12,14 @@ import { tour } from './lib/tour.mjs';
 import { packageVsix } from './lib/vsix.mjs';
 
 const THINGS_TO_TRY = `
-Two agents hold cart-model and search. The task checkout-api is yours:
-  1. Unfold src in the Explorer to see who owns what.
-  2. Edit and save src/checkout/checkout.js, and start the session that Remit offers.
-  3. Edit and save src/cart/cart.js, which is not yours.
-  4. Open Remit in the activity bar, then run "Remit: Create Delivery Package".`;
+Two agents have been at work in this sample:
+  1. Open Remit in the activity bar to see their sessions.
+  2. Open src/index.js, in which both wrote a line.
+  3. Point at a session, and review, commit or undo its lines alone.
+Then try a task, which says beforehand who may write a file:
+  4. Edit and save src/checkout/checkout.js, and start the task that Remit offers.
+  5. Edit and save docs/progress.md, which is not yours.
+  6. Run "Remit: Create Delivery Package".`;
 
 main(async () => {
   const { values } = parseArgs({ options: { 'sample-only': { type: 'string' } } });

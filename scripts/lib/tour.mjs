@@ -1,20 +1,18 @@
 import { remit } from './sample.mjs';
 
 const STOPS = [
-  { say: 'Who owns what:', args: ['who', 'src/cart/cart.js', 'src/checkout/checkout.js', 'docs/progress.md'] },
-  { say: 'Two agents are at work:', args: ['status'] },
+  { say: 'Two agents have been at work:', args: ['status'] },
+  { say: 'Both wrote in one file:', args: ['who', 'src/index.js', '--lines'] },
+  { say: "One agent's lines are committed alone:", args: ['commit', '--session', 'codex-1', '-m', 'Search by author'] },
+  { say: 'A task says beforehand who may write a file:', args: ['claim', 'cart-model', '--dirty', 'keep'] },
+  { say: 'Another task may not write it:', args: ['check', 'src/cart/cart.js', '--task', 'search'], status: 1 },
   {
-    say: "The search agent asks to write the cart agent's file, and is refused:",
-    args: ['check', 'src/cart/cart.js', '--task', 'search'],
-    status: 1,
-  },
-  {
-    say: 'The cart agent delivers. Its check runs, and the package holds its own edit alone:',
+    say: 'The task is delivered. Its check runs, and the package holds its own edit alone:',
     args: ['deliver', '--task', 'cart-model', '--summary', 'Add percentage discounts'],
   },
 ];
 
-/** Shows owners, a refusal and a delivery package by running the built command in the sample. */
+/** Shows sessions, a refusal and a delivery package by running the built command in the sample. */
 export function tour(folder) {
   for (const { say, args, status = 0 } of STOPS) {
     console.log(`\n${say}\n$ remit ${args.map((word) => (word.includes(' ') ? `"${word}"` : word)).join(' ')}`);

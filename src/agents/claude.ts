@@ -10,6 +10,7 @@ const matchedTools = [...editTools, ...shellTools, 'Delete'];
 export const claude = defineAgent({
   name: 'claude',
   title: 'Claude Code',
+  letter: 'C',
   signs: /^\.claude\/|(^|\/)CLAUDE(\.local)?\.md$/,
   shell: { CLAUDE_CODE_SESSION_ID: 'conversation' },
   envFileVariable: 'CLAUDE_ENV_FILE',

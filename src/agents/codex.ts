@@ -7,6 +7,7 @@ const shellTools = ['Bash'];
 export const codex = defineAgent({
   name: 'codex',
   title: 'Codex',
+  letter: 'X',
   signs: /^\.codex\/|(^|\/)AGENTS(\.override)?\.md$/,
   shell: { CODEX_THREAD_ID: 'subagent' },
   cwdIsPerCall: true,

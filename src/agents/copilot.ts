@@ -5,6 +5,7 @@ import { defineAgent } from './profile';
 export const copilot = defineAgent({
   name: 'copilot',
   title: 'GitHub Copilot',
+  letter: 'P',
   signs: /^\.github\/(copilot-instructions\.md$|(instructions|prompts|agents|chatmodes|hooks)\/)/,
   shell: { COPILOT_AGENT_SESSION_ID: 'conversation' },
   editTools: [

@@ -9,6 +9,7 @@ const shellTools = ['Shell'];
 export const cursor = defineAgent({
   name: 'cursor',
   title: 'Cursor',
+  letter: 'U',
   signs: /^\.cursor(\/|rules$|ignore$)/,
   shell: { CURSOR_CONVERSATION_ID: 'conversation', CURSOR_AGENT: 'kind' },
   // Its own matchers leave the last three out.

@@ -10,6 +10,7 @@ const file = '.gemini/settings.json';
 export const gemini = defineAgent({
   name: 'gemini',
   title: 'Gemini CLI',
+  letter: 'G',
   signs: /^\.gemini\/|(^|\/)GEMINI\.md$/,
   shell: { GEMINI_CLI: 'kind' },
   skipsGitHooks: true,

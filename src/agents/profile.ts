@@ -5,6 +5,8 @@ export interface AgentProfile<Name extends string = string> {
   /** As in `remit install NAME`. Claims store it. */
   readonly name: Name;
   readonly title: string;
+  /** Begins the badge of its sessions. No two agents share one. */
+  readonly letter: string;
   /** Matches the paths that show that a repository uses it. */
   readonly signs: RegExp;
   /** Variables in its shell, the best first. Each names its conversation, the very subagent, or only the kind of agent. */

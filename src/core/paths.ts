@@ -7,6 +7,7 @@ import { filesEndingIn } from '../base/git/reach';
 import type { Location } from './snapshot';
 
 export { nativePath, shellPlace } from '../base/files/shellPlace';
+export { realPath } from '../base/git/location';
 export { fileAt } from '../base/git/blobs';
 
 /** An absolute path as a path from the root; undefined when its real path lies outside the worktree. */

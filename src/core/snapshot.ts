@@ -15,14 +15,17 @@ import { readLedger } from './ledger/store/read';
 import { Codeowners, CODEOWNERS_FILES, MAX_CODEOWNERS_BYTES } from './ownership/rules/codeowners';
 import { allSharedArtifacts, Ownership } from './ownership/rules/ownership';
 import type { VerdictFacts } from './ownership/rules/verdict';
+import { journalDir } from './sessions/store/journal';
 
-export { locate, type Location } from '../base/git/location';
+export { locate, type Location, requireGit, requireTrust } from '../base/git/location';
 
 /** One worktree at one moment. Taking it starts no process and needs no write access. */
 export interface Snapshot extends VerdictFacts {
   readonly location: Location;
   /** Whether Remit is in use here: there is a `.remit` folder, or a claim from another worktree. */
   readonly inUse: boolean;
+  /** Whether sessions are on record here, which needs no `.remit` folder. */
+  readonly hasJournal: boolean;
   readonly rules: Rules;
   readonly integration: Integration;
   readonly sharedArtifacts: readonly SharedArtifact[];
@@ -72,6 +75,7 @@ export async function readSnapshot(location: Location, previous?: Snapshot): Pro
   return {
     location,
     inUse: claims.length > 0 || statOf(path.join(location.root, '.remit')) !== undefined,
+    hasJournal: statOf(journalDir(location.localDir)) !== undefined,
     rules,
     integration,
     sharedArtifacts,

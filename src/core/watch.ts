@@ -8,10 +8,15 @@ import { DONE_FOLDER } from './contracts/rules/done';
 import { holdsDir } from './holds/store/holds';
 import { activityDir } from './ledger/store/heartbeats';
 import { ledgerDir } from './ledger/store/layout';
+import { journalDir } from './sessions/store/journal';
+import { namesDir, sessionsDir } from './sessions/store/sessions';
 import type { Snapshot } from './snapshot';
 
-/** `state` outdates the snapshot, `git` (a commit, a checkout, a moved branch) the changed files, and `activity` both. */
-export type Happening = 'state' | 'git' | 'activity';
+/**
+ * `state` outdates the snapshot, `git` (a commit, a checkout, a moved branch) the changed files, and `activity` both.
+ * `sessions` outdates the list of sessions, and `journal` who wrote what.
+ */
+export type Happening = 'state' | 'git' | 'activity' | 'sessions' | 'journal';
 
 type Sorter = (name: string) => Happening | undefined;
 
@@ -45,8 +50,8 @@ export class SnapshotWatcher {
   }
 }
 
-function* sourcesOf({ location, rules, claims, inUse }: Snapshot): Generator<[string, Sorter]> {
-  const { root, commonDir, stateDir } = location;
+function* sourcesOf({ location, rules, claims, inUse, hasJournal }: Snapshot): Generator<[string, Sorter]> {
+  const { root, gitDir, commonDir, stateDir, localDir } = location;
   const any: Sorter = () => 'state';
   const only =
     (what: Happening, ...names: string[]): Sorter =>
@@ -54,19 +59,32 @@ function* sourcesOf({ location, rules, claims, inUse }: Snapshot): Generator<[st
       name === '' || names.includes(name) ? what : undefined;
 
   yield [root, only('state', '.remit', '.git', '.gitignore', '.github', 'CODEOWNERS')];
+  for (const folder of ['.github', 'docs']) yield [path.join(root, folder), only('state', 'CODEOWNERS')];
+  yield [gitDir, only('state', 'remit')];
   yield [commonDir, only('state', 'remit', 'worktrees')];
-  // Hooks write there on every call, and nothing of it is in a snapshot.
-  yield [stateDir, (name) => (name === 'journal' || name === 'names' ? undefined : 'state')];
+  // Hooks write in the journal on every call, and only its coming is news to a snapshot.
+  yield [stateDir, (name) => (name === 'journal' ? undefined : 'state')];
   yield [ledgerDir(stateDir), any];
+  // A session that takes a name may be the first in another worktree.
+  yield [namesDir(location), any];
+
+  const dir = journalDir(localDir);
+  if (hasJournal) {
+    yield [dir, (name) => (name === 'sessions' || name === 'told' ? 'state' : 'journal')];
+    yield [path.join(dir, 'told'), any];
+    yield [path.join(dir, 'told', 'losses'), () => 'journal'];
+    yield [sessionsDir({ dir }), () => 'sessions'];
+  } else yield [localDir, only('state', 'journal')];
+  for (const sign of inUse || hasJournal ? worktreeSigns(location) : [])
+    yield [path.dirname(sign), only('git', path.basename(sign))];
   if (!inUse) return;
 
-  for (const folder of ['.github', 'docs']) yield [path.join(root, folder), only('state', 'CODEOWNERS')];
   for (const folder of ['.remit', DONE_FOLDER, ...rules.folders]) yield [path.join(root, folder), any];
   yield [activityDir(location), () => 'activity'];
   for (const folder of [holdsDir(location), linkedFolder(location)]) yield [folder, any];
 
   const branches = claims.flatMap(({ target, branch }) => [target ?? [], branch ?? []].flat());
-  for (const sign of new Set([...worktreeSigns(location), ...branches.flatMap((name) => branchSigns(location, name))]))
+  for (const sign of new Set(branches.flatMap((name) => branchSigns(location, name))))
     yield [path.dirname(sign), only('git', path.basename(sign))];
   for (const target of new Set(claims.map((claim) => claim.target))) {
     const checkout = peekAtCheckout(location, target) ?? root;

@@ -24,7 +24,7 @@ describe('the commit hook', () => {
     repo.append('src/cart/cart.js', '// More\n');
     const refused = runWithoutRemit(repo, ['git', 'commit', '-am', 'Change'], { env: SEARCH });
     assert.equal(refused.code, 1);
-    assert.match(refused.stderr, /refused this commit:\n {2}- src\/cart\/cart\.js belongs to cart-agent/);
+    assert.match(refused.stderr, /refused this commit: src\/cart\/cart\.js belongs to cart-agent/);
 
     const warned = commit(repo, {});
     assert.equal(warned.code, 0);

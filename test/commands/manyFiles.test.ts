@@ -34,7 +34,7 @@ describe('with hundreds of files that git does not ignore', () => {
     const staged = repo.remit('check --staged --task a');
     assertShort(staged, 310);
     assert.match(staged.stdout, /^outside/);
-    assertShort(repo.remit('check --staged --hook --task a'), 260);
+    assertShort(repo.remit('check --staged --hook --task a'), 259);
     repo.git('checkout', '-q', '-b', 'work');
     repo.commit();
     for (const GITHUB_ACTIONS of ['', 'true'])

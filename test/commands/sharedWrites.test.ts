@@ -5,6 +5,13 @@ import { proposeChange, proposeNote } from '../../src/features/proposals/propose
 import { as, assertIntegrates, claim, delivered, deliverTask, gate, PAGE, project, verdictOf } from '../support/gate';
 
 describe('shared writes', () => {
+  it('stay out of a package that excludes them, which the gate takes as it is', async () => {
+    const repo = project();
+    await delivered(repo, 'a', undefined, { 'page.md': PAGE.replace('[ ] a', '[x] a') });
+    const { sharedWrites, excluded } = repo.remit('deliver --task a --exclude page.md --json').json;
+    assert.deepEqual([sharedWrites, excluded], [[], ['page.md']]);
+    assert.equal(repo.remit('gate a --json').json.decision, 'accept');
+  });
   it('all land: ticks, appends, several proposals of one task, and CRLF', async () => {
     const crlf = (text) => text.replaceAll('\n', '\r\n');
     const repo = project({ files: { 'page.md': crlf(PAGE) } });

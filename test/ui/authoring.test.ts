@@ -18,11 +18,11 @@ describe('authoring in Restricted Mode, in a folder without git', () => {
   it('opens the walkthrough, and ticks the steps that have happened', async () => {
     const ticked = () => window.page.locator('.getting-started-step:has(.complete) .step-title').allTextContents();
     await window.command('Remit: Open Walkthrough');
-    await eventually(ticked, ['Set up the workspace']);
+    await eventually(ticked, ['Tasks: set up the workspace']);
     await window.editor.open('docs/glossary.md');
     await window.editor.type('x');
     await window.editor.save();
     await window.command('Remit: Open Walkthrough');
-    await eventually(ticked, ['Set up the workspace', 'See a warning']);
+    await eventually(ticked, ['Tasks: set up the workspace', 'Tasks: see a warning']);
   });
 });

@@ -89,5 +89,11 @@ describe('the board, on screen', () => {
     await eventually(selected, /checkout-api/);
     await lane('cart-model').getByRole('button', { name: 'not verified' }).click();
     await eventually(selected, /cart-model\s*waits for the gate/);
+
+    // A finding that no run of the gate has recorded shows in both, in the same words.
+    repo.write({ 'test/cart/cart.test.js': "throw new Error('broken');\n" });
+    repo.remit('deliver --task cart-model');
+    await eventually(selected, /cart-model\s*check failed/);
+    await eventually(itemsOf('cart-model'), /^failed locally\nnot verified\ncheck failed$/m);
   });
 });

@@ -53,6 +53,8 @@ describe('worktrees, drift and handoff', function () {
       .first()
       .waitFor();
     await w.toasts.click('Inputs of checkout-api changed', 'Acknowledge');
+    assert.equal((await w.dialog.read()).message, 'Acknowledge checkout-api for alice?');
+    await w.dialog.click('Acknowledge');
     const { buttons } = await w.toasts.waitFor('The evidence of its last delivery is stale');
     assert.deepEqual(buttons, ['Verify Again']);
     assert.deepEqual(repo.remit('drift --json').json.drift, []);
@@ -60,7 +62,8 @@ describe('worktrees, drift and handoff', function () {
 
   it('offers a task, and rejects the offer with a reason', async () => {
     repo.remit('claim search');
-    await w.sidebar.contextMenu('search-agent · active', 'Offer Handoff');
+    await w.sidebar.contextMenu('active · search-agent', 'Offer Handoff');
+    await w.dialog.click('Offer');
     for (const [prompt, answer] of [
       ['Who is to take it', 'bob'],
       ['What is the goal', 'Search by author'],

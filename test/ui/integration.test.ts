@@ -30,7 +30,7 @@ describe('the Integration view', function () {
     await deliverTask(searchTree, 'search');
     w = await openWindow(repo.root);
     await w.command('Remit: Show Integration Queue');
-    await w.sidebar.foldView('Active Claims');
+    for (const view of ['Sessions', 'Active Claims']) await w.sidebar.foldView(view);
   });
 
   after(() => w?.close());
@@ -46,7 +46,7 @@ describe('the Integration view', function () {
       ],
     );
     await shows('checkout-api', 'Unsigned review The receipt reads well');
-    await shows('search', 'search conflict');
+    await shows('search', 'search outside the claim');
     await w.sidebar.click(['cart-model', 'Changes', 'progress.md']);
     await until(async () => (await w.editor.text()).includes('[x] Discounts'));
   });
@@ -55,6 +55,15 @@ describe('the Integration view', function () {
     await w.sidebar.clickAction('cart-model', 'Gate a Package');
     await w.toasts.waitFor('The gate accepts cart-model: passed globally');
     await shows('cart-model', 'Passed globally');
+    const page = repo.read('docs/progress.md');
+    repo.append('docs/progress.md', 'In the way.\n');
+    await shows('cart-model', 'cart-model the checkout is in the way');
+    repo.write({ 'docs/progress.md': page });
+    await shows('cart-model', 'cart-model accepted');
+
+    // The view is being read again, and the button must still know its row.
+    repo.write({ 'src/checkout/.gitkeep': '' }).remove('src/checkout/.gitkeep');
+    await w.command('Remit: Refresh');
     await w.sidebar.clickAction('cart-model', /^Integrate$/);
     await w.toasts.waitFor('Integrated cart-model as 1 commit on main');
     await eventually(() => rowsOf('cart-model'), []);
@@ -62,9 +71,13 @@ describe('the Integration view', function () {
 
   it('signs a review from its finding', async () => {
     await w.sidebar.click('Unsigned review');
-    assert.match((await w.dialog.read()).message, /The receipt reads well/);
+    const { message, detail } = await w.dialog.read();
+    assert.match(message, /The receipt reads well/);
+    assert.match(detail, /runs "Remit: Sign"/);
     await w.dialog.click('Sign…');
     await w.quickInput.waitFor('Sign for checkout-api');
+    await w.quickInput.fill('alice');
+    await w.quickInput.waitFor('alice owns checkout-api, so somebody else must sign');
     await w.quickInput.enter('Dana');
     await shows('checkout-api', 'checkout-api waits for the gate');
   });
@@ -75,7 +88,7 @@ describe('the Integration view', function () {
     await w.quickInput.enter('Say what notes.txt is for');
     await shows('search', 'search returned');
     await deliverTask(searchTree, 'search');
-    await shows('search', 'search conflict');
+    await shows('search', 'search outside the claim');
     await w.sidebar.clickAction('Outside the claim', 'Overrule');
     await w.quickInput.waitFor('Overrule for search');
     await w.quickInput.enter('Only notes');

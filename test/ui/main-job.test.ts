@@ -39,34 +39,35 @@ describe('the main job, on screen', function () {
     // Drift has tests of its own.
     const checkout = '.remit/tasks/checkout-api.yaml';
     repo.write({ [checkout]: repo.read(checkout).replace(', src/cart/cart.js', '') }).commit();
-    w = await openWindow(repo.root, { settings: { 'files.autoSave': 'off' } });
+    w = await openWindow(repo.root, { settings: { 'files.autoSave': 'off' }, screen: { width: 1366, height: 900 } });
   });
 
   beforeEach(() => w.toasts.clear());
 
   describe('seeing who owns what', () => {
     it('badges rows and tabs with the owner, and marks shared artifacts', async () => {
-      await eventually(() => w.explorer.badge('src/cart/cart.js'), 'CA');
+      await eventually(() => w.explorer.badge('src/cart/cart.js'), 'ca');
       await eventually(
         () => w.explorer.tooltip('src/cart/cart.js'),
         'Planned for cart-agent in cart-model (not claimed)',
       );
       await eventually(() => w.explorer.badge('docs/progress.md'), '◆');
-      await eventually(() => w.explorer.badge('book/26.md'), 'CW');
-      await eventually(() => w.explorer.badge('book/notes.md'), 'CR');
+      await eventually(() => w.explorer.badge('book/26.md'), 'cw');
+      await eventually(() => w.explorer.badge('book/notes.md'), 'cr');
       assert.equal(await w.explorer.badge('src/index.js'), '');
       await open('src/cart/cart.js');
-      await eventually(() => w.editor.tabBadge('src/cart/cart.js'), 'CA');
+      await eventually(() => w.editor.tabBadge('src/cart/cart.js'), 'ca');
       await eventually(() => w.statusBar.texts(), ['No task', 'cart-agent (planned)']);
     });
 
     it('shows a claim from a terminal, one from another worktree, and an edited contract', async () => {
       repo.remit('claim cart-model');
       await eventually(() => w.explorer.tooltip('src/cart/cart.js'), 'Claimed by cart-agent for cart-model (active)');
+      assert.equal(await w.explorer.badge('src/cart/cart.js'), 'CA');
       repo.worktree('search').remit('claim search');
       await eventually(() => w.explorer.tooltip('src/search/search.js'), 'Claimed by search-agent for search (active)');
       repo.write({ '.remit/tasks/reviewer.yaml': 'owner: zoe\nexclusivePaths: [book/notes.md]\n' });
-      await eventually(() => w.explorer.badge('book/notes.md'), 'ZO');
+      await eventually(() => w.explorer.badge('book/notes.md'), 'zo');
     });
 
     it('shows a misspelt key in Problems, at its line', async () => {
@@ -81,7 +82,7 @@ describe('the main job, on screen', function () {
   describe('starting a session', () => {
     it('says with whom and where a task overlaps', async () => {
       repo.write({ '.remit/tasks/lint.json': contract({ exclusivePaths: ['src/*/cart.js'] }) });
-      await w.command('Remit: Start Session');
+      await w.command('Remit: Start Task');
       await eventually(
         () => w.quickInput.rows(),
         /lint .*Blocked\. It overlaps cart-model \(cart-agent\) at src\/cart\/cart\.js/,
@@ -93,7 +94,7 @@ describe('the main job, on screen', function () {
 
     it('offers one at the first save, and completes a short contract in one prompt', async () => {
       await edit('book/26.md');
-      await w.toasts.click('which nobody has claimed', 'Start Session');
+      await w.toasts.click('which nobody has claimed', 'Start Task');
       await w.quickInput.waitFor('What shows that writer is done?');
       await w.quickInput.pick('unit');
       await w.toasts.waitFor('You hold writer');
@@ -102,12 +103,12 @@ describe('the main job, on screen', function () {
     });
 
     it('pauses, resumes, stops and finishes', async () => {
-      await w.command('Remit: Pause Session');
+      await w.command('Remit: Pause Task');
       await eventually(() => w.statusBar.texts(), /writer: paused/);
       await edit('book/26.md');
-      await w.toasts.click('writer is paused', 'Resume Session');
+      await w.toasts.click('writer is paused', 'Resume Task');
       await until(() => claimOf('writer').state === 'active');
-      await w.command('Remit: Stop Session with a Reason');
+      await w.command('Remit: Stop Task with a Reason');
       await w.quickInput.waitFor('Stop writer');
       await w.quickInput.enter('input-drift: the outline changed');
       await until(() => claimOf('writer').stopCondition === 'input-drift');
@@ -145,7 +146,7 @@ describe('the main job, on screen', function () {
         ['plain', 'plain'],
       );
       await w.editor.save();
-      await w.command('Remit: Leave Session');
+      await w.command('Remit: Leave Task');
       await eventually(() => w.statusBar.texts(), /No task/);
       repo.commit();
     });
@@ -153,11 +154,11 @@ describe('the main job, on screen', function () {
     it('is offered by Create Delivery Package, asks about dirty files, and survives a reload', async () => {
       repo.write({ 'src/checkout/kept.js': '// kept\n', 'src/checkout/avoided.js': '// avoided\n' });
       await w.command('Remit: Create Delivery Package');
-      await w.quickInput.waitFor('Start a session to deliver');
+      await w.quickInput.waitFor('Start a task to deliver');
       await w.quickInput.pick('checkout-api');
       await w.quickInput.waitFor('Keep or avoid');
       await w.quickInput.pickMany(['src/checkout/kept.js']);
-      await w.quickInput.waitFor('Continue with 1 file');
+      await w.quickInput.waitFor('1 file of this task');
       await w.quickInput.cancel();
       await w.reload();
       await eventually(() => w.statusBar.texts(), /^checkout-api$/m);
@@ -179,7 +180,7 @@ describe('the main job, on screen', function () {
       await w.editor.save();
       assert.deepEqual(await w.toasts.waitFor('belongs to'), {
         message: 'Saved, but src/cart/cart.js belongs to cart-agent, who has claimed it for cart-model.',
-        buttons: ['Show Claim', 'Undo My Change', 'Allow for This Session'],
+        buttons: ['Show Claim', 'Undo My Change', 'Allow'],
       });
       assert.equal(repo.read('src/cart/cart.js'), `${theirs}// mine\n`);
 
@@ -205,7 +206,7 @@ describe('the main job, on screen', function () {
 
     it('adds a path outside the claim to the contract', async () => {
       await edit('src/index.js');
-      await w.toasts.click('is outside the exclusive paths of checkout-api', 'Add to My Contract');
+      await w.toasts.click('is outside the exclusive paths of checkout-api', 'Add to My Task');
       await w.toasts.waitFor('Added src/index.js');
       assert.ok(claimOf('checkout-api').exclusivePaths.includes('src/index.js'));
     });
@@ -215,7 +216,7 @@ describe('the main job, on screen', function () {
       await w.toasts.waitFor('README.md is outside');
       await w.toasts.clear();
       await edit('README.md', 'Two\n');
-      await w.toasts.click('README.md is outside', 'Allow for This Session');
+      await w.toasts.click('README.md is outside', 'Allow');
       await until(() => repo.remit('log --json').json.some(({ type }) => type === 'allowed'));
       await edit('README.md', 'Three\n');
       // A later warning proves that none was on its way.
@@ -237,7 +238,8 @@ describe('the main job, on screen', function () {
       assert.match(message, /search\.js \(belongs to search-agent\)/);
       assert.equal((await w.toasts.texts()).length, 1);
       await w.toasts.click('2 files', 'Undo My Change');
-      await until(() => repo.git('status', '--porcelain', 'docs', 'src/search') === '');
+      await w.toasts.waitFor('Undid');
+      assert.equal(repo.git('status', '--porcelain', 'docs', 'src/search'), '');
     });
 
     it('warns on create, rename and delete, and undoes each', async () => {
@@ -256,7 +258,7 @@ describe('the main job, on screen', function () {
       await undo('Deleted, but test/search/search.test.js belongs to search-agent');
     });
 
-    it('warns once a file under auto-save', async () => {
+    it('warns once a file under auto-save, and again after an undo', async () => {
       await w.command('File: Toggle Auto Save');
       await open('docs/glossary.md');
       await w.editor.type('a');
@@ -268,6 +270,11 @@ describe('the main job, on screen', function () {
       await w.editor.type('\n');
       await w.toasts.waitFor('package.json is outside');
       assert.equal((await w.toasts.texts()).length, 1);
+      await w.toasts.click('package.json is outside', 'Undo My Change');
+      await w.toasts.waitFor('Undid');
+      await caughtUp('package.json');
+      await w.editor.type('\n');
+      await w.toasts.waitFor('package.json is outside');
       await w.command('File: Toggle Auto Save');
       repo.git('checkout', 'docs', 'package.json');
     });
@@ -276,15 +283,16 @@ describe('the main job, on screen', function () {
   describe('the sidebar', () => {
     it('lists claims with their lease, worktree, paths and changes, and then the rest', async () => {
       await w.sidebar.open('Remit');
-      await w.sidebar.foldView('Integration');
+      for (const view of ['Sessions', 'Integration']) await w.sidebar.foldView(view);
+      for (const task of ['search', 'cart-model', 'checkout-api']) await w.sidebar.expand(task);
       await eventually(
         () => w.sidebar.rows(),
-        /^checkout-api alice · active\n {2}Lease: \d+ min left.*\n {2}This worktree main\n {2}src\/checkout\/, .*\n {2}3 changed files\n/m,
+        /^checkout-api active · alice\n {2}Lease: \d+ min left.*\n {2}This worktree main\n {2}src\/checkout\/, .*\n {2}3 changed files\n/m,
       );
-      await eventually(() => w.sidebar.rows(), /^search search-agent · active\n {2}Lease.*\n {2}search search\n/m);
+      await eventually(() => w.sidebar.rows(), /^search active · search-agent\n {2}Lease.*\n {2}search search\n/m);
       await eventually(
         () => w.sidebar.rows(),
-        /^Unclaimed Tasks 2\n {2}reviewer zoe · almost ready\n {2}seed data Test · ready\nShared Artifacts/m,
+        /^Unclaimed Tasks 2\n {2}reviewer almost ready · zoe\n {2}seed data ready · Test\nShared Artifacts/m,
       );
     });
 
@@ -292,16 +300,17 @@ describe('the main job, on screen', function () {
       await w.sidebar.click('cart.js');
       await eventually(() => w.editor.title(), 'cart.js (since the claim)');
       await eventually(() => w.editor.text(), /agent's work/);
-      await w.sidebar.clickAction('checkout-api', 'Pause Session');
-      await eventually(() => w.sidebar.rows(), /checkout-api alice · paused/);
-      await w.sidebar.clickAction('checkout-api', 'Resume Session');
-      await eventually(() => w.sidebar.rows(), /checkout-api alice · active/);
+      await w.sidebar.clickAction('checkout-api', 'Pause Task');
+      await eventually(() => w.sidebar.rows(), /checkout-api paused · alice/);
+      await w.sidebar.clickAction('checkout-api', 'Resume Task');
+      await eventually(() => w.sidebar.rows(), /checkout-api active · alice/);
     });
   });
 
   describe('Create Delivery Package', () => {
     async function answer(summary) {
-      await w.quickInput.pick('Continue with');
+      await w.quickInput.waitFor('(1/3)');
+      await w.quickInput.confirm();
       await w.quickInput.waitFor('(2/3)');
       await w.quickInput.enter(summary);
       await w.quickInput.waitFor('(3/3)');
@@ -315,7 +324,7 @@ describe('the main job, on screen', function () {
       await w.editor.type('// unsaved\n');
       await w.command('Remit: Create Delivery Package');
       await w.dialog.click('Save All');
-      await w.quickInput.waitFor('Continue with 14 files');
+      await w.quickInput.waitFor('15 files of this task');
       await answer('Adds shipping rates');
       await w.toasts.waitFor('Delivered checkout-api: passed locally, 14 files.');
       await (await w.webview()).getByText('Adds shipping rates').waitFor();
@@ -348,7 +357,7 @@ describe('the main job, on screen', function () {
         .getByText(/still.going/)
         .waitFor();
       await w.toasts.click('Checking checkout-api', 'Cancel');
-      await eventually(() => w.toasts.texts(), []);
+      await eventually(() => w.toasts.texts(), ['Cancelled. Nothing was recorded.']);
       assert.equal(latestPackage().id, before);
     });
 
@@ -364,7 +373,8 @@ describe('the main job, on screen', function () {
   describe('what else is going on', () => {
     before(async () => {
       await w.command('View: Close All Editors');
-      await w.page.getByRole('button', { name: 'Collapse All', includeHidden: true }).first().dispatchEvent('click');
+      const claims = w.page.locator('.pane', { hasText: 'Active Claims' });
+      await claims.getByRole('button', { name: 'Collapse All', includeHidden: true }).dispatchEvent('click');
     });
 
     it('shows which agent holds a claim, and the edit that its hook refused', async () => {
@@ -381,7 +391,7 @@ describe('the main job, on screen', function () {
         input: input.replace('PreToolUse', 'PostToolUse').replace('checkout/checkout', 'cart/cart'),
         env,
       });
-      await eventually(() => w.sidebar.rows(), /^cart-model cart-agent · active · 1 refused edit$/m);
+      await eventually(() => w.sidebar.rows(), /^cart-model active · cart-agent · 1 refused edit$/m);
       await eventually(
         () => w.sidebar.rows(),
         /^Refused Edits 1\n {2}src\/checkout\/checkout\.js claude on cart-model/m,
@@ -417,7 +427,7 @@ describe('the main job, on screen', function () {
       const owner = '[x](command:workbench.action.quit) $(bug)';
       repo.write({ '.remit/tasks/odd.json': contract({ owner, exclusivePaths: ['odd.js'] }), 'odd.js': '\n' });
       await open('odd.js');
-      await eventually(() => w.editor.tabBadge('odd.js'), /XB/);
+      await eventually(() => w.editor.tabBadge('odd.js'), /xb/);
       await edit('odd.js');
       const { message } = await w.toasts.waitFor('odd.js belongs to another task');
       assert.ok(message.replaceAll('\u200b', '').includes(owner));
@@ -436,6 +446,11 @@ describe('the main job, on screen', function () {
       await w.dialog.click('Take Over');
       await w.toasts.waitFor('You hold checkout-api');
       assert.equal(claimOf('checkout-api').owner, 'Test');
+    });
+
+    it('says so when its task is ended from elsewhere', async () => {
+      repo.remit('release --task checkout-api');
+      await w.toasts.waitFor('has released checkout-api, so this window no longer works on it');
     });
   });
 });

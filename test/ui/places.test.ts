@@ -39,11 +39,12 @@ describe('other kinds of workspace', function () {
 
     async function startAndDeliver(file, task) {
       await edit(w, file);
-      await w.toasts.click(`is in the task ${task}`, 'Start Session');
+      await w.toasts.click(`is in the task ${task}`, 'Start Task');
       await w.toasts.waitFor(`You hold ${task}`);
       await edit(w, file);
       await w.command('Remit: Create Delivery Package');
-      await w.quickInput.pick('Continue with 1 file');
+      await w.quickInput.waitFor('1 file of this task');
+      await w.quickInput.confirm();
       for (const step of ['(2/3)', '(3/3)']) {
         await w.quickInput.waitFor(step);
         await w.quickInput.accept();
@@ -54,7 +55,7 @@ describe('other kinds of workspace', function () {
     }
 
     it("badges a folder opened below its repository's root, and follows that repository's claims", async () => {
-      await eventually(() => w.explorer.badge(below.path('src/cart/cart.js')), 'CA');
+      await eventually(() => w.explorer.badge(below.path('src/cart/cart.js')), 'ca');
       below.remit('claim cart-model');
       await eventually(() => w.explorer.tooltip(below.path('src/cart/cart.js')), /Claimed by cart-agent/);
     });
@@ -73,7 +74,7 @@ describe('other kinds of workspace', function () {
     it('writes nothing where there is no .remit', async () => {
       await edit(w, quiet.path('quiet.js'));
       await w.sidebar.open('Remit');
-      await w.sidebar.foldView('Integration');
+      for (const view of ['Sessions', 'Integration']) await w.sidebar.foldView(view);
       await eventually(
         async () => (await w.sidebar.rows()).filter((row) => !row.startsWith(' ')).slice(0, 2),
         ['bookshop', 'linked'],
@@ -94,9 +95,10 @@ describe('other kinds of workspace', function () {
     await eventually(() => w.explorer.badge('src/cart/cart.js'), 'CA');
     await edit(w, 'src/cart/cart.js');
     await w.toasts.click('belongs to cart-agent', 'Join');
+    await w.dialog.click('Join');
     await eventually(() => w.statusBar.texts(), ['cart-model', 'Yours']);
     await w.sidebar.open('Remit');
-    await eventually(() => w.sidebar.rows(), /cart-model cart-agent · active\n {2}Lease/);
+    await eventually(() => w.sidebar.rows(), /cart-model active · cart-agent/);
     await w.command('Remit: Create Delivery Package');
     await w.toasts.waitFor('needs a trusted workspace');
     assert.equal(repo.exists('.git/ran'), false);

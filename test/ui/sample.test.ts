@@ -3,29 +3,35 @@ import { eventually, openWindow } from '../support/editor';
 import { tempDir } from '../support/repos';
 
 describe('the sample that npm start opens, on screen', () => {
-  it('lets a person take the four steps that npm start suggests', async function () {
+  it('lets a person take the steps that npm start suggests', async function () {
     this.timeout(300_000);
     const window = await openWindow(createSample(tempDir()));
-    const { editor, explorer, quickInput, sidebar, statusBar, toasts } = window;
+    const { editor, quickInput, sidebar, statusBar, toasts } = window;
     const editAndSave = async (file) => {
       await editor.open(file);
       await editor.type('// Mine.\n');
       await editor.save();
     };
 
-    await eventually(() => explorer.tooltip('src/cart/cart.js'), /cart-agent/);
+    await sidebar.open('Remit');
+    await eventually(sidebar.rows, /^claude-1 \+2 −0 · Add percentage discounts[^]*^codex-1 \+2 −0/m);
+    await editor.open('src/index.js');
+    await eventually(editor.labels, /discount.*: claude-1\n.*byAuthor.*: codex-1/);
+    await sidebar.clickAction('codex-1', 'Commit');
+    await quickInput.waitFor('commit message');
+    await quickInput.accept();
+    await toasts.waitFor('Committed 2 files of codex-1');
 
     await editAndSave('src/checkout/checkout.js');
     await toasts.click('checkout-api', 'Start');
     await eventually(statusBar.texts, /checkout-api/);
+    await editAndSave('docs/progress.md');
+    await toasts.click('shared artifact', 'Turn into Proposal');
+    await toasts.waitFor('is now a proposal');
 
-    await editAndSave('src/cart/cart.js');
-    await toasts.waitFor('cart-agent');
-
-    await sidebar.open('Remit');
-    await eventually(sidebar.rows, /checkout-api.*alice/);
     await window.command('Remit: Create Delivery Package');
-    await quickInput.pick('Continue with');
+    await eventually(quickInput.rows, /^src\/checkout\/checkout\.js modified\ndocs\/progress\.md proposal$/);
+    await quickInput.confirm();
     await quickInput.waitFor('Summary');
     await quickInput.enter('Add a comment');
     await quickInput.waitFor('not covered');

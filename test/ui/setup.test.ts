@@ -21,8 +21,12 @@ describe('setting up, with only the extension', () => {
   });
 
   it('shows its proposal first, and writes what stays ticked', async () => {
+    await window.toasts.click('Let Remit watch', 'No');
+    await window.command('Remit: Open Walkthrough');
+    await eventually(window.editor.tabs, /Welcome|Walkthrough/);
+    const tabs = await window.editor.tabs();
     await window.command('Remit: Set Up Workspace');
-    await window.quickInput.waitFor('Set up Remit');
+    await window.quickInput.waitFor('Set up tasks');
     assert.ok((await window.quickInput.rows()).join().includes('lint npm run lint'));
     assert.equal(repo.git('status', '--porcelain'), '');
 
@@ -34,7 +38,10 @@ describe('setting up, with only the extension', () => {
       checks: { test: 'npm test' },
       globalChecks: ['test'],
     });
-    await eventually(window.editor.tabs, ['integration.yaml']);
+    await window.toasts.click('Remit is set up', 'Claim for a New Task');
+    await eventually(window.quickInput.rows, ['src/', 'Browse…']);
+    await window.quickInput.cancel();
+    assert.deepEqual(await window.editor.tabs(), tabs);
     await window.toasts.clear();
   });
 
@@ -43,11 +50,7 @@ describe('setting up, with only the extension', () => {
     repo.remit('claim docs');
     await until(async () => (await window.sidebar.open('Remit'), await window.sidebar.rows()).join().includes('docs'));
     await window.sidebar.contextMenu('docs', 'Open Terminal for Task');
-    // A row that is redrawn under its open menu passes no claim, and the command then asks for one.
-    const terminal = window.page.locator('.terminal-wrapper.active .xterm');
-    await until(async () => (await terminal.isVisible()) || window.quickInput.isOpen());
-    if (await window.quickInput.isOpen()) await window.quickInput.pick('docs');
-    await terminal.waitFor();
+    await window.page.locator('.terminal-wrapper.active .xterm').waitFor();
     await window.terminal.run('remit check src/a.js; remit install git');
     await until(async () =>
       /outside the exclusive paths of docs[^]*installed already/.test(await window.terminal.text()),
@@ -65,10 +68,10 @@ describe('setting up, with only the extension', () => {
   it('installs after showing the change, and uninstalls to the byte', async () => {
     await window.command('Remit: Install Hooks…');
     await window.quickInput.waitFor('Install hooks for which?');
-    const row = window.page.locator('.quick-input-list .monaco-list-row', { hasText: 'Gemini CLI' });
-    await row.hover();
-    await row.getByRole('button', { name: 'Show What Changes' }).click();
-    await until(async () => /BeforeTool/.test(await window.editor.text()));
+    await window.quickInput.preview('Gemini CLI');
+    await eventually(window.editor.changes, /BeforeTool/);
+    assert.equal(await window.quickInput.isOpen(), false);
+    await window.toasts.click('Close this tab', 'Go Back');
     await window.quickInput.pickMany(['Gemini CLI']);
     await window.toasts.waitFor('Installed the hooks for Gemini CLI');
 

@@ -14,6 +14,7 @@ import { layOut } from '../../src/features/board/rules/timeline';
 import { claimTask } from '../../src/features/claims/claim';
 import { deliver } from '../../src/features/delivery/deliver';
 import { gateTask } from '../../src/features/gate/gate';
+import { previewGate } from '../../src/features/gate/queue';
 import { observeClaim } from '../../src/features/status/observe';
 import { bookshop, contract, repository } from '../support/repos';
 
@@ -24,6 +25,11 @@ const QUIET = { drift: [], conflicts: [], evidenceStale: false, stopReasons: [] 
 const termsOf = (id, more = {}) => ({ ...NO_TERMS, id, owner: 'ann', exclusivePaths: [`${id}/`], ...more });
 const claimed = (task) => [task, 'claimed', { grant: { owner: 'ann', terms: termsOf(task) }, changes: [] }];
 const delivered = (task, id, failed = false) => [task, 'delivered', { package: id, failed }];
+const previewed = (state, local, global, ...codes) => ({
+  watches: {
+    a: { gate: { state, report: { package: 'p1', local, global, findings: codes.map((code) => ({ code })) } } },
+  },
+});
 const gated = (task, id, decision, ...outcomes) => {
   const globalChecks = outcomes.map((outcome) => ({ name: 'unit', outcome }));
   return [task, 'gated', { package: id, decision, findings: [], globalChecks }];
@@ -72,7 +78,7 @@ describe('the board', () => {
       'Resumed',
       'Delivered: failed locally',
       'Delivered: passed locally',
-      'Gated: accept',
+      'Gated: accepted',
       'Integrated',
     ]);
     const markAt = (x) => marks.findIndex((mark) => mark.x === x);
@@ -95,17 +101,12 @@ describe('the board', () => {
   const passed = [claimed('a'), delivered('a', 'p1')];
   const accepted = [...passed, gated('a', 'p1', 'accept', 'passed')];
   const RESULTS = [
-    [
-      'the target moved',
-      accepted,
-      { watches: { a: { targetCommit: 'new' } } },
-      ['passed locally', 'not verified', undefined],
-    ],
+    ['the gate has not been asked since it accepted', accepted, {}, ['passed locally', 'not verified', undefined]],
     [
       'it was returned after the gate',
       [...accepted, ['a', 'returned', { reason: 'No' }]],
-      {},
-      ['passed locally', 'not verified', undefined],
+      previewed('returned', 'passed locally', 'not verified', 'delivery_returned'),
+      ['passed locally', 'not verified', 'returned'],
     ],
     [
       'it is integrated',
@@ -114,38 +115,42 @@ describe('the board', () => {
       ['passed locally', 'passed globally', undefined],
     ],
     ['nothing is delivered', [claimed('a')], {}, [undefined, undefined, undefined]],
-    ['only the owner checked', passed, {}, ['passed locally', 'not verified', undefined]],
-    ['the gate checked', accepted, {}, ['passed locally', 'passed globally', 'accept']],
     [
-      'the gate had no check',
-      [...passed, gated('a', 'p1', 'accept')],
-      {},
-      ['passed locally', 'not verified', 'accept'],
+      'only the owner checked',
+      passed,
+      previewed('waiting', 'passed locally', 'not verified'),
+      ['passed locally', 'not verified', undefined],
     ],
     [
-      'a global check did not run',
-      [...passed, gated('a', 'p1', 'needs_evidence', 'passed', 'not_run')],
-      {},
-      ['passed locally', 'not verified', 'needs evidence'],
+      'the gate checked',
+      accepted,
+      previewed('accept', 'passed locally', 'passed globally'),
+      ['passed locally', 'passed globally', 'accepted'],
     ],
     [
-      'the merge fails',
+      'a test fails on the merged result, which is no conflict',
       [...passed, gated('a', 'p1', 'conflict', 'failed')],
-      {},
-      ['passed locally', 'failed globally', 'conflict'],
+      previewed('conflict', 'passed locally', 'failed globally', 'global_check_failed'),
+      ['passed locally', 'failed globally', 'global check failed'],
+    ],
+    [
+      'a proposal clashes before the gate has run',
+      passed,
+      previewed('conflict', 'passed locally', 'not verified', 'shared_write_clash'),
+      ['passed locally', 'not verified', 'proposal clashes'],
     ],
     [
       'a newer package follows',
       [...accepted, delivered('a', 'p2', true)],
-      {},
+      previewed('accept', 'passed locally', 'passed globally'),
       ['failed locally', 'not verified', undefined],
     ],
     ['the package cannot be read', passed, { results: {} }, ['not verified', 'not verified', undefined]],
     [
       'an input changed',
       accepted,
-      { watches: { a: { evidenceStale: true } } },
-      ['not verified', 'not verified', undefined],
+      previewed('needs_evidence', 'not verified', 'not verified', 'evidence_stale'),
+      ['not verified', 'not verified', 'stale evidence'],
     ],
     [
       'it was released and claimed anew',
@@ -318,14 +323,20 @@ describe('reading the board', () => {
     const results = async () => {
       const { snapshot } = await openContext(repo.root, {});
       await reader.observe(
-        { snapshot, editsOf: async () => undefined, observe: (claim) => observeClaim(snapshot, claim) },
+        {
+          snapshot,
+          editsOf: async () => undefined,
+          observe: (claim) => observeClaim(snapshot, claim),
+          previewOf: (claim) => previewGate(snapshot, claim),
+        },
         () => true,
       );
       const [{ local, global, decision }] = (await reader.read(snapshot)).lanes;
       return labels([local, global, decision]);
     };
-    assert.deepEqual(await results(), ['passed locally', 'passed globally', 'accept']);
-    repo.git('commit', '--allow-empty', '-m', 'Move on');
+    assert.deepEqual(await results(), ['passed locally', 'passed globally', 'accepted']);
+    repo.write({ 'other.txt': '' }).git('add', 'other.txt');
+    repo.git('commit', '-m', 'Move on');
     assert.deepEqual(await results(), ['passed locally', 'not verified', undefined]);
   });
 

@@ -3,8 +3,9 @@ import { commitTree, resolveCommit } from './history';
 import type { Location } from './location';
 import { git } from './run';
 import { treeWith, type WorktreeStatus } from './status';
+import { remitRefs } from './traces';
 
-const FOLDER = 'refs/remit/removed';
+export const REMOVED_REFS = 'refs/remit/removed';
 
 /** Gives the commit, or nothing for a clean worktree. Those older than `keptMs` go. */
 export async function keepUncommitted(
@@ -19,10 +20,10 @@ export async function keepUncommitted(
     await resolveCommit(location, head),
     'Uncommitted work of a removed worktree',
   );
-  const refs = (await git(location, ['for-each-ref', '--format=%(refname)', FOLDER])).match(/\S+/g) ?? [];
-  const old = refs.filter((ref) => Date.now() - Number.parseInt(ref.slice(FOLDER.length + 1)) > keptMs);
+  const refs = await remitRefs(location, REMOVED_REFS);
+  const old = refs.filter((ref) => Date.now() - Number.parseInt(ref.slice(REMOVED_REFS.length + 1)) > keptMs);
   const input = [
-    `update ${FOLDER}/${Date.now()}-${commit.slice(0, 10)} ${commit}`,
+    `update ${REMOVED_REFS}/${Date.now()}-${commit.slice(0, 10)} ${commit}`,
     ...old.map((ref) => `delete ${ref}`),
   ];
   await git(location, ['update-ref', '--stdin'], { input: `${input.join('\n')}\n` });

@@ -4,7 +4,7 @@ import type { Location } from './location';
 
 /** A commit, a checkout or a change of what is staged touches one of these. */
 export const worktreeSigns = ({ gitDir }: Location): string[] =>
-  ['HEAD', 'index', 'reftable/tables.list'].map((name) => path.join(gitDir, name));
+  ['HEAD', 'logs/HEAD', 'index', 'reftable/tables.list'].map((name) => path.join(gitDir, name));
 
 /** Every file in which git may keep a branch's tip. */
 export const branchSigns = ({ commonDir }: Location, branch: string): string[] =>

@@ -23,6 +23,30 @@ export async function withCompiled(bundle: string, use: (exports: unknown) => Pr
   for (const compiled of loaded.values()) await compiled.learn();
 }
 
+/** Gives a bundle's exports. Loading each bundle that it `needs`, compiling it and running it are tasks of their own. */
+export async function loadInSteps(bundle: string, needs: readonly string[]): Promise<unknown> {
+  const nextTask = () => new Promise(setImmediate);
+  for (const name of needs) {
+    // eslint-disable-next-line @typescript-eslint/no-require-imports -- Node then has it at hand for the bundle.
+    require(name);
+    await nextTask();
+  }
+  const script = compile(bundle);
+  await nextTask();
+  return run(script, bundle, require);
+}
+
+function compile(bundle: string, cachedData?: Buffer): Script {
+  const source = `(function (module, exports, require, __dirname) {${fs.readFileSync(bundle, 'utf8')}\n})`;
+  return new Script(source, { filename: bundle, cachedData });
+}
+
+function run(script: Script, bundle: string, require: (name: string) => unknown): unknown {
+  const module = { exports: {} };
+  (script.runInThisContext() as (...wrapped: unknown[]) => void)(module, module.exports, require, path.dirname(bundle));
+  return module.exports;
+}
+
 interface Compiled {
   exports: unknown;
   /** Adds the functions that have run so far to the cache. */
@@ -33,16 +57,12 @@ function load(bundle: string, require: (name: string) => unknown): Compiled {
   // V8 rejects a cache from another V8, but knows the source only by its length.
   const file = `${bundle}.${process.versions.v8}-${process.arch}-${fs.statSync(bundle).mtimeMs}.cache`;
   const cache = readCache(file);
-  const source = `(function (module, exports, require, __dirname) {${fs.readFileSync(bundle, 'utf8')}\n})`;
-  const script = new Script(source, { filename: bundle, cachedData: cache?.subarray(0, -1) });
-
-  const module = { exports: {} };
-  (script.runInThisContext() as (...wrapped: unknown[]) => void)(module, module.exports, require, path.dirname(bundle));
+  const script = compile(bundle, cache?.subarray(0, -1));
 
   // The cache's last byte counts the runs.
   const runs = script.cachedDataRejected ? 0 : (cache?.at(-1) ?? 0);
   return {
-    exports: module.exports,
+    exports: run(script, bundle, require),
     async learn() {
       if (runs >= LEARNING_RUNS) return;
       await writeCache(file, () => Buffer.concat([script.createCachedData(), Buffer.of(runs + 1)]));

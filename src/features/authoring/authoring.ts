@@ -1,5 +1,5 @@
-import { setImmediate } from 'node:timers/promises';
 import { diskFacts } from '../../base/files/diskFacts';
+import { timeSlicer } from '../../base/processes/slices';
 import { INTEGRATION_FILE } from '../../core/contracts/rules/types';
 import type { Snapshot } from '../../core/snapshot';
 import type { AuthoringContext } from './rules/context';
@@ -8,8 +8,6 @@ import { readFolder } from './store/folders';
 
 /** What has been read of a worktree's files. Keep it until they change. */
 export type KnownFiles = Pick<AuthoringContext, 'files' | 'disk'>;
-
-const LONGEST_TASK_MS = 10;
 
 /** Whether a path is that of a contract file or of integration.yaml, whether or not it is saved yet. */
 export function isAuthored({ ownership }: Snapshot, file: string): boolean {
@@ -29,7 +27,6 @@ export function knownFiles(snapshot: Snapshot): KnownFiles {
 
 /** For one piece of work, which yields to the event loop as it goes, and rejects once `signal` is aborted. */
 export function authoringContext(snapshot: Snapshot, known: KnownFiles, signal?: AbortSignal): AuthoringContext {
-  let yieldAt = 0;
   return {
     ...known,
     root: snapshot.location.root,
@@ -37,10 +34,6 @@ export function authoringContext(snapshot: Snapshot, known: KnownFiles, signal?:
     contracts: snapshot.rules.contracts,
     integration: snapshot.integration,
     isDone: (task) => snapshot.isDone(task),
-    async pause() {
-      if (performance.now() < yieldAt) return;
-      await setImmediate(undefined, { signal });
-      yieldAt = performance.now() + LONGEST_TASK_MS;
-    },
+    pause: timeSlicer(signal),
   };
 }

@@ -1,9 +1,8 @@
 import { toRemitError } from '../../base/errors';
-import { findBranch } from '../../base/git/branches';
 import { count } from '../../base/text/text';
 import { NO_TERMS, type Terms } from '../../core/contracts/rules/types';
 import { claimViewer } from '../../core/ledger/claimView';
-import { type Claim, recordsOf } from '../../core/ledger/rules/claim';
+import type { Claim } from '../../core/ledger/rules/claim';
 import type { LedgerEvent } from '../../core/ledger/rules/events';
 import { ledgerDir, segmentStart } from '../../core/ledger/store/layout';
 import { eventsFrom } from '../../core/ledger/store/read';
@@ -12,6 +11,8 @@ import { contractOf, type Snapshot } from '../../core/snapshot';
 import { preflightTerms } from '../claims/preflight';
 import { readDelivery } from '../delivery/deliveries';
 import type { ClaimEdits } from '../edits/edits';
+import type { GatePreview } from '../gate/queue';
+import { latestPackage } from '../gate/submission';
 import type { Observation } from '../status/observe';
 import { buildBoard } from './rules/board';
 import type { LocalResult, Observed, TaskEvent, TaskFacts } from './rules/facts';
@@ -23,6 +24,7 @@ export interface Observer {
   snapshot: Snapshot;
   editsOf(claim: Claim): Promise<ClaimEdits | undefined>;
   observe(claim: Claim): Promise<Observation>;
+  previewOf(claim: Claim): Promise<GatePreview>;
 }
 
 const RECENT_EVENTS = 2000;
@@ -82,14 +84,15 @@ export class BoardReader {
   async observe(observer: Observer, isWanted: () => boolean): Promise<void> {
     const { snapshot } = observer;
     const watches = new Map<string, Observed>();
-    const tipOf = tipReader(snapshot);
+
     let problem = snapshot.location.trusted ? undefined : 'Drift and conflicts show only in a trusted workspace.';
     for (const claim of snapshot.claims) {
       if (!isWanted()) return;
       try {
         const edits = await observer.editsOf(claim);
-        const targetCommit = await tipOf(claim);
-        watches.set(claim.id, { ...(await observer.observe(claim)), conflicts: edits?.conflicts ?? [], targetCommit });
+        const isGateable = snapshot.location.trusted && latestPackage(claim) !== undefined;
+        const gate = isGateable ? await observer.previewOf(claim) : undefined;
+        watches.set(claim.id, { ...(await observer.observe(claim)), conflicts: edits?.conflicts ?? [], gate });
       } catch (error) {
         problem = `Drift and conflicts of ${claim.task} are unknown. ${toRemitError(error).message}`;
       }
@@ -132,17 +135,6 @@ export class BoardReader {
     }
     this.localResults = results;
   }
-}
-
-/** Gives the tip of a gated claim's target, and asks git once for each branch. */
-function tipReader({ location }: Snapshot): (claim: Claim) => Promise<string | undefined> {
-  const tips = new Map<string, string | undefined>();
-  return async (claim) => {
-    const { target } = claim;
-    if (!location.trusted || target === undefined || recordsOf(claim, 'gated').length === 0) return undefined;
-    if (!tips.has(target)) tips.set(target, (await findBranch(location, target)).commit);
-    return tips.get(target);
-  };
 }
 
 /** The latest first. A task that a teammate integrated is among them before its done record has been pulled. */

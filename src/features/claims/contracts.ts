@@ -1,7 +1,7 @@
 import fs from 'node:fs';
 import path from 'node:path';
 import { RemitError } from '../../base/errors';
-import { createOnce, readText, replaceFile } from '../../base/files/files';
+import { createOnce, listFolder, readText, replaceFile } from '../../base/files/files';
 import { realPath } from '../../base/git/location';
 import { literalPattern, patternProblem } from '../../base/paths/patterns';
 import { slug } from '../../base/text/slug';
@@ -101,4 +101,12 @@ const REVIEW_BY_A_PERSON: Acceptance = { kind: 'review', text: 'Someone else has
 function defaultAcceptance({ integration }: Snapshot): Acceptance[] {
   const names = integration.globalChecks.filter((name) => Object.hasOwn(integration.checks, name));
   return names.length > 0 ? names.map((name) => ({ kind: 'check', name })) : [REVIEW_BY_A_PERSON];
+}
+
+/** The folders at the root that a task might claim. */
+export function topFolders(snapshot: Snapshot): string[] {
+  const { location } = snapshot;
+  return listFolder(location.root).filter(
+    (name) => !name.startsWith('.') && isFolder(location, name) && !snapshot.isIgnored(`${name}/`),
+  );
 }

@@ -1,5 +1,6 @@
+import path from 'node:path';
 import { diskFacts } from '../../base/files/diskFacts';
-import { NO_TERMS, type Terms } from '../../core/contracts/rules/types';
+import { NO_TERMS, type Problem, type Terms } from '../../core/contracts/rules/types';
 import { readHolds } from '../../core/holds/store/holds';
 import type { Claim } from '../../core/ledger/rules/claim';
 import {
@@ -20,9 +21,22 @@ export function preflightTask(snapshot: Snapshot, task: string): Preflight {
   return snapshot.isDone(task) ? alreadyDone(task) : preflightTerms(snapshot, terms);
 }
 
-/** A contract that does not load is the likeliest reason why it is missing, so its errors come along. */
-export function missingContract({ rules }: Snapshot, task: string): Preflight {
+/** The first error in the file that holds, or by its name should hold, a task's contract. */
+export function slipIn({ rules, claims }: Snapshot, task: string): Problem | undefined {
+  const held = claims.find((claim) => claim.task === task)?.contractFile;
+  const isItsFile = (file: string) => file === held || path.posix.parse(file).name === task;
+  return rules.problems.find(({ severity, file }) => severity === 'error' && isItsFile(file));
+}
+
+export const slipText = (task: string, { file, line, message }: Problem): string =>
+  `The contract of ${task} has an error. ${file}:${line}: ${message}`;
+
+/** A contract that does not load is the likeliest reason why it is missing, so the errors come along. */
+export function missingContract(snapshot: Snapshot, task: string): Preflight {
+  const { rules } = snapshot;
   const result = noContract(task);
+  const slip = slipIn(snapshot, task);
+  if (slip) return { ...result, messages: [slipText(task, slip)] };
   const errors = rules.problems.filter(({ severity }) => severity === 'error').slice(0, 5);
   return {
     ...result,

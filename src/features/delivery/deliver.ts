@@ -60,11 +60,10 @@ export async function deliver(asked: Context, options: DeliverOptions = {}): Pro
   const { claim, edits } = await classify(asked, held, options);
   const context = { snapshot, caller: { ...asked.caller, claim } };
 
-  const { changes, branchWrites, excluded } = await splitEdits(context, claim, edits, options.exclude);
+  const { changes, sharedWrites, excluded } = await splitEdits(context, claim, edits, options.exclude);
   const { base, head } = edits;
   const { tree, partial } = await treeOfEdits(snapshot, claim, edits, changes);
   const more = async (): Promise<Partial<DeliveryPackage>> => {
-    const sharedWrites = [...proposalsOf(context, claim), ...branchWrites];
     const carried = [...changes, ...sharedWrites].map((change) => change.path);
     const leftOut = await leftOutOfPackage(snapshot, claim, edits, tree, [...carried, ...excluded]);
     return {
@@ -148,19 +147,24 @@ export async function splitEdits(
   claim: Claim,
   { own, base, head, location }: ClaimEdits,
   exclude: readonly string[] = [],
-): Promise<{ changes: Change[]; branchWrites: Proposal[]; excluded: string[] }> {
+): Promise<{ changes: Change[]; sharedWrites: Proposal[]; excluded: string[] }> {
   const isExcluded = exclude.length > 0 ? isIn(exclude) : () => false;
   const changes: Change[] = [];
-  const branchWrites: Proposal[] = [];
+  const proposals = proposalsOf({ snapshot }, claim);
+  const sharedWrites = proposals.filter((proposal) => !isExcluded(proposal.path));
   for (const change of own.filter(({ path: file }) => file !== doneRecordPath(claim.task) && !isExcluded(file))) {
     const file = change.path;
     if (!judgeWritten(file, { ...caller, claim }, snapshot).staysOnBranch) changes.push(change);
     else {
       const [before, after] = [await fileAt(location, base, file), readBytes(path.join(location.root, file))];
-      branchWrites.push(contentProposal(file, before, after, await changeOfMode(location, base, head, change)));
+      sharedWrites.push(contentProposal(file, before, after, await changeOfMode(location, base, head, change)));
     }
   }
-  return { changes, branchWrites, excluded: own.map((change) => change.path).filter(isExcluded) };
+  return {
+    changes,
+    sharedWrites,
+    excluded: [...new Set([...own, ...proposals].map((file) => file.path))].filter(isExcluded),
+  };
 }
 
 /** A rename writes both of its names. */

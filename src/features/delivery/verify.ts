@@ -1,11 +1,12 @@
-import { option } from '../../base/text/text';
 import { RemitError } from '../../base/errors';
 import { type ScratchContent, withScratch } from '../../base/git/scratch';
+import { option } from '../../base/text/text';
 import { INTEGRATION_FILE } from '../../core/contracts/rules/types';
 import type { Claim } from '../../core/ledger/rules/claim';
 import { type Check, checksOf, notRun, type Progress } from '../../core/packages/rules/contents';
 import type { Verification } from '../../core/packages/rules/format';
 import { contractOf, type Location, type Snapshot } from '../../core/snapshot';
+import { slipIn, slipText } from '../claims/preflight';
 import { runCheck } from './store/checks';
 
 interface RunSettings extends Progress {
@@ -16,10 +17,13 @@ interface RunSettings extends Progress {
 export function agreedChecks(snapshot: Snapshot, claim: Claim): Check[] {
   const contract = contractOf(snapshot, claim.task);
   if (!contract) {
+    const slip = slipIn(snapshot, claim.task);
     throw new RemitError(
       'refused',
       'task_contract_not_provided',
-      `The contract of ${claim.task} is missing or does not load. Restore ${claim.contractFile}.`,
+      slip
+        ? slipText(claim.task, slip)
+        : `The contract of ${claim.task} is missing or does not load. Restore ${claim.contractFile}.`,
     );
   }
   const checks = checksOf(contract.terms.acceptance);

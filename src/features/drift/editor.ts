@@ -3,7 +3,8 @@ import * as vscode from 'vscode';
 import { oneLine } from '../../base/text/text';
 import { claimHere, claimOf } from '../../core/context';
 import type { Claim } from '../../core/ledger/rules/claim';
-import { type CommandSubject, pickClaim, registerCommands, type SubjectArgument } from '../../hosts/editor/commands';
+import { mayActOn, pickClaim } from '../../hosts/editor/claims';
+import { type CommandSubject, registerCommands, type SubjectArgument } from '../../hosts/editor/commands';
 import { ask, inform, warn } from '../../hosts/editor/messages';
 import type { Repository } from '../../hosts/editor/repository';
 import type { Workspace } from '../../hosts/editor/workspace';
@@ -13,19 +14,27 @@ import { describeDrift, type Drift, driftKey, evidenceIsStale, placeOfDrift } fr
 const SCHEME = 'remit-drift';
 const SIDES = ['before', 'after'] as const;
 
+const WITH_INPUTS = {
+  fits: ({ terms }: Claim) => terms.inputs.length > 0,
+  none: 'No claimed task names any inputs, so none can drift.',
+};
+
 export function registerDrift(workspace: Workspace): vscode.Disposable {
   const diffs = new DriftDiffs();
   return vscode.Disposable.from(
     vscode.workspace.registerTextDocumentContentProvider(SCHEME, diffs),
     registerCommands({
       'remit.showDrift': async (argument: SubjectArgument) => {
-        const target = await pickClaim(workspace, argument, 'Show the drift of which task?');
+        const target = await pickClaim(workspace, argument, { ...WITH_INPUTS, title: 'Show the drift of which task?' });
         if (target) await show(diffs, target);
       },
       // The button on a diff passes the diff's address.
       'remit.acknowledgeDrift': async (argument: SubjectArgument | vscode.Uri) => {
         const given = argument instanceof vscode.Uri ? diffs.targetOf(argument) : argument;
-        const target = await pickClaim(workspace, given, 'Acknowledge the drift of which task?');
+        const target = await pickClaim(workspace, given, {
+          ...WITH_INPUTS,
+          title: 'Acknowledge the drift of which task?',
+        });
         if (target) await acknowledge(diffs, target);
       },
     }),
@@ -61,6 +70,7 @@ async function acknowledge(diffs: DriftDiffs, { repository, task }: CommandSubje
     if (answer === 'Show Drift') await show(diffs, { repository, task });
     if (answer !== 'Acknowledge') return;
   }
+  if (!(await mayActOn(repository, held.task, 'Acknowledge'))) return;
   const { claim } = await acknowledgeDrift(context, drift);
   await repository.refresh();
   const merge = drift.some(({ where }) => where === 'target')

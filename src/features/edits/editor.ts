@@ -6,11 +6,12 @@ import type { Claim } from '../../core/ledger/rules/claim';
 import { locationOf, type Snapshot } from '../../core/snapshot';
 import { Repository } from '../../hosts/editor/repository';
 import { revisionUri } from '../../hosts/editor/revisions';
+import { fileUri } from '../../hosts/editor/uris';
 import { type ClaimEdits, editsReader } from './edits';
 
 /** The command that opens a changed file beside what it was at the base. */
 export function diffCommand({ location: { root }, base }: ClaimEdits, { path: file, change }: Change): vscode.Command {
-  const now = change === 'deleted' ? revisionUri(root, file) : vscode.Uri.file(path.join(root, file));
+  const now = change === 'deleted' ? revisionUri(root, file) : fileUri(root, file);
   const title = oneLine(`${path.basename(file)} (since the claim)`);
   return {
     command: 'vscode.diff',

@@ -95,11 +95,9 @@ function accountedFor(
   };
 }
 
-/** Whether a claim of these paths would have to classify any file. */
-export async function hasDirtyFiles({ location, ownership }: Snapshot, patterns: readonly string[]): Promise<boolean> {
+/** The files that a claim of these paths would have to classify. */
+export async function dirtyFilesIn({ location, ownership }: Snapshot, patterns: readonly string[]): Promise<string[]> {
   requireTrust(location);
-  if (location.kind === 'plain') return false;
-  return (await readStatus(location)).dirty.some(
-    ({ path }) => ownership.covers(patterns, path) && !ownership.isShared(path),
-  );
+  const { dirty } = location.kind === 'plain' ? { dirty: [] } : await readStatus(location);
+  return dirty.map(({ path }) => path).filter((path) => ownership.covers(patterns, path) && !ownership.isShared(path));
 }

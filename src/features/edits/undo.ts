@@ -1,90 +1,42 @@
-import fs from 'node:fs';
-import path from 'node:path';
-import { RemitError } from '../../base/errors';
-import { ifPresent, replaceFile } from '../../base/files/files';
-import { ensureStateDir, type Location } from '../../base/git/location';
+import { isRemitError, RemitError } from '../../base/errors';
+import { some } from '../../base/text/text';
 import type { Context } from '../../core/context';
+import { PERSON } from '../../core/sessions/rules/session';
+import type { FileLoss } from '../journal/aftermath';
+import { restoreLosses } from '../journal/restore';
+import { undoSession } from '../journal/undo';
 import { noteEdits } from './note';
 
-/** A file at one moment. `content` is undefined when it was absent. */
-export interface Version {
-  content: Uint8Array | undefined;
-  mode?: number;
-}
-
-export interface Rewrite {
-  path: string;
-  from: Version;
-  to: Version;
-}
-
-const LARGEST_KEPT = 16 << 20;
-
-/** The file as it is now; undefined when it is too large to keep in memory, or no regular file. */
-export function versionOf(file: string): Version | undefined {
-  const stats = ifPresent(() => fs.lstatSync(file, { throwIfNoEntry: false }));
-  if (!stats) return { content: undefined };
-  return stats.isFile() && stats.size <= LARGEST_KEPT
-    ? { content: fs.readFileSync(file), mode: stats.mode }
-    : undefined;
-}
-
-export function sameVersion(a: Version | undefined, b: Version | undefined): boolean {
-  if (!a || !b) return false;
-  return a.content && b.content ? Buffer.compare(a.content, b.content) === 0 : a.content === b.content;
-}
-
 /**
- * Takes a session's writes back, and gives the folder that keeps what they had written. It changes nothing when anyone
- * has written one of the files since.
+ * Takes all of the person's lines out of these files, and nobody else's. `losses` are others' lines that their saves
+ * removed, which come back. Gives the files that lost lines of the person's.
  */
-export function undoWrites(context: Context, writes: readonly Rewrite[]): string {
-  const { location } = context.snapshot;
-  const kept = undoneFolder(location);
-  for (const { path: file, to } of writes) if (to.content) replaceFile(path.join(kept, file), to.content);
-  rewrite(
-    location.root,
-    writes.map(({ path: file, from, to }) => ({ path: file, from: to, to: from })),
-  );
+export async function undoOwnChange(
+  context: Context,
+  paths: readonly string[],
+  losses: readonly FileLoss[],
+): Promise<string[]> {
+  // Each round brings back one step in each file.
+  for (let round = 0; round < losses.length; round++)
+    if ((await restoreLosses(context, losses)).restored.length === 0) break;
+  const { undone, left } = await undoSession(context, { session: PERSON, paths }).catch((error: unknown) => {
+    if (isRemitError(error, 'nothing_to_undo')) return { undone: [], left: [] };
+    if (!isRemitError(error, 'depends_on')) throw error;
+    const { sessions, files } = error.details as Record<'sessions' | 'files', string[]>;
+    const message = `${some(sessions)} has since changed your lines in ${some(files)}, so they stay. Take them out by hand.`;
+    throw new RemitError('refused', 'depends_on', message);
+  });
+  const tooLarge = left.flatMap(({ path, reason }) => (reason === 'too_large' ? path : []));
   noteEdits(
     context,
-    writes.map((write) => write.path),
+    paths.filter((path) => !tooLarge.includes(path)),
     { undone: true },
   );
-  return kept;
-}
-
-/** A new folder for copies of work that is about to go. */
-export function undoneFolder(location: Location): string {
-  ensureStateDir(location);
-  return path.join(location.stateDir, 'undone', new Date().toISOString().replace(/[:.]/g, '-'));
-}
-
-export function redoWrites(context: Context, writes: readonly Rewrite[]): void {
-  rewrite(context.snapshot.location.root, writes);
-  noteEdits(
-    context,
-    writes.map((write) => write.path),
-  );
-}
-
-export function requireVersion(root: string, file: string, expected: Version): void {
-  if (sameVersion(versionOf(path.join(root, file)), expected)) return;
-  throw new RemitError(
-    'refused',
-    'changed_meanwhile',
-    `${file} has changed again since, perhaps in another session, so Remit left it alone. Take the change back by hand.`,
-  );
-}
-
-function rewrite(root: string, rewrites: readonly Rewrite[]): void {
-  for (const { path: file, from } of rewrites) requireVersion(root, file, from);
-  for (const { path: file, to } of rewrites) {
-    const absolute = path.join(root, file);
-    if (!to.content) fs.rmSync(absolute, { force: true });
-    else {
-      replaceFile(absolute, to.content);
-      if (to.mode !== undefined) fs.chmodSync(absolute, to.mode);
-    }
-  }
+  if (tooLarge.length > 0)
+    throw new RemitError(
+      'refused',
+      'nothing_to_undo',
+      `Remit has no copy of ${some(tooLarge)}, which is too large. Put it back by hand.`,
+    );
+  return undone;
 }

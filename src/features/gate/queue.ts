@@ -1,9 +1,11 @@
+import { some } from '../../base/text/text';
 import { readHolds } from '../../core/holds/store/holds';
 import { type Claim, recordsOf } from '../../core/ledger/rules/claim';
 import { readLanding } from '../../core/ledger/store/landing';
 import type { Snapshot } from '../../core/snapshot';
 import { assess, type Assessment, currentRun, reportOf, reportOfFailure } from './assess';
-import { INTEGRATION_HOLD } from './land';
+import { INTEGRATION_HOLD, inTheWay } from './land';
+import { type Finding, finding } from './rules/findings';
 import { type GateReport, type QueueState, queueStateOf } from './rules/report';
 
 /** The claims that have a package, the longest waiting first. */
@@ -26,15 +28,24 @@ export interface GatePreview {
   assessment?: Assessment;
 }
 
-/** What the gate finds now, with the results of its last run for as long as they hold. It runs no check. */
+/** What the gate finds now, with the results of its last run for as long as they hold. It runs no check, and foresees what would keep the package from landing. */
 export async function previewGate(snapshot: Snapshot, claim: Claim): Promise<GatePreview> {
   try {
     const assessment = await assess(snapshot, claim);
     const run = currentRun(assessment);
-    const report = reportOf(assessment, run);
+    const report = reportOf(assessment, run, [
+      ...uncommittedIntegrations(assessment),
+      ...(await inTheWay(assessment, assessment.target.ref !== undefined)),
+    ]);
     return { report, state: queueStateOf(report, Boolean(run?.tree)), assessment };
   } catch (error) {
     const report = reportOfFailure(claim.task, error);
     return { report, state: queueStateOf(report, false) };
   }
+}
+
+function uncommittedIntegrations({ target }: Assessment): Finding[] {
+  if (target.ref === undefined || target.uncommitted.length === 0) return [];
+  const message = `The integration of ${some(target.uncommitted)} is not committed yet.`;
+  return [finding('checkout_in_the_way', '', message, 'Commit it first, or pass --no-commit.')];
 }

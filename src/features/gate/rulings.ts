@@ -47,12 +47,8 @@ export async function signPackage(
   const { claim, delivery, signable, findings } = await assessSeen(context, task, options.package);
   const name = (options.name ?? caller.agent ?? personName(snapshot)).trim();
   if (!name) throw new RemitError('input', 'name_missing', 'The name is empty. Say who signs.');
-  const isOwner = [claim.owner, delivery.owner].some((owner) => owner.toLowerCase() === name.toLowerCase());
-  if (isOwner || caller.task === task) {
-    const who = isOwner ? `${name} owns ${task}` : `This session works on ${task}`;
-    const message = `${who}, and no task approves itself. Ask someone else to sign, or overrule the finding with a reason.`;
-    throw new RemitError('refused', 'self_approval', message);
-  }
+  if (isOwnerName(name, [claim, delivery])) throw selfApproval(`${name} owns ${task}`);
+  requireOutsider(context, claim);
 
   const { reviews = [], amendments = false } = options;
   const all = reviews.length === 0 && !amendments;
@@ -67,6 +63,20 @@ export async function signPackage(
   }
   return { name, signed };
 }
+
+export const isOwnerName = (name: string, owned: readonly { owner: string }[]): boolean =>
+  owned.some(({ owner }) => owner.toLowerCase() === name.toLowerCase());
+
+export function requireOutsider({ caller }: Context, { task }: Claim): void {
+  if (caller.task === task) throw selfApproval(`This session works on ${task}`);
+}
+
+const selfApproval = (who: string) =>
+  new RemitError(
+    'refused',
+    'self_approval',
+    `${who}, and no task approves itself. Ask someone else to sign, or overrule the finding with a reason.`,
+  );
 
 function reviewNamed(texts: readonly string[], wanted: string): string {
   const matches = texts.includes(wanted)

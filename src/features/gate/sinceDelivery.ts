@@ -8,7 +8,6 @@ import { locationOf, readSnapshot, type Snapshot } from '../../core/snapshot';
 import { splitEdits, treeOfEdits } from '../delivery/deliver';
 import { readDrift } from '../drift/drift';
 import { readEdits } from '../edits/edits';
-import { proposalsOf } from '../proposals/propose';
 import type { Submission } from './submission';
 
 /** The task's files and proposals that differ from the package. Undefined when no worktree here holds its work. */
@@ -21,12 +20,11 @@ export async function changedAfterDelivery(asker: Snapshot, submission: Submissi
   const edits = await readEdits(snapshot, claim);
   if (edits.own.length === 0 && (await hasLeftBranch(submission, edits.head))) return laterCommits(submission);
 
-  const { changes, branchWrites } = await splitEdits(context, claim, edits, delivery.excluded);
+  const { changes, sharedWrites: proposals } = await splitEdits(context, claim, edits, delivery.excluded);
   const { tree: now } = await treeOfEdits(snapshot, claim, edits, changes);
   const own = new Set([...delivered.map(({ path }) => path), ...(await changedPaths(location, edits.base, now))]);
   const files = (await changedPaths(location, trees.tree, now)).filter((file) => own.has(file));
 
-  const proposals = [...proposalsOf(context, claim), ...branchWrites];
   const lacking = (list: Proposal[], other: Proposal[]) =>
     list.filter((proposal) => !other.some((candidate) => substanceOf(candidate) === substanceOf(proposal)));
   const changedProposals = [...lacking(proposals, delivery.sharedWrites), ...lacking(delivery.sharedWrites, proposals)];

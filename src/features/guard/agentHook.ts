@@ -46,7 +46,7 @@ export async function answerAgent(event: AgentEvent, env: NodeJS.ProcessEnv): Pr
       if (isOver) clearTurns(agent.location, event.id);
       if (event.takesContext && !refusal) facts.push(...sessionNews(agent));
       if (event.takesContext || refusal) facts.push(...(await news(agent)));
-      await noteSession(agent, env);
+      await noteSession(agent, env, refusal !== undefined);
       const context = await agent.context();
       if (!isOver) renewLease(context);
       await syncInBackground(context.snapshot);

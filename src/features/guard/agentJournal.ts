@@ -2,14 +2,15 @@
 import { bestEffort } from '../../base/files/files';
 import { workingClaim } from '../../core/callers/rules/caller';
 import { readBinding } from '../../core/callers/store/bindings';
-import { sessionTitle } from '../../core/sessions/rules/session';
+import { sessionTitle, TURN_LAPSES_MS } from '../../core/sessions/rules/session';
 import { changeSession, recordsOfSession, takeNews } from '../../core/sessions/store/sessions';
 import { type Aftermath, beginEdit, type EditCall, endEdit, pruneIfDue } from '../journal/record';
+import { commandEffect } from '../journal/rules/commandEffect';
 import type { HookCall } from './hookCall';
 import { noteVisit } from './store/visits';
 
-/** Keeps the session's record up to date: its title, its claim and its end. */
-export async function noteSession(agent: HookCall, env: NodeJS.ProcessEnv): Promise<void> {
+/** Keeps the session's record up to date: its title, its claim, its turn and its end. */
+export async function noteSession(agent: HookCall, env: NodeJS.ProcessEnv, wasRefused: boolean): Promise<void> {
   const { writer, event } = agent;
   if (!writer) return;
   const { journal, session } = writer;
@@ -17,8 +18,11 @@ export async function noteSession(agent: HookCall, env: NodeJS.ProcessEnv): Prom
   const title = session.title || sessionTitle(event.prompt ?? '', env);
   const claim = workingClaim(caller, snapshot)?.id;
   const ended = event.moment === 'end' ? (event.cause ?? 'other') : undefined;
-  if (title !== session.title || claim !== session.claim || ended !== undefined)
-    agent.note(() => changeSession(journal, session, { title, claim, ended }));
+  const rests = event.moment === 'rest' || (event.moment === 'start' && session.parent === undefined) || undefined;
+  const stages = !wasRefused && event.call.shell !== undefined && commandEffect(event.call.shell.commands).stages;
+  const stagesUntil = stages ? Date.now() + (event.moment === 'before' ? TURN_LAPSES_MS : 0) : session.stagesUntil;
+  if (title !== session.title || claim !== session.claim || rests !== session.rests || stages || ended !== undefined)
+    agent.note(() => changeSession(journal, session, { title, claim, rests, stagesUntil, ended }));
   if (event.moment === 'after') bestEffort(() => noteVisit(event.id, agent.location.root));
   if (event.moment === 'rest') agent.note(() => pruneIfDue(journal));
 }

@@ -1,16 +1,11 @@
 import * as vscode from 'vscode';
 import { count, some } from '../../base/text/text';
 import { claimHere } from '../../core/context';
+import type { Claim } from '../../core/ledger/rules/claim';
 import { pendingOffer } from '../../core/ledger/rules/offer';
 import { catchUpIfOnline } from '../../core/remote/sync';
-import {
-  type CommandSubject,
-  pickAmong,
-  pickClaim,
-  pickSubject,
-  registerCommands,
-  type SubjectArgument,
-} from '../../hosts/editor/commands';
+import { HELD_HERE, pickAmong, pickClaim } from '../../hosts/editor/claims';
+import { type CommandSubject, pickSubject, registerCommands, type SubjectArgument } from '../../hosts/editor/commands';
 import { askText, inform, noIcons, noLinks } from '../../hosts/editor/messages';
 import type { Workspace } from '../../hosts/editor/workspace';
 import { showRefusal, withDirtyAnswer } from '../claims/editor/start';
@@ -33,14 +28,18 @@ export function registerHandoff(workspace: Workspace): vscode.Disposable {
       inform('No handoff is on offer.');
       return;
     }
-    const task = target.task ?? (offered.length === 1 ? offered[0] : await pickAmong(repository, offered, title))?.task;
-    if (task !== undefined) await run({ repository, task });
-    await repository.refresh();
+    const need = { title, fits: (claim: Claim) => pendingOffer(claim) !== undefined };
+    const task = target.task ?? (offered.length === 1 ? offered[0] : await pickAmong(repository, need))?.task;
+    if (task !== undefined) await repository.act(() => run({ repository, task }));
   };
 
   return registerCommands({
     'remit.offerHandoff': async (argument: SubjectArgument) => {
-      const target = await pickClaim(workspace, argument, 'Hand which task over?');
+      const target = await pickClaim(workspace, argument, {
+        ...HELD_HERE,
+        title: 'Hand which task over?',
+        verb: 'Offer',
+      });
       if (target) await offer(target);
     },
     'remit.acceptHandoff': onOffer('Accept which handoff?', (target) => accept(workspace, target)),

@@ -2,7 +2,7 @@
 import { readTurns } from '../../core/callers/store/turns';
 import type { Journal } from '../../core/sessions/store/journal';
 import { tellSession } from '../../core/sessions/store/sessions';
-import { type Aftermath, begunIn } from './record';
+import { type Aftermath, begunIn, type Command } from './record';
 import { callsAt, callsOf, explainsChange } from './rules/calls';
 import { type Loss, lossesOf } from './rules/changes';
 import { names } from './rules/commandEffect';
@@ -11,8 +11,8 @@ import { lossText } from './rules/lossText';
 import { hasConflictSince, lossesSince, withoutRewritten } from './rules/takings';
 import { changesOfOthers, writersOfWeave } from './rules/weave';
 import { mayHoldWork, readFileLog } from './store/logs';
-import { notedSince, noteOnce } from './store/told';
-import { readWork } from './work';
+import { backdate, notedSince, noteOnce } from './store/told';
+import { type FileWork, readWork } from './work';
 
 export interface FileLoss extends Loss {
   path: string;
@@ -48,7 +48,8 @@ export async function harmOf(
   isOwn: (id: string | null) => boolean,
 ): Promise<Harm> {
   const harm: Harm = { losses: [], builtOn: [], inConflict: [] };
-  for (const { path, entries, weave: whole } of paths.length > 0 ? (await readWork(journal, paths)).files : []) {
+  for (const file of paths.length > 0 ? (await readWork(journal, paths)).files : []) {
+    const { path, entries, weave: whole } = file;
     const own = callIn(entries, call);
     if (!own) continue;
     const weave = withoutRewritten(whole);
@@ -60,30 +61,34 @@ export async function harmOf(
       if (!isOwn(loss.session) && !isExplained && !isTakingBack(journal, loss.session, path))
         harm.losses.push({ ...loss, path });
     }
-    const since = versionsIn(entries).findLast(({ commit }) => commit !== undefined)?.at;
+
     const kept = weave.filter(({ removed }) => removed && !removed.lost && removed.at > own.at);
     for (const { later, earlier } of changesOfOthers(kept))
-      if (
-        later === session &&
-        earlier !== null &&
-        !isOwn(earlier) &&
-        noteOnce(journal, 'dependencies', { path, later, earlier, since })
-      )
+      if (later === session && earlier !== null && !isOwn(earlier) && isNewDependency(journal, file, later, earlier))
         harm.builtOn.push({ path, session: earlier });
   }
   return harm;
+}
+
+/** It is news once, until the file has been clean again. */
+export function isNewDependency(
+  journal: Journal,
+  { path, entries }: FileWork,
+  later: string,
+  earlier: string,
+): boolean {
+  const since = versionsIn(entries).findLast(({ commit }) => commit !== undefined)?.at;
+  return noteOnce(journal, 'dependencies', { path, later, earlier, since });
 }
 
 /** Whether the session is itself running a command that puts the file back. */
 const isTakingBack = (journal: Journal, session: string | null, path: string) =>
   readTurns(journal.location)
     .map(begunIn)
-    .some(
-      (command) =>
-        command?.session === session &&
-        ((command.byGit && !command.makes?.includes('commit')) ||
-          command.named.some((named) => names(named, path, false))),
-    );
+    .some((command) => command?.session === session && mayPutBack(command, path));
+
+export const mayPutBack = ({ byGit, makes, named }: Command, path: string): boolean =>
+  (byGit && !makes?.includes('commit')) || named.some((target) => names(target, path, false));
 
 /** The files of each session. */
 export function bySession<Id>(found: readonly { session: Id; path: string }[]): Map<Id, string[]> {
@@ -92,20 +97,36 @@ export function bySession<Id>(found: readonly { session: Id; path: string }[]): 
   return files;
 }
 
-/** Tells each session of its losses, once, and notes them for the person. */
-export function announceLosses(journal: Journal, losses: readonly FileLoss[], when: string): void {
+/** Notes losses for the person, and tells each session of its own, once. */
+export function noteLosses(
+  journal: Journal,
+  losses: readonly FileLoss[],
+  textFor: (id: string, paths: string[]) => string,
+): void {
   const fresh = losses.filter(
     ({ path, session, at }) => session !== null && noteOnce(journal, 'losses', { path, session, at }),
   );
-  for (const [id, paths] of bySession(fresh))
-    if (id !== null) tellSession(journal, id, lossText(when, id, paths, "This session's lines"));
+  for (const [id, paths] of bySession(fresh)) if (id !== null) tellSession(journal, id, textFor(id, paths));
 }
+
+/** For losses that nobody chose, and so with the way back. */
+export const announceLosses = (journal: Journal, losses: readonly FileLoss[], when: string): void =>
+  noteLosses(journal, losses, (id, paths) => lossText(when, id, paths, "This session's lines"));
 
 const SHOWN_FOR_MS = 86_400_000;
 
+export const notedLosses = (journal: Journal): Partial<FileLoss>[] =>
+  notedSince(journal, 'losses', Date.now() - SHOWN_FOR_MS);
+
+/** The person meant these. They are no longer shown as lost, and can still be restored. */
+export function dismissLosses(journal: Journal, losses: readonly FileLoss[]): void {
+  for (const { path, session, at } of losses)
+    backdate(journal, 'losses', { path, session, at }, Date.now() - SHOWN_FOR_MS - 1000);
+}
+
 /** The losses of the last day that were noted and are not restored. */
 export async function openLosses(journal: Journal): Promise<FileLoss[]> {
-  const noted = notedSince(journal, 'losses', Date.now() - SHOWN_FOR_MS) as Partial<FileLoss>[];
+  const noted = notedLosses(journal);
   const paths = [...new Set(noted.flatMap(({ path }) => path ?? []))].sort();
   const { files } = paths.length > 0 ? await readWork(journal, paths, { whole: true }) : { files: [] };
   return files.flatMap(({ path, weave }) =>

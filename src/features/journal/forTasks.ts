@@ -72,7 +72,12 @@ export interface OwnPart {
  * An agent's part is what it was seen to write. Where it was seen to write nothing, and from a terminal, it is what changed
  * since the claim and is nobody else's.
  */
-export async function ownPartOf(context: Context, claim: Claim, path: string): Promise<OwnPart | undefined> {
+export async function ownPartOf(
+  context: Context,
+  claim: Claim,
+  path: string,
+  onlySeen: boolean,
+): Promise<OwnPart | undefined> {
   const { snapshot, caller } = context;
   const journal = journalAt(snapshot.location);
   if (journal) await noteRunningCommand(context, journal);
@@ -83,7 +88,7 @@ export async function ownPartOf(context: Context, claim: Claim, path: string): P
   const strokes = file.weave.flatMap(strokesOf);
   const isSeen: Choice = (stroke) =>
     stroke.work === claim.work || (stroke.session === session && stroke.work === undefined);
-  const takesUnknown = caller.agent === undefined || !strokes.some(isSeen);
+  const takesUnknown = (caller.agent === undefined && !onlySeen) || !strokes.some(isSeen);
   const isOwn: Choice = (stroke) =>
     isSeen(stroke) ||
     (takesUnknown && stroke.session === null && !stroke.byGit && stroke.at >= Date.parse(claim.since));

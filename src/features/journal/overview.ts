@@ -8,19 +8,13 @@ import { locate, type Snapshot } from '../../core/snapshot';
 import { openLosses } from './aftermath';
 import { readable, type Sessions, sessionsIn } from './choose';
 import { type LossView, viewOfLoss } from './restore';
-import { entriesOf } from './rules/entries';
-import { countsOf, filesOf, isUnsure, type LineCounts } from './rules/selection';
-import { isLine, isWhole } from './rules/tokens';
-import { adderOf, dependenciesOf, strokesOf, writersOfWeave } from './rules/weave';
+import { type Part, partsOf, uncommittedLines } from './rules/parts';
+import { filesOf } from './rules/selection';
+import { isLine } from './rules/tokens';
+import { writersOfWeave } from './rules/weave';
 import { type FileWork, isIn, readDirtyWork, readWork } from './work';
 
-export interface SessionFile extends LineCounts {
-  path: string;
-  /** `commit` would stop here until the file is assigned. */
-  unsure: boolean;
-  /** The other branch that holds these lines. */
-  branch: string | null;
-}
+export type SessionFile = Omit<Part, 'session' | 'builtOn'>;
 
 export interface SessionView {
   id: string;
@@ -41,7 +35,7 @@ export interface SessionsOverview {
   sessions: SessionView[];
   /** This worktree's files with uncommitted lines of nobody known. */
   unknown: string[];
-  /** This worktree's work that went during an agent's call in the last day, and is not restored. */
+  /** This worktree's work that went in the last day, and is not restored. */
   lost: LossView[];
   /** Why a journal could not be read. */
   problem?: string;
@@ -77,16 +71,10 @@ function viewsOf(
   { journal, sessions, nameOf }: Sessions,
   files: readonly FileWork[],
 ): SessionView[] {
-  const writers = new Map(files.map((file) => [file, writersOfWeave(file.weave)]));
+  const parts = files.flatMap(partsOf);
   return sessions.flatMap((session: Session) => {
     const { id, name, title, agent, parent = null, claim, lastActivity } = session;
-    const own = filesOf(
-      files.filter((file) => writers.get(file)?.includes(id)),
-      [id],
-    );
-    const needed = own
-      .flatMap(({ weave }) => dependenciesOf(weave))
-      .flatMap(({ later, earlier }) => (later === id && earlier) || []);
+    const own = parts.filter((part) => part.session === id);
     if (own.length === 0) return [];
     return {
       id,
@@ -98,21 +86,10 @@ function viewsOf(
       lastActivity: new Date(lastActivity).toISOString(),
       worktree: journal.location.root,
       task: claims.find((held) => held.id === claim)?.task ?? null,
-      dependsOn: [...new Set(needed)].map(nameOf),
-      files: own.map((file) => ({
-        path: file.path,
-        ...countsOf(file.weave, id),
-        unsure: isUnsure(file.weave, [id]),
-        branch: branchOf(file, id),
-      })),
+      dependsOn: [...new Set(own.flatMap(({ builtOn }) => builtOn))].map(nameOf),
+      files: own.map(({ path, added, removed, unsure, branch }) => ({ path, added, removed, unsure, branch })),
     };
   });
-}
-
-function branchOf({ entries, weave }: FileWork, session: string): string | null {
-  const note = entriesOf(entries, 'commit').findLast(({ sessions }) => sessions.includes(session));
-  const isNewer = weave.flatMap(strokesOf).some((stroke) => stroke.session === session && stroke.at > (note?.at ?? 0));
-  return isNewer ? null : (note?.branch ?? null);
 }
 
 export interface WrittenLine {
@@ -150,13 +127,10 @@ export async function writersAt(
 }
 
 function writersOfFile({ path, weave }: FileWork, nameOf: (id: string) => string): FileWriters {
-  const lines = weave
-    .filter(({ removed, token }) => !removed && (isLine(token) || isWhole(token)))
-    .flatMap((line, index) => {
-      const { session, likely = false } = adderOf(line);
-      const text = isLine(line.token) ? Buffer.from(line.token, 'latin1').toString().trimEnd() : '(the whole file)';
-      return line.inHead ? [] : { line: index + 1, session: session && nameOf(session), likely, text };
-    });
+  const lines = uncommittedLines(weave).map(({ line, token, stroke: { session, likely = false } }) => {
+    const text = isLine(token) ? Buffer.from(token, 'latin1').toString().trimEnd() : '(the whole file)';
+    return { line, session: session && nameOf(session), likely, text };
+  });
   const writers = writersOfWeave(weave).flatMap((id) =>
     id !== null && filesOf([{ path, weave }], [id]).length > 0 ? nameOf(id) : [],
   );

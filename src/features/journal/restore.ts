@@ -8,6 +8,7 @@ import { chosenSession, ownSession, requireSessions, type Selection, type Sessio
 import { rewriteFiles } from './rewrite';
 import { type Loss, lossesOf, restore } from './rules/changes';
 import { noCopyText, restoreCommand } from './rules/lossText';
+import { lossesSince } from './rules/takings';
 import { onDisk } from './rules/weave';
 import { allFolders, readLogIn } from './store/logs';
 import { type FileWork, isIn, readMoves, readWork } from './work';
@@ -30,36 +31,69 @@ export const viewOfLoss = ({ nameOf }: Sessions, { path, session, by, lines, at 
 });
 
 /** Each session's last loss in each file, the latest first. */
-export async function listLosses(context: Context): Promise<LossView[]> {
-  const all = requireSessions(context);
-
-  return (await filesWithin(all, []))
+export async function lastLosses(context: Context): Promise<FileLoss[]> {
+  return (await filesWithin(requireSessions(context), []))
     .flatMap(({ path, weave }) =>
       lossesOf(weave)
         .filter((loss) => !isOwnDoing(loss))
         .filter(({ session }, index, losses) => losses.findIndex((loss) => loss.session === session) === index)
-        .map((loss) => viewOfLoss(all, { ...loss, path })),
+        .map((loss) => ({ ...loss, path })),
     )
-    .sort((a, b) => b.at.localeCompare(a.at));
+    .sort((a, b) => b.at - a.at);
+}
+
+export async function listLosses(context: Context): Promise<LossView[]> {
+  const all = requireSessions(context);
+  return (await lastLosses(context)).map((loss) => viewOfLoss(all, loss));
 }
 
 /** Such as a scratch file that it removed again. That comes back only when its path is named. */
 const isOwnDoing = ({ session, by }: Loss) => session !== null && session === by;
 
 /** Brings back the last loss in each file: the session's, or with paths alone whoever's it was. */
-export async function restoreWork(
-  context: Context,
-  { session: given, paths = [] }: Selection,
-): Promise<{ restored: string[]; tooLarge: string[] }> {
+export async function restoreWork(context: Context, { session: given, paths = [] }: Selection): Promise<Restored> {
   const all = requireSessions(context);
   const session = given !== undefined || paths.length === 0 ? chosenSession(context, all, given) : undefined;
+  const result = await restoreWhere(
+    context,
+    paths,
+    (loss) => (!session || loss.session === session.id) && (paths.includes(loss.path) || !isOwnDoing(loss)),
+  );
+  if (result.restored.length > 0) return result;
+  const message = `The journal has no lost work${session ? ` of ${session.name}` : ''}${paths.length > 0 ? ` in ${some(paths)}` : ''}. "remit restore" lists what it has.`;
+  throw new RemitError('refused', 'nothing_to_restore', oneLine(message));
+}
+
+/** Brings back just these. Of several steps in one file it takes the latest, and none that is back already. */
+export const restoreLosses = (context: Context, losses: readonly FileLoss[]): Promise<Restored> =>
+  restoreWhere(
+    context,
+    losses.map(({ path }) => path),
+    ({ path, session, at }) => losses.some((loss) => loss.path === path && loss.session === session && loss.at === at),
+  );
+
+/** What has left these files after a time. */
+export async function lossesIn(context: Context, paths: readonly string[], since: number): Promise<FileLoss[]> {
+  const { files } = await readWork(requireSessions(context).journal, paths, { whole: true });
+  return files.flatMap(({ path, weave }) => lossesSince(weave, since - 1).map((loss) => ({ ...loss, path })));
+}
+
+export interface Restored {
+  restored: string[];
+  tooLarge: string[];
+}
+
+async function restoreWhere(
+  context: Context,
+  paths: readonly string[],
+  isWanted: (loss: FileLoss) => boolean,
+): Promise<Restored> {
+  const all = requireSessions(context);
   await requireSafeState(context.snapshot.location);
   const owners = new Map<string, Set<string>>();
   const tooLarge = new Set<string>();
   const plan = (file: FileWork) => {
-    const losses = lossesOf(file.weave).filter(
-      (loss) => (!session || loss.session === session.id) && (paths.includes(file.path) || !isOwnDoing(loss)),
-    );
+    const losses = lossesOf(file.weave).filter((loss) => isWanted({ ...loss, path: file.path }));
     const at = losses[0]?.at;
     if (at === undefined) return undefined;
     const sessions = losses.filter((loss) => loss.at === at).map((loss) => loss.session);
@@ -74,10 +108,8 @@ export async function restoreWork(
   const restored = await rewriteFiles(all.journal, await filesWithin(all, paths), plan, 'remit restore');
   if (restored.length === 0 && tooLarge.size > 0)
     throw new RemitError('refused', 'nothing_to_restore', noCopyText([...tooLarge]));
-  if (restored.length === 0) {
-    const message = `The journal has no lost work${session ? ` of ${session.name}` : ''}${paths.length > 0 ? ` in ${some(paths)}` : ''}. "remit restore" lists what it has.`;
-    throw new RemitError('refused', 'nothing_to_restore', oneLine(message));
-  }
+  if (restored.length === 0) return { restored, tooLarge: [] };
+
   for (const [id, files] of owners) withdrawNews(all.journal, id, restoreCommand(id, [...files].sort()));
   owners.delete(ownSession(context, all)?.id ?? '');
   for (const [id, files] of owners)

@@ -1,10 +1,19 @@
 // What the person does in the editor. All their windows are one session.
+import { oneLine } from '../../base/text/text';
 import { workingClaim } from '../../core/callers/rules/caller';
 import type { Context } from '../../core/context';
 import { PERSON } from '../../core/sessions/rules/session';
-import { findJournal, type Journal } from '../../core/sessions/store/journal';
-import { changeSession, hasSessions, notePerson } from '../../core/sessions/store/sessions';
+import { standings } from '../../core/sessions/rules/standing';
+import { ensureJournal, findJournal, type Journal } from '../../core/sessions/store/journal';
+import { changeSession, hasSessions, notePerson, readSessions, tellSession } from '../../core/sessions/store/sessions';
+import type { Snapshot } from '../../core/snapshot';
+import { type FileLoss, isNewDependency } from './aftermath';
 import { beginEdit, type EditCall, endEdit } from './record';
+import { filesOf } from './rules/selection';
+import { lossesSince, withoutRewritten } from './rules/takings';
+import { changesOfOthers } from './rules/weave';
+import { mayHoldWork } from './store/logs';
+import { readWork } from './work';
 
 /** Copying more would hold the editor up. The rest of a large folder is then changed by nobody known. */
 const MOST_FILES = 400;
@@ -17,12 +26,71 @@ export function endSave(context: Context, paths: readonly string[]): void {
   record(context, (journal, call) => endEdit(journal, paths.slice(0, MOST_FILES), call));
 }
 
-/** Installed hooks are the opt-in, so a worktree in which none has run gets no record. */
+/** From here on the person's saves are on record, though no agent has worked here yet. */
+export function beginRecording({ location }: Snapshot): void {
+  if (location.kind !== 'plain' && location.trusted) notePerson(ensureJournal(location));
+}
+
+/** Hooks or contracts are the opt-in, so a worktree with neither gets no record. */
 function record({ snapshot, caller }: Context, write: (journal: Journal, call: EditCall) => void): void {
+  if (snapshot.inUse) beginRecording(snapshot);
   const journal = findJournal(snapshot.location);
   if (!journal || !hasSessions(journal)) return;
   const claim = workingClaim(caller, snapshot);
   const session = notePerson(journal);
   if (session.claim !== claim?.id) changeSession(journal, session, { claim: claim?.id });
   write(journal, { how: 'edit', session: PERSON, work: claim?.work, id: String(process.pid) });
+}
+
+/** Where the person stands in a file after some saves. */
+export interface SavedFile {
+  /** It has uncommitted changes of theirs. */
+  hasLines: boolean;
+  /** Others' lines that the saves removed. */
+  losses: FileLoss[];
+  /** The live agents whose lines the saves changed or removed. */
+  agents: string[];
+}
+
+/**
+ * By path, for the saves after the time `since` that are on record. A file that `isWatched` turns down is read only
+ * where an agent has written. Each agent hears once that the person is at its lines.
+ */
+export async function readSaves(
+  { snapshot }: Context,
+  paths: readonly string[],
+  since: number,
+  isWatched: (path: string) => boolean,
+): Promise<Map<string, SavedFile>> {
+  const journal = findJournal(snapshot.location);
+  if (!journal) return new Map();
+  const standingOf = standings(readSessions(journal), [], Date.now(), snapshot.integration.sessionMinutes);
+  const isLiveAgent = (id: string | null): id is string => standingOf(id) === 'guarded';
+  const wanted = paths.filter((path) =>
+    isWatched(path) ? mayHoldWork(journal, path, (id) => id === PERSON) : mayHoldWork(journal, path, isLiveAgent),
+  );
+
+  const saved = new Map<string, SavedFile>();
+  for (const file of wanted.length > 0 ? (await readWork(journal, wanted)).files : []) {
+    const { path, weave } = file;
+    const losses = lossesSince(withoutRewritten(weave), since).filter(
+      ({ by, session }) => by === PERSON && session !== PERSON,
+    );
+    const changed = changesOfOthers(weave.filter(({ removed }) => removed && removed.at > since)).flatMap(
+      ({ later, earlier }) => (later === PERSON ? [earlier] : []),
+    );
+    const agents = [...new Set([...changed, ...losses.map(({ session }) => session)])].filter(isLiveAgent);
+    saved.set(path, {
+      hasLines: filesOf([file], [PERSON]).length > 0,
+      losses: losses.map((loss) => ({ ...loss, path })),
+      agents,
+    });
+    for (const id of agents.filter((earlier) => isNewDependency(journal, file, PERSON, earlier)))
+      tellSession(
+        journal,
+        id,
+        oneLine(`The person changed lines of this session in ${path}. Read them again before you edit there.`),
+      );
+  }
+  return saved;
 }

@@ -1,12 +1,15 @@
 // Whose lines are staged.
 import { readBlobs } from '../../base/git/blobs';
-import { stagedEntries } from '../../base/git/checkout';
+import { refreshEntries, stagedEntries, stageEntries } from '../../base/git/checkout';
 import type { Location } from '../../base/git/location';
 import type { TreeEntry } from '../../base/git/trees';
+import { timeSlicer } from '../../base/processes/slices';
+import type { Context } from '../../core/context';
+import { requireSessions } from './choose';
 import { rebase } from './rules/rebase';
-import { writersTaken } from './rules/takings';
+import { withoutStaged, writersTaken } from './rules/takings';
 import { fileModeOf } from './store/form';
-import type { FileWork } from './work';
+import { type FileWork, readWork } from './work';
 
 /** Each file's weave as it would be if HEAD had these entries. A file without one is absent there. */
 export async function weavesOn(
@@ -20,13 +23,15 @@ export async function weavesOn(
     present.map(({ oid }) => oid),
   );
   const byPath = new Map(present.map(({ path }, index) => [path, blobs[index]]));
-  return files.map((file) => {
+  const pause = timeSlicer();
+  const rebased: FileWork[] = [];
+  for (const file of files) {
+    await pause();
     const entry = entries.get(file.path);
-    return {
-      ...file,
-      weave: rebase(file.weave, entry ? file.form.ofStored(byPath.get(file.path), fileModeOf(entry)) : [], file.at),
-    };
-  });
+    const tokens = entry ? file.form.ofStored(byPath.get(file.path), fileModeOf(entry)) : [];
+    rebased.push({ ...file, weave: rebase(file.weave, tokens, file.at) });
+  }
+  return rebased;
 }
 
 /** The files with what is staged taken for committed. `indexFile` is the index that git hands a hook. */
@@ -53,3 +58,19 @@ export const writersBetween = (
   after: readonly FileWork[],
 ): Map<string, (string | null)[]> =>
   new Map(before.map(({ path, weave }, index) => [path, writersTaken(weave, after[index]?.weave ?? weave)]));
+
+/** Takes these sessions' lines out of the index, and leaves all else that is staged. */
+export async function unstageLines(
+  context: Context,
+  sessions: readonly string[],
+  paths: readonly string[],
+): Promise<void> {
+  const { location } = context.snapshot;
+  const { head, files } = await readWork(requireSessions(context).journal, paths);
+  const staged = await weavesOnIndex(location, files);
+  const entries: TreeEntry[] = [];
+  for (const [index, { weave, form }] of files.entries())
+    entries.push(await form.toEntry(withoutStaged(weave, staged[index]?.weave ?? weave, sessions), head));
+  await stageEntries(location, entries);
+  await refreshEntries(location, entries);
+}

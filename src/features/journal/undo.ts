@@ -6,7 +6,7 @@ import { requireSafeState } from '../../core/safeState';
 import type { Journal } from '../../core/sessions/store/journal';
 import { tellSession } from '../../core/sessions/store/sessions';
 import { noWork, openSessions, ownSession, selectedSessions, type Selection } from './choose';
-import { entriesWith } from './diff';
+import { entriesWith, type FileSides, sidesWith } from './diff';
 import { rewriteFiles } from './rewrite';
 import { certainlyBy, undo } from './rules/changes';
 import { countsOf, filesOf, type LineCounts, requireApart } from './rules/selection';
@@ -19,6 +19,8 @@ export interface UndoneWork {
   /** The files that it changed, or in a dry run would. */
   undone: string[];
   counts: Record<string, LineCounts>;
+  /** In a dry run, each of them as it is and as it would be. */
+  previews: FileSides[];
   /** What stays, and why. */
   left: { path: string; reason: 'likely' | 'too_large' | 'staged' }[];
 }
@@ -39,7 +41,7 @@ export async function undoSession(context: Context, options: Selection & { dryRu
     const weave = undo(file.weave, certainlyBy(ids), file.at + 1);
     return file.form.has([...onDisk(file.weave), ...onDisk(weave)]) ? { weave, call: { undo: ids } } : undefined;
   };
-  const result: UndoneWork = { name: chosen[0].name, undone: [], counts: {}, left: [] };
+  const result: UndoneWork = { name: chosen[0].name, undone: [], counts: {}, previews: [], left: [] };
   for (const file of files) {
     const { path, weave } = file;
     const planned = plan(file);
@@ -50,6 +52,7 @@ export async function undoSession(context: Context, options: Selection & { dryRu
 
     result.undone.push(path);
     result.counts[path] = countsOf(weave, chosen[0].id);
+    if (options.dryRun) result.previews.push(sidesWith(file, onDisk(weave), tidy(onDisk(planned.weave))));
   }
 
   if (options.dryRun) return result;

@@ -8,6 +8,7 @@ import { resolveCommit } from '../../base/git/history';
 import { readStatus, type WorktreeStatus } from '../../base/git/status';
 import { emptyTree, entriesAt, MODES, type TreeEntry } from '../../base/git/trees';
 import { foldersAbove } from '../../base/paths/folders';
+import { timeSlicer } from '../../base/processes/slices';
 import type { Journal } from '../../core/sessions/store/journal';
 import { entriesOf, type Entry, type VersionEntry, versionsIn } from './rules/entries';
 import { type History, type ReadVersion, replay } from './rules/replay';
@@ -71,7 +72,12 @@ export async function readWork(
   const { location } = journal;
   const head = options.head ?? (await resolveCommit(location, 'HEAD')) ?? (await emptyTree(location));
   if (paths.length === 0) return { head, files: [] };
-  const logs = new Map(paths.map((path) => [path, readFileLog(journal, path)]));
+  const pause = timeSlicer();
+  const logs = new Map<string, Entry[]>();
+  for (const path of paths) {
+    await pause();
+    logs.set(path, readFileLog(journal, path));
+  }
   for (const entries of logs.values())
     for (const { movedFrom } of entriesOf(entries, 'version'))
       if (movedFrom && !logs.has(movedFrom.path)) logs.set(movedFrom.path, readFileLog(journal, movedFrom.path));
@@ -99,6 +105,7 @@ export async function readWork(
 
   const read = new Map<string, Omit<FileWork, 'weave'> & { history: History }>();
   for (const [path, entries] of logs) {
+    await pause();
     const inHead = committed.get(path);
     if (inHead?.mode === MODES.submodule) continue;
     const headMode = inHead ? fileModeOf(inHead) : 'file';
@@ -126,10 +133,12 @@ export async function readWork(
     const history = { entries, versions, base: tokensOf(later[0]?.before ?? inHead), heads };
     read.set(path, { path, form, entries, at, signature: disk.signature, history });
   }
-  const files = paths.flatMap((path) => {
+  const files: FileWork[] = [];
+  for (const path of paths) {
+    await pause();
     const { history, ...file } = read.get(path) ?? {};
-    return history && 'path' in file ? { ...file, weave: replay(history, (other) => read.get(other)?.history) } : [];
-  });
+    if (history && 'path' in file) files.push({ ...file, weave: replay(history, (other) => read.get(other)?.history) });
+  }
   return { head, files };
 }
 

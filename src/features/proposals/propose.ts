@@ -14,13 +14,21 @@ import { recordOn } from '../../core/ledger/record';
 import type { Claim } from '../../core/ledger/rules/claim';
 import type { Proposal } from '../../core/packages/rules/format';
 import { requireSafeState } from '../../core/safeState';
+import type { Snapshot } from '../../core/snapshot';
 import { forkPoint } from '../edits/edits';
 import { committedSharedWrites } from '../edits/leftOut';
 import { noteEdits } from '../edits/note';
-import { sameVersion, undoneFolder } from '../edits/undo';
 import { asRemit, type OwnPart, ownPartOf } from '../journal/forTasks';
 import { originOf } from './rules/draft';
-import { addProposal, contentProposal, readProposals, removeProposal, type StoredProposal } from './store/proposals';
+import {
+  addProposal,
+  contentProposal,
+  proposalNames,
+  readProposals,
+  removeProposal,
+  type StoredProposal,
+  undoneFolder,
+} from './store/proposals';
 
 export interface Proposed {
   proposal: Proposal;
@@ -76,21 +84,18 @@ async function committedVersions(location: Location, { base }: Claim, file: stri
   return [earlier.filter((version) => version !== undefined).reverse(), await read([base, ...later])] as const;
 }
 
-/** Turns the change on disk into a proposal and puts the file back: to `before` where that is known, or else to HEAD. */
-export async function proposeChange(
-  context: Context,
-  file: string,
-  before?: { content: Uint8Array | undefined },
-): Promise<Proposed> {
+/** Turns the change on disk into a proposal, and puts the file back. With `onlySeen`, lines of nobody known stay. */
+export async function proposeChange(context: Context, file: string, { onlySeen = false } = {}): Promise<Proposed> {
   const { location } = context.snapshot;
   const claim = proposer(context, file);
   await requireSafeState(location, claim);
   const absolute = path.join(location.root, file);
-  const part = before ? undefined : await ownPartOf(context, claim, file);
+  const part = await ownPartOf(context, claim, file, onlySeen);
   if (part) return proposePart(context, claim, file, part);
-  const [base, content] = [before ? before.content : await fileAt(location, 'HEAD', file), readBytes(absolute)];
-  const executable = content && !before ? await modeOnDisk(location, file) : undefined;
+  const [base, content] = [await fileAt(location, 'HEAD', file), readBytes(absolute)];
+  const executable = content ? await modeOnDisk(location, file) : undefined;
   if (executable === undefined && isSame(base, content)) return proposeCommitted(context, claim, file);
+
   const proposed = await store(context, claim, contentProposal(file, base, content, executable), false);
   await asRemit(location, [file], () => {
     if (base === undefined) fs.rmSync(absolute);
@@ -98,7 +103,7 @@ export async function proposeChange(
     if (base !== undefined && executable !== undefined) setExecutable(absolute, !executable);
   });
   noteEdits({ ...context, caller: { ...context.caller, claim } }, [file], { undone: true });
-  if (!before) proposed.notes.push(...(await unstage(location, file, content)));
+  proposed.notes.push(...(await unstage(location, file, content)));
   return { ...proposed, isPutBack: true };
 }
 
@@ -149,6 +154,9 @@ export function withdrawProposals(context: Context, file: string): { withdrawn: 
   return { withdrawn: stored.map(({ proposal }) => proposal), copies: setAside(location, stored) };
 }
 
+export const hasProposals = ({ location }: Snapshot, { work }: Claim): boolean =>
+  proposalNames(location, work).length > 0;
+
 export function proposalsOf({ snapshot }: Pick<Context, 'snapshot'>, claim: Claim): Proposal[] {
   return readProposals(snapshot.location, claim.work).map(({ proposal }) => proposal);
 }
@@ -189,7 +197,8 @@ function proposer(context: Context, file: string): Claim {
   );
 }
 
-const isSame = (a: Uint8Array | undefined, b: Uint8Array | undefined) => sameVersion({ content: a }, { content: b });
+const isSame = (a: Uint8Array | undefined, b: Uint8Array | undefined) =>
+  a && b ? Buffer.compare(a, b) === 0 : a === b;
 
 function requireChange(file: string, base: Uint8Array | undefined, content: Uint8Array | undefined): void {
   if (!isSame(base, content)) return;

@@ -1,13 +1,15 @@
 import { Argument } from '@commander-js/extra-typings';
 import { type Agent, INSTALLABLE, type Installable } from '../../agents/list';
 import { RemitError } from '../../base/errors';
-import { oneLine } from '../../base/text/text';
+import { oneLine, some } from '../../base/text/text';
+import type { Context } from '../../core/context';
 import { integrationText } from '../../core/contracts/rules/edit';
 import { INTEGRATION_FILE } from '../../core/contracts/rules/types';
 import { locate } from '../../core/snapshot';
 import type { Cli, Report } from '../../hosts/cli/cli';
-import { block, lines } from '../../hosts/cli/print';
+import { block, bullets, lines } from '../../hosts/cli/print';
 import {
+  agentsWithUserHooks,
   applyPlan,
   type InstallPlan,
   kindOfChange,
@@ -16,6 +18,7 @@ import {
   planUserInstall,
   planUserUninstall,
 } from './install';
+import { planRemovalOfAll, removeAll } from './remove';
 import { planSetup, writeIntegration } from './setUp';
 
 const DRY_RUN = 'show what would change, and write nothing';
@@ -23,8 +26,6 @@ const DONE = { added: 'Created', modified: 'Changed', deleted: 'Removed' };
 const PLANNED = { added: 'Would create', modified: 'Would change', deleted: 'Would remove' };
 
 export function addInstall(cli: Cli): void {
-  const target = () => new Argument('<target>').choices(INSTALLABLE);
-
   cli
     .command('init', 'Propose shared artifacts and checks from what the repository holds.', [
       'init --dry-run',
@@ -41,7 +42,7 @@ export function addInstall(cli: Cli): void {
       'install claude',
       'install git --strict',
     ])
-    .addArgument(target())
+    .addArgument(new Argument('<target>').choices(INSTALLABLE))
     .option('--user', 'for an agent: put the hooks in your own settings, where they guard every repository')
     .option('--strict', 'for git: refuse a person without a task too, instead of warning')
     .option('--dry-run', DRY_RUN)
@@ -52,14 +53,59 @@ export function addInstall(cli: Cli): void {
     });
 
   cli
-    .command('uninstall', 'Take out what "install" added, and nothing else.', ['uninstall claude', 'uninstall git'])
-    .addArgument(target())
-    .option('--user', 'for an agent: from your own settings')
+    .command('uninstall', 'Take out what "install" added, or with "all" everything of Remit\'s in this repository.', [
+      'uninstall claude',
+      'uninstall all --dry-run',
+    ])
+    .summary('Take out what "install" added, or all of Remit.')
+    .addArgument(new Argument('<target>').choices([...INSTALLABLE, 'all'] as const))
+    .option('--user', 'for an agent: from your own settings; for all: from those too')
+    .option('--force', "for all: remove Remit's records even where they hold unfinished work")
     .option('--dry-run', DRY_RUN)
-    .action(async (name, { user, dryRun = false }) => {
+    .action(async (name, { user = false, force = false, dryRun = false }) => {
+      if (force && name !== 'all') throw new RemitError('input', 'usage', '--force is for "remit uninstall all" only.');
+      if (name === 'all') {
+        cli.report(await uninstallAll(await cli.open(), { user, force, dryRun }));
+        return;
+      }
       const plan = user ? planUserUninstall(agentOnly(name)) : await planUninstall(locate(cli.directory), name);
       cli.report(carryOut(plan, dryRun, 'is not installed'));
     });
+}
+
+async function uninstallAll(
+  context: Context,
+  options: { user: boolean; force: boolean; dryRun: boolean },
+): Promise<Report> {
+  const { user, force, dryRun } = options;
+  const { hooks, records, unfinished, notes } = await planRemovalOfAll(context, options);
+  const goes = dryRun ? force || unfinished.length === 0 : await removeAll(context, options);
+  const changes = [
+    ...new Map(
+      hooks
+        .flatMap((plan) => plan.changes)
+        .map((change) => [change.path, { path: change.path, change: kindOfChange(change) }]),
+    ).values(),
+  ];
+  const words = dryRun ? PLANNED : DONE;
+  const said = [
+    ...changes.map(({ path, change }) => `${words[change]} ${path}`),
+    ...(goes ? records.map((record) => `${words.deleted} ${record}`) : []),
+    ...(changes.length + records.length === 0 ? ["There is nothing of Remit's in this repository."] : []),
+    ...notes,
+    ...(!user && agentsWithUserHooks(context.snapshot.location).length > 0
+      ? ['"remit uninstall all --user" takes those out too.']
+      : []),
+  ];
+  const kept = lines(
+    oneLine(`${some(records, 8)} ${dryRun ? 'would stay' : 'stay'}, for this unfinished work:`),
+    bullets(unfinished),
+    'Finish it first, or run "remit uninstall all --force".',
+  );
+  return {
+    json: { target: 'all', changes, removed: goes ? records : [], kept: goes ? [] : records, unfinished, notes },
+    text: lines(...said.map(oneLine), !goes && kept),
+  };
 }
 
 function agentOnly(target: Installable): Agent {

@@ -128,5 +128,10 @@ export const agentsWithHooks = (location: Location): Agent[] => [
   ...new Set(entriesOfAgents(location).flatMap(({ agent, isUsers }) => (isUsers ? [] : agent))),
 ];
 
+export const agentsWithUserHooks = (location: Location): Agent[] =>
+  entriesOfAgents(location).flatMap(({ agent, isUsers }) => (isUsers ? agent : []));
+
+export const nameOf = (target: Installable): string => (target === 'git' ? 'Git' : profileOf(target).title);
+
 export const kindOfChange = ({ before, after, moveAside, moveBack }: FileChange): Change['change'] =>
   moveAside || moveBack ? 'modified' : before === undefined ? 'added' : after === undefined ? 'deleted' : 'modified';

@@ -2,7 +2,7 @@
 import fs from 'node:fs';
 import path from 'node:path';
 import { LAUNCHER_FILE, SIGNATURE } from '../../agents/commands';
-import { PROFILES } from '../../agents/list';
+import { type Agent, PROFILES } from '../../agents/list';
 import type { AgentProfile } from '../../agents/profile';
 import { readText } from '../../base/files/files';
 import type { Location } from '../../base/git/location';
@@ -24,10 +24,27 @@ export const hasUserHooks = (env: NodeJS.ProcessEnv): boolean =>
 export const launcherFor = ({ commonDir }: Location): string | undefined =>
   [userLauncher(), path.join(commonDir, LAUNCHER_FILE)].find((file) => fs.existsSync(file));
 
+const isOnPath = (program: string, env: NodeJS.ProcessEnv) =>
+  (env.PATH ?? '').split(path.delimiter).some((folder) => fs.existsSync(path.join(folder, program)));
+
+/** The agents whose program or settings are on this machine, or whose folder is in this worktree. */
+export function agentsFound({ root }: Location, env: NodeJS.ProcessEnv): Agent[] {
+  return PROFILES.filter((profile) => {
+    const settings = path.dirname(userHooksFile(profile, env)).replace(/[/\\]hooks$/, '');
+    const programs = process.platform === 'win32' ? [profile.name, `${profile.name}.exe`] : [profile.name];
+    return (
+      [settings, path.join(root, `.${profile.name}`)].some((folder) => fs.existsSync(folder)) ||
+      programs.some((program) => isOnPath(program, env))
+    );
+  }).map(({ name }) => name);
+}
+
 /** The word that starts Remit in a shell with this environment. */
 export function remitCommand(location: Location, env: NodeJS.ProcessEnv): string {
-  if ((env.PATH ?? '').split(path.delimiter).some((folder) => fs.existsSync(path.join(folder, 'remit'))))
-    return 'remit';
+  if (isOnPath('remit', env)) return 'remit';
   const launcher = launcherFor(location);
   return launcher === undefined ? 'remit' : shellWord(launcher.replaceAll(path.sep, '/'));
 }
+
+export const withTilde = (file: string): string =>
+  file.startsWith(homeFolder() + path.sep) ? `~${file.slice(homeFolder().length)}` : file;

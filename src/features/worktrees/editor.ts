@@ -2,13 +2,8 @@ import path from 'node:path';
 import * as vscode from 'vscode';
 import { count, some } from '../../base/text/text';
 import { claimViewer } from '../../core/ledger/claimView';
-import {
-  type CommandSubject,
-  pickClaim,
-  pickSubject,
-  registerCommands,
-  type SubjectArgument,
-} from '../../hosts/editor/commands';
+import { HELD_HERE, pickClaim } from '../../hosts/editor/claims';
+import { type CommandSubject, pickSubject, registerCommands, type SubjectArgument } from '../../hosts/editor/commands';
 import { type Buttons, inform, noIcons, warn } from '../../hosts/editor/messages';
 import type { Repository } from '../../hosts/editor/repository';
 import type { Workspace } from '../../hosts/editor/workspace';
@@ -26,7 +21,11 @@ export function registerWorktrees(workspace: Workspace): vscode.Disposable {
       if (target) await start(workspace, target);
     },
     'remit.openWorktree': async (argument: SubjectArgument) => {
-      const target = await pickClaim(workspace, argument, "Open which task's worktree?");
+      const target = await pickClaim(workspace, argument, {
+        title: "Open which task's worktree?",
+        fits: (claim, repository) => !HELD_HERE.fits(claim, repository),
+        none: 'Every claim is held from this worktree.',
+      });
       if (target) await openWorktreeOf(target);
     },
     'remit.cleanUpWorktrees': async (argument: SubjectArgument) => {

@@ -1,10 +1,8 @@
 import * as vscode from 'vscode';
 import { RemitError } from '../../base/errors';
-import type { Context } from '../../core/context';
-import { claimViewer } from '../../core/ledger/claimView';
-import type { Claim } from '../../core/ledger/rules/claim';
-import { guarded, inform, noIcons } from './messages';
+import { guarded, noIcons } from './messages';
 import type { Repository } from './repository';
+import { RowNode } from './rowView';
 import type { Workspace } from './workspace';
 
 /** What a command acts on. A row of a tree is one; a program may pass a task's id instead. */
@@ -19,7 +17,9 @@ export type SubjectArgument = Partial<CommandSubject> | string | undefined;
 export function registerCommands(commands: Record<string, (...args: never[]) => unknown>): vscode.Disposable {
   return vscode.Disposable.from(
     ...Object.entries(commands).map(([id, run]) =>
-      vscode.commands.registerCommand(id, (...args: never[]) => guarded(() => run(...args))),
+      vscode.commands.registerCommand(id, (...args: unknown[]) =>
+        guarded(() => run(...(args.map((given) => (given instanceof RowNode ? given.row : given)) as never[]))),
+      ),
     ),
   );
 }
@@ -54,47 +54,3 @@ export async function pickSubject(
     )?.candidate;
   return repository && { repository, task };
 }
-
-/** The claim that a command is about: its argument's, the session's, or the one that the person picks. */
-export async function pickClaim(
-  workspace: Workspace,
-  argument: SubjectArgument,
-  title: string,
-): Promise<Required<CommandSubject> | undefined> {
-  const subject = await pickSubject(workspace, argument);
-  if (!subject) return undefined;
-  const { repository } = subject;
-  const task =
-    subject.task ??
-    repository.caller.claim?.task ??
-    (await pickAmong(repository, repository.snapshot.claims, title))?.task;
-  return task === undefined ? undefined : { repository, task };
-}
-
-export async function pickAmong(
-  { snapshot }: Repository,
-  claims: readonly Claim[],
-  title: string,
-): Promise<Claim | undefined> {
-  if (claims.length === 0) {
-    inform('There is no claim that this applies to.');
-    return undefined;
-  }
-  const view = claimViewer(snapshot);
-  const items = claims.map((claim) => ({
-    label: noIcons(claim.task),
-    description: noIcons(`${claim.owner} · ${view(claim).stale ? 'stale' : claim.state}`),
-    claim,
-  }));
-  return (await vscode.window.showQuickPick(items, { title }))?.claim;
-}
-
-/** A command that acts on one claim, and shows the result. */
-export const onClaim =
-  (workspace: Workspace, title: string, run: (context: Context, repository: Repository) => Promise<unknown>) =>
-  async (argument: SubjectArgument) => {
-    const subject = await pickClaim(workspace, argument, title);
-    if (!subject) return;
-    await run(await subject.repository.context(subject.task), subject.repository);
-    await subject.repository.refresh();
-  };

@@ -1,6 +1,7 @@
 import * as vscode from 'vscode';
 import { toRemitError } from '../../base/errors';
 import { oneLine } from '../../base/text/text';
+import { editorWords } from './rules/editorWords';
 
 /** Buttons by title. One that is false or undefined is left out. */
 export type Buttons = Record<string, (() => unknown) | false | undefined>;
@@ -12,7 +13,7 @@ function show(
   buttons: Buttons,
 ): void {
   const titles = Object.keys(buttons).filter((title) => buttons[title]);
-  void display(noLinks(message), ...titles).then((title) => {
+  void display(noLinks(editorWords(message)), ...titles).then((title) => {
     const action = title === undefined ? undefined : buttons[title];
     if (action) void guarded(action);
   });
@@ -23,13 +24,14 @@ export const inform = (message: string, buttons: Buttons = {}): void =>
 export const warn = (message: string, buttons: Buttons = {}): void =>
   show(vscode.window.showWarningMessage, message, buttons);
 
-/** A modal question. Gives the chosen answer, or undefined when it is cancelled. */
+/** A modal question. `detail` may have several lines. Gives the chosen answer, or undefined when it is cancelled. */
 export function ask<Answer extends string>(
   message: string,
   detail: string,
   ...answers: Answer[]
 ): Thenable<Answer | undefined> {
-  return vscode.window.showWarningMessage(noLinks(message), { modal: true, detail: noLinks(detail) }, ...answers);
+  const lines = detail.split('\n').map(editorWords).map(noLinks);
+  return vscode.window.showWarningMessage(noLinks(message), { modal: true, detail: lines.join('\n') }, ...answers);
 }
 
 /** Errors that a command of ours or the editor's mends. */
@@ -38,14 +40,17 @@ const REMEDIES: Record<string, [title: string, command: string]> = {
   ledger_damaged: ['Run Doctor', 'remit.doctor'],
   state_damaged: ['Run Doctor', 'remit.doctor'],
   terms_changed: ['Amend Claim', 'remit.amendClaim'],
+  task_contract_not_provided: ['Show Problems', 'workbench.actions.view.problems'],
 };
 
 export function showError(thrown: unknown): void {
   const { kind, code, message } = toRemitError(thrown);
-  if (code === 'cancelled') return;
+
   const [title, command] = REMEDIES[code] ?? [];
   const buttons = title && command ? { [title]: () => vscode.commands.executeCommand(command) } : {};
-  show(kind === 'environment' ? vscode.window.showErrorMessage : vscode.window.showWarningMessage, message, buttons);
+  if (code === 'cancelled') inform(message);
+  else
+    show(kind === 'environment' ? vscode.window.showErrorMessage : vscode.window.showWarningMessage, message, buttons);
 }
 
 /** Runs something that a person asked for, and shows its failure in plain words. */

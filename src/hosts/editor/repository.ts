@@ -2,42 +2,51 @@ import path from 'node:path';
 import { setImmediate } from 'node:timers/promises';
 import * as vscode from 'vscode';
 import { toRemitError } from '../../base/errors';
-import { type Caller, type CallerHints, hintsFromEnvironment, resolveCaller } from '../../core/callers/rules/caller';
+import {
+  type Caller,
+  type CallerHints,
+  hintsFromEnvironment,
+  resolveCaller,
+  type WindowChoice,
+} from '../../core/callers/rules/caller';
 import { type Context, contextOf } from '../../core/context';
 import type { Claim } from '../../core/ledger/rules/claim';
 import { judge, type Judgement } from '../../core/ownership/rules/verdict';
 import { locate, type Location, readSnapshot, type Snapshot } from '../../core/snapshot';
 import { SnapshotWatcher } from '../../core/watch';
 import { Debouncer } from './debounce';
-
-/** What this window has chosen to be in a repository. It outlives a reload. */
-type WindowChoice = Pick<CallerHints, 'binding' | 'integrator'>;
+import { Throttler } from './throttle';
+import { fileUri } from './uris';
 
 /** One worktree: its latest snapshot, kept fresh, and this window's session in it. */
 export class Repository implements vscode.Disposable {
   private readonly changed = new vscode.EventEmitter<void>();
   private readonly filesChanged = new vscode.EventEmitter<{ git: boolean }>();
-  /** The snapshot or the session is new. */
+  private readonly journalChanged = new vscode.EventEmitter<{ files: boolean }>();
+  /** The snapshot is new, or what this window works on. */
   readonly onDidChange = this.changed.event;
   /** Working files have changed, or with `git` a branch, HEAD or the index. It fires once for a whole burst. */
   readonly onDidChangeFiles = this.filesChanged.event;
+  /** A session has stirred, or with `files` a change was recorded. It fires at once. */
+  readonly onDidChangeJournal = this.journalChanged.event;
 
   private readonly stateEvents = new Debouncer(() => this.refreshInBackground(), 25, 250);
   private readonly fileEvents = new Debouncer(() => this.announceFiles(), 500, 10_000);
   /** A barrier whose process is killed leaves no event behind. */
   private readonly barrierCheck = new Debouncer(() => this.refreshInBackground(), 2000);
   private readonly watcher = new SnapshotWatcher((what) => {
-    if (what !== 'git') this.stateEvents.request();
-    if (what !== 'state') this.noticeFiles(what === 'git');
+    if (what === 'sessions' || what === 'journal') this.journalChanged.fire({ files: what === 'journal' });
+    if (what === 'state' || what === 'activity') this.stateEvents.request();
+    if (what === 'git' || what === 'activity') this.noticeFiles(what === 'git');
   });
 
-  private running: Promise<unknown> = Promise.resolve();
-  private queued: Promise<Snapshot> | undefined;
+  private readonly reads = new Throttler(() => this.read());
+  private actions = 0;
   private gitChanged = false;
   private disposed = false;
   private readonly remembered = new Map<string, unknown>();
 
-  /** A worktree that is not open as a folder, but whose files are, works under the `sessionKey` of one that is. */
+  /** A worktree that is not open as a folder, but whose files are, works under the `choiceKey` of one that is. */
   constructor(
     public snapshot: Snapshot,
     private readonly memento: vscode.Memento,
@@ -62,7 +71,7 @@ export class Repository implements vscode.Disposable {
 
   /** `file` is from the root. */
   uri(file: string): vscode.Uri {
-    return vscode.Uri.file(path.join(this.root, file));
+    return fileUri(this.root, file);
   }
 
   judge(file: string): Judgement {
@@ -75,9 +84,26 @@ export class Repository implements vscode.Disposable {
     return contextOf(snapshot, { ...this.hints(), task });
   }
 
+  get choice(): WindowChoice {
+    return this.memento.get<WindowChoice>(this.choiceKey) ?? {};
+  }
+
+  /** Whether a change that shows now may be this window's own doing, and so no news. */
+  get isActing(): boolean {
+    return this.actions > 0;
+  }
+
+  /** Runs a command of the person's, and shows its result. */
+  async act(action: () => Promise<unknown>): Promise<void> {
+    this.actions++;
+    await action()
+      .finally(() => this.refresh())
+      .finally(() => this.actions--);
+  }
+
   /** Changes what this window is: pass `binding: undefined` to leave a session. */
   async choose(change: WindowChoice): Promise<void> {
-    await this.memento.update(this.choiceKey, { ...this.memento.get<WindowChoice>(this.choiceKey), ...change });
+    await this.memento.update(this.choiceKey, { ...this.choice, ...change });
     await this.refresh();
   }
 
@@ -94,18 +120,12 @@ export class Repository implements vscode.Disposable {
 
   noticeFiles(git = false): void {
     this.gitChanged ||= git;
-    if (this.snapshot.inUse) this.fileEvents.request();
+    if (this.snapshot.inUse || this.snapshot.hasJournal) this.fileEvents.request();
   }
 
-  /** Reads everything again. At most one read runs and one waits, and the result is never older than the call. */
+  /** Reads everything again. */
   refresh(): Promise<Snapshot> {
-    if (this.queued) return this.queued;
-    this.queued = this.running.then(() => {
-      this.queued = undefined;
-      return this.read();
-    });
-    this.running = this.queued.catch(() => undefined);
-    return this.queued;
+    return this.reads.request();
   }
 
   refreshInBackground(): void {
@@ -114,12 +134,20 @@ export class Repository implements vscode.Disposable {
 
   dispose(): void {
     this.disposed = true;
-    const { watcher, stateEvents, fileEvents, barrierCheck, changed, filesChanged } = this;
-    vscode.Disposable.from(watcher, stateEvents, fileEvents, barrierCheck, changed, filesChanged).dispose();
+    const { watcher, stateEvents, fileEvents, barrierCheck, changed, filesChanged, journalChanged } = this;
+    vscode.Disposable.from(
+      watcher,
+      stateEvents,
+      fileEvents,
+      barrierCheck,
+      changed,
+      filesChanged,
+      journalChanged,
+    ).dispose();
   }
 
   private hints(): CallerHints {
-    return { ...hintsFromEnvironment(process.env), ...this.memento.get<WindowChoice>(this.choiceKey) };
+    return { ...hintsFromEnvironment(process.env), ...this.choice };
   }
 
   private async read(): Promise<Snapshot> {

@@ -1,13 +1,14 @@
-import path from 'node:path';
 import * as vscode from 'vscode';
 import { fileAt } from '../../core/paths';
 import { locate } from '../../core/snapshot';
+import { shownText } from './texts';
+import { fileUri } from './uris';
 
 export const REVISION_SCHEME = 'remit-revision';
 
 /** A file as a commit or tree holds it, read-only. Without a revision, or where it is absent, it is empty. */
 export function revisionUri(root: string, file: string, revision = ''): vscode.Uri {
-  return vscode.Uri.file(path.join(root, file)).with({
+  return fileUri(root, file).with({
     scheme: REVISION_SCHEME,
     query: JSON.stringify({ root, file, revision }),
   });
@@ -20,7 +21,7 @@ export function registerRevisions(): vscode.Disposable {
       const content = /^[0-9a-f]+$/.test(revision)
         ? await fileAt(locate(root, vscode.workspace.isTrusted), revision, file)
         : undefined;
-      return content?.includes(0) ? `(A binary file of ${content.length} bytes)` : (content?.toString() ?? '');
+      return shownText(content);
     },
   });
 }

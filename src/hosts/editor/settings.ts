@@ -3,6 +3,8 @@ import type { Verdict } from '../../core/ownership/rules/verdict';
 
 type Switch =
   | `warnings.${Exclude<Verdict, 'ok'>}`
+  | 'warnings.sessions'
+  | 'lineMarks'
   | 'badges.enabled'
   | 'badges.codeowners'
   | 'offerSession'

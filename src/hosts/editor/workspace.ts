@@ -2,8 +2,9 @@ import * as vscode from 'vscode';
 import { toRemitError } from '../../base/errors';
 import { type Place, placeOf } from '../../core/ownership/judge';
 import { pathIn } from '../../core/paths';
+import { isWorktree, worktreesInUse } from '../../core/sessions/worktrees';
 import { locate, type Location } from '../../core/snapshot';
-import { showError } from './messages';
+import { guarded, showError } from './messages';
 import { readApart, Repository } from './repository';
 import { REVISION_SCHEME } from './revisions';
 
@@ -23,9 +24,11 @@ export class Workspace implements vscode.Disposable {
 
   private readonly changed = new vscode.EventEmitter<void>();
   private readonly filesChanged = new vscode.EventEmitter<{ repository: Repository; git: boolean }>();
+  private readonly journalChanged = new vscode.EventEmitter<{ repository: Repository; files: boolean }>();
   /** A repository came or went, or has a new snapshot or session. */
   readonly onDidChange = this.changed.event;
   readonly onDidChangeFiles = this.filesChanged.event;
+  readonly onDidChangeJournal = this.journalChanged.event;
 
   private byFolder = new Map<vscode.WorkspaceFolder, Repository>();
   private readonly byRoot = new Map<string, Repository>();
@@ -41,6 +44,7 @@ export class Workspace implements vscode.Disposable {
       this.checkOutput,
       this.changed,
       this.filesChanged,
+      this.journalChanged,
       files,
       files.onDidChange(noticeFile),
       files.onDidCreate(noticeFile),
@@ -56,7 +60,7 @@ export class Workspace implements vscode.Disposable {
     return [...new Set(this.byFolder.values())];
   }
 
-  /** Those, and the other worktrees whose files the window has shown. */
+  /** Those, and their other worktrees in which agents are at work or whose files the window has shown. */
   get all(): Repository[] {
     return [...this.byRoot.values()];
   }
@@ -97,12 +101,8 @@ export class Workspace implements vscode.Disposable {
         showError(error);
       }
     }
-    const closed = this.repositories.filter((repository) => ![...byFolder.values()].includes(repository));
-    for (const repository of closed) {
-      repository.dispose();
-      this.byRoot.delete(repository.root);
-      this.opening.delete(repository.root);
-    }
+    const open = new Set(byFolder.values());
+    for (const { root } of this.repositories.filter((repository) => !open.has(repository))) this.close(root);
     this.byFolder = byFolder;
     this.announce();
   }
@@ -125,6 +125,7 @@ export class Workspace implements vscode.Disposable {
         const repository = new Repository(snapshot, this.context.workspaceState, this.log, choiceKey);
         repository.onDidChange(() => this.announce());
         repository.onDidChangeFiles(({ git }) => this.filesChanged.fire({ repository, git }));
+        repository.onDidChangeJournal(({ files }) => this.journalChanged.fire({ repository, files }));
         this.byRoot.set(location.root, repository);
         return repository;
       });
@@ -134,8 +135,25 @@ export class Workspace implements vscode.Disposable {
     return opening;
   }
 
+  private close(root: string): void {
+    this.byRoot.get(root)?.dispose();
+    this.byRoot.delete(root);
+    this.opening.delete(root);
+  }
+
+  /** Agents make worktrees of their own, and remove them. */
+  private followWorktrees(): void {
+    const opened = this.repositories;
+    for (const [root, repository] of this.byRoot)
+      if (this.byFolder.size > 0 && !opened.includes(repository) && !isWorktree(root)) this.close(root);
+    for (const { snapshot, choiceKey } of opened)
+      for (const root of worktreesInUse(snapshot.location).filter((other) => !this.opening.has(other)))
+        void guarded(() => this.open(locate(root), choiceKey));
+  }
+
   private announce(): void {
     this.places.clear();
+    this.followWorktrees();
     void vscode.commands.executeCommand('setContext', 'remit.inUse', this.inUse.length > 0);
     this.changed.fire();
   }

@@ -3,11 +3,15 @@ import { startCodeServer } from '../../../scripts/lib/codeServer.mjs';
 import { createProfile } from '../../../scripts/lib/profile.mjs';
 import { PROJECT, tempDir } from '../repos';
 
+/** The editor's home folder, in which a test may plant an agent's settings. */
+export const EDITOR_HOME = tempDir();
+
 /** A throwaway code-server, and a headless Chromium that can reach nothing else. */
 export async function serveToBrowser(editor, vsix?: string) {
   const profile = createProfile(tempDir());
   const env = {
     REMIT_TEST_PROJECT: PROJECT,
+    HOME: EDITOR_HOME,
     TMPDIR: tempDir(),
     XDG_DATA_HOME: profile.folder,
     // If the tests are killed outright, the server notices that nobody is left and ends.

@@ -6,7 +6,7 @@ import { createProfile, editorEnvironment } from '../../../scripts/lib/profile.m
 import { run } from '../../../scripts/lib/project.mjs';
 import { currentVsix } from '../../../scripts/lib/vsix.mjs';
 import { tempDir } from '../repos';
-import { serveToBrowser } from './browser';
+import { EDITOR_HOME, serveToBrowser } from './browser';
 import { LIMIT } from './waiting';
 
 /** All that differs between the two kinds of editor. */
@@ -60,7 +60,7 @@ function desktopDriver({ executable }, vsix: string): Driver {
     async open(target, settings, { width, height }) {
       const profile = createProfile(tempDir());
       profile.configure(settings);
-      const env = editorEnvironment();
+      const env = { ...editorEnvironment(), HOME: EDITOR_HOME, USERPROFILE: EDITOR_HOME };
       const cli = resolveCliPathFromVSCodeExecutablePath(executable);
       run(cli, [...profile.args, '--no-sandbox', '--install-extension', vsix], { env, stdio: 'pipe' });
       const args = [...profile.args, '--no-sandbox', '--skip-welcome', '--skip-release-notes', target];

@@ -88,6 +88,37 @@ export class Editor extends Part {
         .join('\n'),
     );
 
+  /** The colour and style of each mark at the left edge of a line, from the top. */
+  marks = () =>
+    this.group
+      .locator('.view-overlays [class*=TextEditorDecorationType]')
+      .evaluateAll((marks) =>
+        marks
+          .sort((a, b) => a.getBoundingClientRect().top - b.getBoundingClientRect().top)
+          .map((mark) => `${getComputedStyle(mark).borderLeftColor} ${getComputedStyle(mark).borderLeftStyle}`),
+      );
+
+  /** Each line that has a label after it, as "text: label". */
+  labels = () =>
+    this.lines.locator('[class*=TextEditorDecorationType]').evaluateAll((spans) =>
+      spans
+        .sort((a, b) => a.getBoundingClientRect().top - b.getBoundingClientRect().top)
+        .flatMap((span) => {
+          const label = /^"(.+)"$/.exec(getComputedStyle(span, '::after').content)?.[1];
+          return label ? `${span.closest('.view-line').textContent.replaceAll('\u00a0', ' ')}: ${label}` : [];
+        }),
+    );
+
+  /** All text of the multi-diff editor. */
+  changes = async () => (await textsOf(this.group.locator('.multiDiffEditor'))).join('').replaceAll('\u00a0', ' ');
+
+  /** Replaces the line that holds `text`. */
+  async replaceLine(text: string, replacement: string) {
+    await this.lines.locator('.view-line', { hasText: text }).first().click();
+    for (const key of ['Home', 'Shift+ArrowDown', 'Backspace']) await this.page.keyboard.press(key);
+    await this.page.keyboard.type(replacement);
+  }
+
   private async focus() {
     const input = this.group.locator('.monaco-editor :is(.native-edit-context, textarea.inputarea)');
     await input.last().focus();

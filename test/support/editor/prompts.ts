@@ -30,7 +30,29 @@ export class QuickInput extends Part {
     await all.setChecked(true);
     await all.setChecked(false);
     for (const text of texts) await (await rowWith(this.listRows, text)).locator(box).click();
+    await this.confirm();
+  }
+
+  /** Accepts a list of ticks as it stands. */
+  async confirm() {
     await this.widget.getByRole('button', { name: 'OK', exact: true }).click();
+  }
+
+  /** Presses the button on a row. */
+  async preview(text: Text) {
+    const row = await rowWith(this.listRows, text);
+    await row.hover();
+    await row.getByRole('button', { name: 'Show Changes' }).click();
+  }
+
+  /** The titles of the palette's commands that hold `query`, once there is one. */
+  async commands(query: string) {
+    await this.page.keyboard.press('F1');
+    await this.fill(`>${query}`);
+    await this.listRows.filter({ hasText: query }).first().waitFor();
+    const titles = await textsOf(this.listRows.locator('.label-name'));
+    await this.cancel();
+    return titles.filter((title) => title.includes(query));
   }
 
   fill = (text: string) => this.input.fill(text);
@@ -44,7 +66,7 @@ export class QuickInput extends Part {
 
   /** Types `query` into Quick Open and picks the row labelled `label`. It asks again, since the list never refreshes. */
   async search(query: string, label: Text) {
-    const row = this.listRows.locator('.label-name').getByText(label, { exact: true }).first();
+    const row = this.listRows.locator('.label-name', { hasText: label }).getByText(label, { exact: true }).first();
     await until(async () => {
       await this.page.keyboard.press('F1');
       await this.input.fill('', { timeout: 5000 });
@@ -81,9 +103,18 @@ export class Toasts extends Part {
     return { message, buttons: await textsOf(toast.locator('.monaco-button')) };
   }
 
+  /** The titles of the buttons that are too narrow for them. */
+  cutOff = (text: Text) =>
+    this.holding(text)
+      .locator('.monaco-button')
+      .evaluateAll((buttons) =>
+        buttons.filter((button) => button.scrollWidth > button.clientWidth).map((button) => button.textContent),
+      );
+
   click = (text: Text, button: Text) => this.holding(text).getByRole('button', { name: button }).first().click();
 
   async clear() {
+    if ((await this.all.count()) === 0) return;
     await this.window.command('Notifications: Clear All Notifications');
     await this.all.first().waitFor({ state: 'hidden' });
   }

@@ -48,7 +48,7 @@ let driver: Promise<Driver> | undefined;
 
 /** Opens a folder or a .code-workspace file in a clean window, and waits until its extensions have started. */
 export async function openWindow(target: string, options: WindowOptions = {}) {
-  const { restricted = false, settings, theme = 'dark', screen = { width: 1400, height: 900 } } = options;
+  const { restricted = false, settings, theme = 'dark', screen = { width: 1366, height: 800 } } = options;
   if (!options.keepOthers) await closeWindows();
   const allSettings = {
     ...DRIVABLE,

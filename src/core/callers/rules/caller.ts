@@ -56,3 +56,15 @@ export function hintsFromEnvironment(env: Record<string, string | undefined>): C
   const given = (name: string) => (env[name] === '' ? undefined : env[name]);
   return { envTask: given('REMIT_TASK'), binding: given('REMIT_CLAIM'), integrator: env.REMIT_INTEGRATOR === '1' };
 }
+
+/** What a window has chosen to be in a repository. It outlives a reload. */
+export type WindowChoice = Pick<CallerHints, 'binding' | 'integrator'>;
+
+/** A window's choices by root, as JSON. The editor's git inherits it, and so do the agents that other extensions start. */
+export const WINDOW_VARIABLE = 'REMIT_WINDOW';
+
+/** Only a commit from the editor's own Source Control counts as the window's. */
+export function windowHints(env: Record<string, string | undefined>, root: string): WindowChoice {
+  const choices = env.VSCODE_GIT_COMMAND === undefined ? undefined : env[WINDOW_VARIABLE];
+  return (choices && (JSON.parse(choices) as Record<string, WindowChoice | undefined>)[root]) || {};
+}

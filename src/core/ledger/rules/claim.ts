@@ -50,11 +50,21 @@ export function stillHeld(state: LedgerState, claim: Claim): Claim {
   );
 }
 
+/** Whether it replaced an earlier claim with the consent of that one's holder. */
+export function wasHandedOver({ owner, supersedes, records }: Claim): boolean {
+  const last = records.findLast(({ type }) => type.startsWith('handoff_') && type !== 'handoff_accepted');
+  return last?.type === 'handoff_offered' && last.claim === supersedes.at(-1) && last.to === owner;
+}
+
+/** How a claim came to its holder, for whoever held it before. */
+export const successionText = (claim: Claim): string =>
+  `${claim.task} was ${wasHandedOver(claim) ? 'handed to' : 'taken over by'} ${claim.owner}`;
+
 export function takenOver(current: Claim): RemitError {
   return new RemitError(
     'refused',
     'claim_taken_over',
-    `${current.task} was taken over and is now held by ${current.owner}. Stop working on it, or agree with them and run "remit claim ${operands([current.task], '--take-over')}".`,
+    `${successionText(current)}. Stop working on it, or agree with them and run "remit claim ${operands([current.task], '--take-over')}".`,
   );
 }
 

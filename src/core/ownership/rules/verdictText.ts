@@ -1,5 +1,6 @@
 import { oneLine, option, shellWord, some } from '../../../base/text/text';
 import type { Caller } from '../../callers/rules/caller';
+import { successionText } from '../../ledger/rules/claim';
 import type { Holder } from './ownership';
 import type { Judgement, Verdict } from './verdict';
 
@@ -63,10 +64,8 @@ function describeSuspension(path: string, suspension: NonNullable<Judgement['sus
     const { command, task = 'another session', waiting } = suspension.barrier;
     return `This tree is closed to edits while ${task} ${waiting ? 'waits to run' : 'runs'} "${command}", so ${path} must wait.`;
   }
-  if ('supersededBy' in suspension) {
-    const { task, owner } = suspension.supersededBy;
-    return `${task} was taken over by ${owner}, so this session may no longer write ${path}.`;
-  }
+  if ('supersededBy' in suspension)
+    return `${successionText(suspension.supersededBy)}, so this session may no longer write ${path}.`;
   return `${suspension.resting.task} is ${suspension.resting.state}, so this session may not write ${path}.`;
 }
 

@@ -19,17 +19,31 @@ export interface Session {
   claim?: string;
   since?: number;
   lastActivity: number;
+  /** It has ended its turn, and waits for the person. */
+  rests?: true;
+  /** Up to this time, a command of its own may have staged or committed. */
+  stagesUntil?: number;
   /** Why it ended, in its agent's word. */
   ended?: string;
 }
 
 export const PERSON = 'person';
+export const isAgent = (id: string | null): id is string => id !== null && id !== PERSON;
+
 /** How a session has ended in a copy of the repository in which it works. */
 export const COPIED = 'copied';
 export const DEFAULT_SESSION_MINUTES = 120;
 
 export const isLive = ({ ended, lastActivity }: Session, now: number, minutes = DEFAULT_SESSION_MINUTES): boolean =>
   ended === undefined && now - lastActivity < minutes * 60_000;
+
+/** An interrupted agent reports no end of its turn. */
+export const TURN_LAPSES_MS = 600_000;
+
+export function sessionState(session: Session, now: number, minutes?: number): 'working' | 'idle' | 'ended' {
+  if (!isLive(session, now, minutes)) return 'ended';
+  return session.agent === null || session.rests || now - session.lastActivity > TURN_LAPSES_MS ? 'idle' : 'working';
+}
 
 const LONGEST_TITLE = 60;
 

@@ -1,8 +1,9 @@
 // A file for each conversation, whose time is that of its last activity. Those of one session have the same `id`.
 import fs from 'node:fs';
+import path from 'node:path';
 import type { AgentId } from '../../../agents/agentEvents';
 import { createOnce, ifPresent, listFolder, readText, replaceFile, statOf, touch } from '../../../base/files/files';
-import { gitDirOf, realPath } from '../../../base/git/location';
+import { gitDirOf, type Location, realPath } from '../../../base/git/location';
 import { shortHash } from '../../../base/text/text';
 import { idName } from '../../callers/store/bindings';
 import { COPIED, PERSON, replacedSession, type Session } from '../rules/session';
@@ -14,7 +15,9 @@ export interface SessionRecord extends Omit<Session, 'name' | 'conversations' | 
   root?: string;
 }
 
-const sessionsDir = ({ dir }: Journal) => `${dir}/sessions`;
+export const sessionsDir = ({ dir }: Pick<Journal, 'dir'>): string => `${dir}/sessions`;
+
+export const namesDir = ({ stateDir }: Location): string => path.join(stateDir, 'names');
 const fileOf = (journal: Journal, id: AgentId | undefined) =>
   `${sessionsDir(journal)}/${id ? `${idName(id.session)}+${id.subagent === undefined ? '' : idName(id.subagent)}` : PERSON}`;
 
@@ -117,7 +120,7 @@ export function removeSession(journal: Journal, id: string): void {
  * that come at once for the same `record` get the same name.
  */
 function takeName({ location }: Journal, agent: string, record: string): string {
-  const folder = `${location.stateDir}/names`;
+  const folder = namesDir(location);
 
   const taken = listFolder(folder).map((name) =>
     name.startsWith(`${agent}-`) ? Number(name.slice(agent.length + 1)) || 0 : 0,

@@ -97,7 +97,8 @@ function claimedLenses({ snapshot, caller }: Repository, claim: Claim, draft: Pl
       lenses.push({ icon: 'edit', text: 'Amend Claim', tooltip, command: 'remit.amendClaim', saves: true });
     }
     const tooltip = 'Run the acceptance checks and create the delivery package.';
-    lenses.push({ icon: 'package', text: 'Deliver', tooltip, command: 'remit.createDeliveryPackage', saves: true });
+    if (isOwn)
+      lenses.push({ icon: 'package', text: 'Deliver', tooltip, command: 'remit.createDeliveryPackage', saves: true });
   }
   if (recordsOf(claim, 'delivered').length > 0) lenses.push({ text: 'Open Package', command: 'remit.openDelivery' });
   return lenses;

@@ -9,6 +9,7 @@ import type { Workspace } from '../../../hosts/editor/workspace';
 import { packageDir } from '../../delivery/deliver';
 import { openPackageCommand } from '../../delivery/editor/deliver';
 import { editsOf } from '../../edits/editor';
+import { previewOf } from '../../gate/editor/previews';
 import { observationOf } from '../../status/editor/observation';
 import { BoardReader, type Observer } from '../board';
 import { destinationOf } from '../rules/board';
@@ -99,6 +100,7 @@ export class BoardPanel {
       snapshot: repository.snapshot,
       editsOf: (claim) => editsOf(repository, claim),
       observe: (claim) => observationOf(repository, claim),
+      previewOf: (claim) => previewOf(repository, claim),
     };
     await this.readerOf(repository).observe(observer, () => this.visible);
     this.finishObserving();

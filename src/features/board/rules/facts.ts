@@ -7,6 +7,7 @@ import type { localResult } from '../../../core/packages/rules/contents';
 import type { Drift } from '../../drift/rules/drift';
 import type { StopReason } from '../../drift/rules/stopReasons';
 import type { Conflict } from '../../edits/rules/edits';
+import type { GateReport, QueueState } from '../../gate/rules/report';
 import type { Destination, Item, Tone } from './types';
 
 export interface BoardFacts {
@@ -36,9 +37,8 @@ export interface TaskFacts {
 export interface Observed {
   drift: readonly Drift[];
   conflicts: readonly Conflict[];
-  evidenceStale: boolean;
-  /** The tip of the claim's target, once the gate has run against it. */
-  targetCommit?: string;
+  /** What the gate finds in its package now, as the Integration view shows it. */
+  gate?: { report: GateReport; state: QueueState };
   stopReasons: readonly StopReason[];
 }
 

@@ -1,7 +1,8 @@
 import { describeEvent } from '../../../core/ledger/rules/describe';
 import { applyEvent, EMPTY_LEDGER } from '../../../core/ledger/rules/state';
+import { causeWords } from '../../gate/rules/findings';
 import { type BoardFacts, item, type TaskEvent, type TaskFacts } from './facts';
-import { DECISION_TONES, RESULT_TONES } from './results';
+import { deliveredResult, RESULT_TONES, STANDING_TONES } from './results';
 import type { Destination, LaneState, Mark, MarkKind, TimeSpan, Tone } from './types';
 
 const MOST_MARKS = 12;
@@ -39,15 +40,18 @@ export function stepsOf({ events }: TaskFacts): { steps: Step[]; total: number }
   return { steps: steps.slice(-MOST_MARKS), total: all.length };
 }
 
-export function markOf(event: TaskEvent, x: number, task: TaskFacts, { localResults }: BoardFacts): Mark {
+export function markOf(event: TaskEvent, x: number, task: TaskFacts, board: BoardFacts): Mark {
   const words = event.type.replaceAll('_', ' ');
   const [kind, ...look] = LOOKS[event.type] ?? ['other', words.charAt(0).toUpperCase() + words.slice(1), 'plain'];
   let [label, tone] = look;
   if (event.type === 'delivered') {
-    const result = event.failed ? 'failed locally' : (localResults.get(event.package) ?? 'not verified');
+    const result = deliveredResult(event, board);
     [label, tone] = [`${label}: ${result}`, RESULT_TONES[result]];
   } else if (event.type === 'gated') {
-    [label, tone] = [`${label}: ${event.decision.replace('_', ' ')}`, DECISION_TONES[event.decision]];
+    [label, tone] = [
+      `${label}: ${event.findings[0] ? causeWords(event.findings[0]) : 'accepted'}`,
+      STANDING_TONES[event.decision],
+    ];
   } else if (event.type === 'integrated' && !event.gated) {
     [label, tone] = [`${label} without the gate`, 'plain'];
   }

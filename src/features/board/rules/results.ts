@@ -1,12 +1,10 @@
-import { some } from '../../../base/text/text';
 import type { EventOf } from '../../../core/ledger/rules/events';
-import type { GateDecision } from '../../gate/rules/findings';
-import { globalResult } from '../../gate/rules/report';
+import { type GateReport, globalResult, type QueueState, standingWords } from '../../gate/rules/report';
 import { type BoardFacts, item, type LocalResult, type TaskFacts } from './facts';
 import type { Destination, Lane, Tone } from './types';
 
 /** A local pass never looks like a global one. */
-export const RESULT_TONES: Record<LocalResult | ReturnType<typeof globalResult>, Tone> = {
+export const RESULT_TONES: Record<LocalResult | GateReport['global'], Tone> = {
   'passed locally': 'info',
   'passed globally': 'good',
   'failed locally': 'bad',
@@ -14,76 +12,65 @@ export const RESULT_TONES: Record<LocalResult | ReturnType<typeof globalResult>,
   'not verified': 'plain',
 };
 
-export const DECISION_TONES: Record<GateDecision, Tone> = {
+export const STANDING_TONES: Record<QueueState, Tone> = {
+  waiting: 'plain',
   accept: 'good',
   needs_evidence: 'warning',
+  returned: 'warning',
   conflict: 'bad',
   stop: 'bad',
 };
 
-/** What is known of a task's latest package. An earlier package's results, or a released claim's, count for nothing. */
+const MEANINGS = {
+  'passed locally': "The contract's checks passed for the owner. That says nothing of the merged result.",
+  'failed locally': "A check failed in the owner's worktree.",
+  'passed globally': 'The global checks passed on the merged result.',
+  'failed globally': 'A global check failed on the merged result.',
+};
+
+const UNVERIFIED = {
+  local: 'A check did not run, an input has changed since, or the package is not in this clone.',
+  global: 'No global check has run on the result as it would be merged now.',
+};
+
+/**
+ * What is known of a task's latest package: from the gate while it is claimed, and from the ledger once it is done. An
+ * earlier package's results, or a released claim's, count for nothing.
+ */
 export function resultsOf(facts: TaskFacts, board: BoardFacts): Pick<Lane, 'local' | 'global' | 'decision'> {
   const { terms, claim, watch, preflight } = facts;
   const task = terms.id;
   const events = facts.events.slice(facts.events.findLastIndex(({ type }) => type === 'released') + 1);
   const delivered = events.findLast((event) => event.type === 'delivered');
   if (!delivered || preflight) return {};
+
+  // The gate may not have looked at a new package yet.
+  const gate = (watch?.gate?.report.package ?? delivered.package) === delivered.package ? watch?.gate : undefined;
   const gated = events.findLast(
     (event): event is EventOf<'gated'> => event.type === 'gated' && event.package === delivered.package,
   );
+  const local = gate?.report.local ?? deliveredResult(delivered, board);
+  const global = gate?.report.global ?? globalResult(claim ? [] : (gated?.globalChecks ?? []));
+
   const thePackage: Destination = { kind: 'package', package: delivered.package };
   const findings: Destination = claim ? { kind: 'findings', task } : thePackage;
-  const stale = watch?.evidenceStale ?? false;
-
-  const [local, whyLocal] = localOf(delivered, board.localResults.get(delivered.package), stale);
-  const overtaken = gated && claim?.records.findLast(({ type }) => type !== 'integrating')?.id !== gated.id;
-  const moved = watch?.targetCommit !== undefined && watch.targetCommit !== gated?.targetCommit;
-  const doubt = stale ? STALE : moved ? MOVED : claim && overtaken ? OVERTAKEN : undefined;
-  const [global, whyGlobal] = globalOf(gated, doubt);
-  const standing = gated?.findings.map((code) => code.replaceAll('_', ' ')) ?? [];
+  const result = (key: 'local' | 'global', label: typeof local | typeof global, opens: Destination) =>
+    item([task, key], label, label === 'not verified' ? UNVERIFIED[key] : MEANINGS[label], RESULT_TONES[label], opens);
   return {
-    local: item([task, 'local'], local, whyLocal, RESULT_TONES[local], thePackage),
-    global: item([task, 'global'], global, whyGlobal, RESULT_TONES[global], findings),
+    local: result('local', local, thePackage),
+    global: result('global', global, findings),
     decision:
-      gated && !overtaken && !(doubt && gated.decision === 'accept')
+      gate && gate.state !== 'waiting'
         ? item(
             [task, 'decision'],
-            gated.decision.replace('_', ' '),
-            standing.length > 0
-              ? `The gate found: ${some([...new Set(standing)], 6)}.`
-              : 'The gate found nothing in the way.',
-            DECISION_TONES[gated.decision],
+            standingWords(gate.report, gate.state),
+            gate.report.findings.map(({ message }) => message).join(' ') || 'The gate found nothing in the way.',
+            STANDING_TONES[gate.state],
             findings,
           )
         : undefined,
   };
 }
 
-const STALE = 'An input has changed since the checks ran, so they are no longer evidence.';
-const MOVED = 'The target has moved since the gate ran. Gate it again.';
-const OVERTAKEN = 'More has happened to the claim since the gate ran. Gate it again.';
-
-function localOf(
-  { failed }: EventOf<'delivered'>,
-  result: LocalResult | undefined,
-  stale: boolean,
-): [LocalResult, string] {
-  if (failed) return ['failed locally', "A check failed in the owner's worktree."];
-  if (stale) return ['not verified', STALE];
-  if (!result) return ['not verified', 'The package is not in this clone, or was changed after it was delivered.'];
-  if (result === 'not verified') return [result, 'A check did not run, or the contract has none.'];
-  return [result, "The contract's checks passed for the owner. That says nothing of the merged result."];
-}
-
-/** A pass counts only while there is no `doubt`. A failure stands until the gate runs again. */
-function globalOf(
-  gated: EventOf<'gated'> | undefined,
-  doubt: string | undefined,
-): [ReturnType<typeof globalResult>, string] {
-  if (!gated) return ['not verified', "The ledger's recent events show no gate for this package."];
-  const result = globalResult(gated.globalChecks);
-  if (doubt && result === 'passed globally') return ['not verified', doubt];
-  const checks = gated.globalChecks.map(({ name, outcome }) => `${name} ${outcome.replace('_', ' ')}`);
-  const target = gated.targetCommit === undefined ? '' : ` with ${gated.targetCommit.slice(0, 10)}`;
-  return [result, checks.length > 0 ? `Merged${target}: ${some(checks, 6)}.` : 'The gate ran no global check.'];
-}
+export const deliveredResult = (event: EventOf<'delivered'>, { localResults }: BoardFacts): LocalResult =>
+  event.failed ? 'failed locally' : (localResults.get(event.package) ?? 'not verified');

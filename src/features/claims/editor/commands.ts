@@ -1,49 +1,64 @@
 import * as vscode from 'vscode';
 import { RemitError } from '../../../base/errors';
-import { claimOf, type Context } from '../../../core/context';
-import { INTEGRATION_FILE } from '../../../core/contracts/rules/types';
-import { contractOf } from '../../../core/snapshot';
+import { workingClaim } from '../../../core/callers/rules/caller';
+import { claimHere, claimOf, type Context } from '../../../core/context';
+import type { Claim } from '../../../core/ledger/rules/claim';
+import { contractOf, type Snapshot } from '../../../core/snapshot';
+import { HELD_HERE, onClaim, pickAmong } from '../../../hosts/editor/claims';
 import {
   type CommandSubject,
-  onClaim,
-  pickAmong,
   pickSubject,
   registerCommands,
   type SubjectArgument,
 } from '../../../hosts/editor/commands';
-import { ask, askText, inform } from '../../../hosts/editor/messages';
-import type { Repository } from '../../../hosts/editor/repository';
-import type { Workspace } from '../../../hosts/editor/workspace';
+import { ask, askText, inform, noIcons } from '../../../hosts/editor/messages';
+import { Repository } from '../../../hosts/editor/repository';
+import { Workspace } from '../../../hosts/editor/workspace';
 import { amendClaim } from '../amend';
 import { pauseClaim, recordDecision, releaseClaim, stopClaim } from '../lifecycle';
+import { slipIn } from '../preflight';
 import { showClaimMenu } from './menu';
 import { claimNewTask } from './newTask';
 import { pickAndStart } from './pickTask';
-import { joinClaim, showRefusal, startTask, takeOver, withDirtyAnswer } from './start';
+import { joinClaim, resumeOrJoin, showRefusal, startTask, takeOver, withDirtyAnswer } from './start';
 
 export function registerClaimCommands(workspace: Workspace): vscode.Disposable {
   const onSubject = (run: (subject: CommandSubject) => unknown) => async (argument: SubjectArgument) => {
     const subject = await pickSubject(workspace, argument);
     if (subject) await run(subject);
   };
-
   return registerCommands({
-    'remit.startSession': onSubject(({ repository, task }) =>
-      task === undefined ? pickAndStart(repository) : startTask(repository, task),
-    ),
+    'remit.startSession': (argument: SubjectArgument) =>
+      onSubject(({ repository, task }) =>
+        task === undefined
+          ? pickAndStart(repository)
+          : startTask(repository, task, { joins: typeof argument === 'string' }),
+      )(argument),
+    // A button in the view's title is handed whichever row has the focus.
+    'remit.startAny': () => vscode.commands.executeCommand('remit.startSession'),
     'remit.showSessionMenu': onSubject(({ repository }) => showClaimMenu(repository)),
     'remit.leaveSession': onSubject(({ repository }) => leave(repository)),
     'remit.actAsIntegrator': onSubject(({ repository }) => repository.choose({ integrator: true })),
     'remit.takeOver': onSubject(pickAndTakeOver),
     'remit.openContract': onSubject(openContract),
-    'remit.pauseSession': onClaim(workspace, 'Pause which claim?', pauseClaim),
-    'remit.resumeSession': onClaim(workspace, 'Resume which claim?', (context, repository) =>
-      joinClaim(repository, claimOf(context).task),
+    'remit.pauseSession': onClaim(
+      workspace,
+      {
+        title: 'Pause which task?',
+        fits: ({ state }) => state === 'active',
+        none: 'No task is active.',
+        verb: 'Pause',
+      },
+      pauseClaim,
     ),
-    'remit.stopSession': onClaim(workspace, 'Stop which claim?', stop),
-    'remit.releaseClaim': onClaim(workspace, 'Release which claim?', release),
-    'remit.amendClaim': onClaim(workspace, 'Amend which claim?', amend),
-    'remit.recordDecision': onClaim(workspace, 'Record a decision for which task?', decide),
+    'remit.resumeSession': (argument: SubjectArgument) =>
+      onClaim(workspace, { ...HELD_HERE, title: 'Resume which task?' }, (context, repository) =>
+        (typeof argument === 'string' ? joinClaim : resumeOrJoin)(repository, claimHere(context).task),
+      )(argument),
+    'remit.stopSession': onClaim(workspace, { title: 'Stop which task?', verb: 'Stop' }, stop),
+    'remit.releaseClaim': onClaim(workspace, { title: 'Release which claim?' }, release),
+    'remit.amendClaim': onClaim(workspace, { ...HELD_HERE, title: 'Amend which claim?', verb: 'Amend' }, amend),
+    'remit.recordDecision': onClaim(workspace, { title: 'Record a decision for which task?' }, decide),
     'remit.claimForNewTask': async (clicked: unknown, selected: unknown) => {
       const uris = [selected ?? clicked].flat().filter((value) => value instanceof vscode.Uri);
       const repository = (uris[0] && workspace.find(uris[0])?.repository) ?? (await pickSubject(workspace))?.repository;
@@ -60,22 +75,41 @@ async function leave(repository: Repository): Promise<void> {
 
 async function pickAndTakeOver({ repository, task }: CommandSubject): Promise<void> {
   const { claims } = await repository.refresh();
-  const claim =
-    claims.find((candidate) => candidate.task === task) ??
-    (await pickAmong(repository, claims, 'Take over which claim?'));
+  const own = workingClaim(repository.caller, repository.snapshot);
+  const need = {
+    title: 'Take over which claim?',
+    fits: ({ id }: Claim) => id !== own?.id,
+    none: 'The only claim is yours.',
+  };
+  const claim = claims.find((candidate) => candidate.task === task) ?? (await pickAmong(repository, need));
   if (claim) await takeOver(repository, claim);
 }
 
-async function openContract({ repository, task = repository.caller.task }: CommandSubject): Promise<void> {
-  const contract = task === undefined ? { file: INTEGRATION_FILE, line: 1 } : contractOf(repository.snapshot, task);
-  if (!contract)
-    throw new RemitError(
-      'input',
-      'task_contract_not_provided',
-      `This worktree has no contract for ${task ?? ''}. Look in the worktree that claimed it.`,
-    );
-  const start = new vscode.Position(contract.line - 1, 0);
-  await vscode.window.showTextDocument(repository.uri(contract.file), { selection: new vscode.Range(start, start) });
+async function openContract({ repository, task: given = repository.caller.task }: CommandSubject): Promise<void> {
+  const snapshot = await repository.refresh();
+  const task = given ?? (await pickContract(snapshot));
+  if (task === undefined) return;
+  // A contract that does not load still has a file, and that is where its error is.
+  const { file, line = 1 } = contractOf(snapshot, task) ?? slipIn(snapshot, task) ?? {};
+  if (file === undefined) {
+    const message = `This worktree has no contract for ${task}. Look in the worktree that claimed it.`;
+    throw new RemitError('input', 'no_such_task', message);
+  }
+  const start = new vscode.Position(line - 1, 0);
+  await vscode.window.showTextDocument(repository.uri(file), { selection: new vscode.Range(start, start) });
+}
+
+async function pickContract({ rules }: Snapshot): Promise<string | undefined> {
+  const items = rules.contracts.map(({ terms: { id, title } }) => ({
+    label: noIcons(id),
+    description: noIcons(title),
+    id,
+  }));
+  if (items.length > 0) return (await vscode.window.showQuickPick(items, { title: 'Open which contract?' }))?.id;
+  inform('There is no contract yet.', {
+    'Claim for a New Task…': () => vscode.commands.executeCommand('remit.claimForNewTask'),
+  });
+  return undefined;
 }
 
 async function stop(context: Context): Promise<void> {

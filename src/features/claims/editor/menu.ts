@@ -3,7 +3,7 @@ import { workingClaim } from '../../../core/callers/rules/caller';
 import { noIcons } from '../../../hosts/editor/messages';
 import type { Repository } from '../../../hosts/editor/repository';
 
-/** What the status bar offers: the commands that fit the session as it is. */
+/** What the status bar offers: the commands that fit the window's task as it is. */
 export async function showClaimMenu(repository: Repository): Promise<void> {
   const { caller, snapshot } = repository;
   const claim = workingClaim(caller, snapshot);
@@ -17,8 +17,8 @@ export async function showClaimMenu(repository: Repository): Promise<void> {
     [claim, '$(arrow-swap) Hand Off…', 'remit.offerHandoff'],
     [claim, '$(check) Finish without the Gate…', 'remit.finishTask'],
     [claim, '$(unlock) Release Claim', 'remit.releaseClaim'],
-    [true, '$(list-selection) Start Another Session…', 'remit.startSession'],
-    [true, '$(sign-out) Leave Session', 'remit.leaveSession'],
+    [true, '$(list-selection) Start Another Task……', 'remit.startSession'],
+    [true, '$(sign-out) Leave Task', 'remit.leaveSession'],
   ];
   const items = entries.filter(([fits]) => fits).map(([, label, command]) => ({ label, command }));
   const picked = await vscode.window.showQuickPick(items, { title: noIcons(caller.task ?? 'Integrator') });

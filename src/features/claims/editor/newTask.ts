@@ -7,13 +7,13 @@ import { pathIn } from '../../../core/paths';
 import { contractOf } from '../../../core/snapshot';
 import { askText, noIcons, warn } from '../../../hosts/editor/messages';
 import type { Repository } from '../../../hosts/editor/repository';
-import { hasDirtyFiles } from '../../edits/edits';
-import { patternFor, suggestedAcceptance, writeContract } from '../contracts';
+import { dirtyFilesIn } from '../../edits/edits';
+import { patternFor, topFolders, writeContract } from '../contracts';
 import { obstaclesTo } from '../preflight';
-import { pickAcceptance } from './prompts';
+import { pickAcceptance, pickKept } from './prompts';
 import { startTask } from './start';
 
-/** Writes a contract for the selected files and folders and claims it, in at most two prompts. */
+/** Writes a contract for the selected files and folders and claims it. Nothing is written before the last answer. */
 export async function claimNewTask(
   repository: Repository,
   selection?: readonly vscode.Uri[],
@@ -36,7 +36,7 @@ export async function claimNewTask(
     return undefined;
   }
 
-  const isDirty = await hasDirtyFiles(snapshot, exclusivePaths);
+  const dirtyFiles = await dirtyFilesIn(snapshot, exclusivePaths);
   const isTaken = (name: string) => contractOf(snapshot, name) !== undefined || snapshot.isDone(name);
   const suggestion = path.parse(files[0] || repository.name).name;
   const name = await askText('Claim for a new task', `Name the task that will own ${some(exclusivePaths)}.`, {
@@ -46,18 +46,20 @@ export async function claimNewTask(
   });
   if (name === undefined) return undefined;
   const id = name.trim();
-  // The second prompt belongs to the dirty files where there are any.
-  const acceptance = isDirty ? suggestedAcceptance(snapshot)[0] : await pickAcceptance(snapshot, id);
-  if (!acceptance) return undefined;
+  const acceptance = await pickAcceptance(snapshot, id);
+  const dirty = acceptance && (dirtyFiles.length > 0 ? await pickKept(id, dirtyFiles) : 'keep');
+  if (!acceptance || !dirty) return undefined;
   writeContract(snapshot, { id, exclusivePaths, acceptance: [acceptance] });
-  return startTask(repository, id);
+  return startTask(repository, id, { dirty });
 }
 
-/** Without a selection in the Explorer: the active file, one of its folders, or what the person browses to. */
+/** Without a selection in the Explorer: the active file, one of its folders, a top folder, or what the person browses to. */
 async function pickPaths(repository: Repository): Promise<readonly vscode.Uri[] | undefined> {
   const active = vscode.window.activeTextEditor?.document.uri;
   const segments = (active?.scheme === 'file' && pathIn(repository.snapshot.location, active.fsPath)?.split('/')) || [];
-  const nearby = segments.map((_, index) => segments.slice(0, index + 1).join('/')).reverse();
+  const aboveActive =
+    segments[0] === '.remit' ? [] : segments.map((_, index) => segments.slice(0, index + 1).join('/'));
+  const nearby = [...new Set([...aboveActive.reverse(), ...topFolders(repository.snapshot)])];
   const items = [
     ...nearby.map((file) => ({ label: noIcons(patternFor(repository.snapshot, file)), file })),
     { label: '$(folder-opened) Browse…', file: undefined },

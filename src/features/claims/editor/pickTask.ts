@@ -16,8 +16,8 @@ interface TaskChoice extends vscode.QuickPickItem {
 /** Preflight for more tasks than this would hold the picker up. The rest get theirs when they are picked. */
 const MOST_PREFLIGHTS = 100;
 
-/** Lets the person pick what this window works on. Gives the claim when a session was started. */
-export async function pickAndStart(repository: Repository, title = 'Start a session'): Promise<Claim | undefined> {
+/** Lets the person pick what this window works on. Gives the claim when a task was started. */
+export async function pickAndStart(repository: Repository, title = 'Start a task'): Promise<Claim | undefined> {
   const { snapshot, caller } = await repository.context();
   const open = unclaimedItems(snapshot).map((item): TaskChoice => ({
     ...item,
@@ -26,12 +26,12 @@ export async function pickAndStart(repository: Repository, title = 'Start a sess
   const claimed = snapshot.claims.map(({ task, owner, state, worktree }): TaskChoice => ({
     iconPath: new vscode.ThemeIcon('person'),
     label: noIcons(task),
-    description: noIcons(`${owner} · ${state}`),
+    description: noIcons(`${state} · ${owner}`),
     detail:
       worktree === snapshot.worktree
-        ? 'Claimed in this worktree: join it.'
+        ? noIcons(`Join it: what you save here then counts as the work of ${owner}.`)
         : 'Claimed from another worktree: take it over.',
-    start: () => startTask(repository, task),
+    start: () => startTask(repository, task, { joins: true }),
   }));
   const other: TaskChoice[] = [{ label: '$(add) New task…', start: () => claimNewTask(repository) }];
   if (!caller.integrator && snapshot.inUse) {

@@ -4,22 +4,27 @@ import { personName } from '../../../core/context';
 import type { Claim } from '../../../core/ledger/rules/claim';
 import { isMerelyIncomplete, type Preflight } from '../../../core/ownership/rules/preflight';
 import { contractOf } from '../../../core/snapshot';
+import { holderWords, othersClaim } from '../../../hosts/editor/claims';
 import { ask, inform, warn } from '../../../hosts/editor/messages';
 import type { Repository } from '../../../hosts/editor/repository';
 import { type ClaimOutcome, claimTask, type DirtyAnswer } from '../claim';
 import { completeContract } from '../contracts';
 import { resumeClaim } from '../lifecycle';
-import { preflightTask } from '../preflight';
+import { preflightTask, slipIn } from '../preflight';
 import { pickAcceptance, pickKept } from './prompts';
 
 interface StartOptions {
   /** Files that the person has just written, which need no question. */
   keep?: readonly string[];
+  /** The answer about dirty files, where it was given beforehand. */
+  dirty?: DirtyAnswer;
+  /** Joins somebody else's claim without asking. */
+  joins?: boolean;
   takeOver?: boolean;
   owner?: string;
 }
 
-/** Makes this window a session on a task: it joins the claim if there is one, and claims the task if not. */
+/** Sets this window to work on a task: it joins the claim if there is one, and claims the task if not. */
 export async function startTask(
   repository: Repository,
   task: string,
@@ -28,11 +33,13 @@ export async function startTask(
   const { snapshot } = await repository.context();
   const held = snapshot.claims.find((claim) => claim.task === task);
   if (held && !options.takeOver)
-    return held.worktree === snapshot.worktree ? joinClaim(repository, task) : takeOver(repository, held);
+    return held.worktree === snapshot.worktree
+      ? (options.joins ? joinClaim : resumeOrJoin)(repository, task)
+      : takeOver(repository, held);
   if (!(await completeAndStart(repository, task))) return undefined;
 
   const outcome = await withDirtyAnswer(task, options.keep, async (dirty) =>
-    claimTask(await repository.context(), task, { ...options, dirty }),
+    claimTask(await repository.context(), task, { ...options, dirty: dirty ?? options.dirty }),
   );
   if (!outcome?.claim) {
     if (outcome) showRefusal(repository, task, outcome);
@@ -42,6 +49,21 @@ export async function startTask(
   await repository.choose({ binding: claim.id });
   inform([`You hold ${task}: ${some(claim.terms.exclusivePaths) || 'it is read-only'}.`, ...messages].join(' '));
   return claim;
+}
+
+/** Letting somebody else's task go on is not the same as working on it. Gives the claim if the window now does. */
+export async function resumeOrJoin(repository: Repository, task: string): Promise<Claim | undefined> {
+  const others = othersClaim(repository, task);
+  if (!others) return joinClaim(repository, task);
+  const answer = await ask(
+    `${task} is held by ${holderWords(others)}.`,
+    'If you join, what you save in this window counts as their work on it.',
+    ...(others.state === 'active' ? [] : ['Resume for Them']),
+    'Join',
+  );
+  if (answer === 'Join') return joinClaim(repository, task);
+  if (answer) await resumeClaim(await repository.context(task));
+  return undefined;
 }
 
 export async function joinClaim(repository: Repository, task: string): Promise<Claim> {
@@ -87,7 +109,8 @@ export function showRefusal(
     vscode.commands.executeCommand(command, { repository, task: about });
   warn([lead, ...messages].join(' '), {
     'Show Claim': overlaps[0] && run('remit.showClaim', overlaps[0].task),
-    'Open Contract': contractOf(repository.snapshot, task) && run('remit.openContract', task),
+    'Open Contract':
+      (contractOf(repository.snapshot, task) ?? slipIn(repository.snapshot, task)) && run('remit.openContract', task),
   });
 }
 

@@ -1,7 +1,8 @@
 import * as vscode from 'vscode';
 import { claimOf, type Context } from '../../../core/context';
 import { recordsOf } from '../../../core/ledger/rules/claim';
-import { onClaim, registerCommands } from '../../../hosts/editor/commands';
+import { HELD_HERE, onClaim } from '../../../hosts/editor/claims';
+import { registerCommands } from '../../../hosts/editor/commands';
 import { askText, inform } from '../../../hosts/editor/messages';
 import type { Repository } from '../../../hosts/editor/repository';
 import type { Workspace } from '../../../hosts/editor/workspace';
@@ -9,7 +10,9 @@ import { finishTask } from '../finish';
 import { unappliedText } from '../rules/doneRecord';
 
 export function registerFinish(workspace: Workspace): vscode.Disposable {
-  return registerCommands({ 'remit.finishTask': onClaim(workspace, 'Finish which task?', finish) });
+  return registerCommands({
+    'remit.finishTask': onClaim(workspace, { ...HELD_HERE, title: 'Finish which task?', verb: 'Finish' }, finish),
+  });
 }
 
 async function finish(context: Context, repository: Repository): Promise<void> {

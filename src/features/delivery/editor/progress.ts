@@ -1,7 +1,6 @@
-import * as vscode from 'vscode';
 import { oneLine, printable } from '../../../base/text/text';
 import type { Progress } from '../../../core/packages/rules/contents';
-import { noLinks } from '../../../hosts/editor/messages';
+import { withProgress } from '../../../hosts/editor/progress';
 import type { Workspace } from '../../../hosts/editor/workspace';
 
 /** The package keeps the end of a check's output, so the panel may stop following a flood. */
@@ -12,18 +11,15 @@ export function withChecks<T>(
   { checkOutput }: Workspace,
   title: string,
   run: (progress: Progress) => Promise<T>,
-): Thenable<T> {
-  const options = { location: vscode.ProgressLocation.Notification, title: noLinks(title), cancellable: true };
-  return vscode.window.withProgress(options, (notification, token) => {
-    const controller = new AbortController();
-    token.onCancellationRequested(() => controller.abort());
+): Promise<T> {
+  return withProgress(title, (signal, report) => {
     let shown = 0;
     checkOutput.clear();
     return run({
-      signal: controller.signal,
+      signal,
       onStart({ name, command }) {
         shown = 0;
-        notification.report({ message: noLinks(name) });
+        report(name);
         checkOutput.appendLine(oneLine(`> ${command ?? name}`));
         checkOutput.show(true);
       },

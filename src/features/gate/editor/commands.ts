@@ -12,9 +12,9 @@ import { type Integrated, integrateTasks } from '../integrate';
 import { previewGate, queueOf } from '../queue';
 import { canOverrule, type Finding, titleOf } from '../rules/findings';
 import type { GateReport } from '../rules/report';
-import { overruleFindings, returnDelivery, signPackage } from '../rulings';
+import { isOwnerName, overruleFindings, requireOutsider, returnDelivery, signPackage } from '../rulings';
 import { claimNamed, latestPackage } from '../submission';
-import { sidesOf, STANDINGS } from './rows';
+import { sidesOf } from './rows';
 import {
   type GateArgument,
   type GateSubject,
@@ -27,12 +27,7 @@ import {
 export function registerGateCommands(workspace: Workspace): vscode.Disposable {
   const onPackage = (title: string, act: (target: GateSubject) => Promise<void>) => async (argument: GateArgument) => {
     const target = await pickPackage(workspace, argument, title);
-    if (!target) return;
-    try {
-      await act(target);
-    } finally {
-      target.repository.refreshInBackground();
-    }
+    await target?.repository.act(() => act(target));
   };
   return registerCommands({
     'remit.gate': onPackage('Gate which package?', (target) => gate(workspace, target)),
@@ -66,13 +61,14 @@ async function gate(workspace: Workspace, { repository, task }: GateSubject): Pr
   else inform(`The gate accepts ${task}: ${report.global}.`, { Integrate: run('remit.integrate', gated) });
 }
 
-function refuse(repository: Repository, { task, decision, findings }: GateReport): void {
+function refuse(repository: Repository, { task, findings }: GateReport): void {
   const more = findings.length > 1 ? ` (and ${findings.length - 1} more)` : '';
-  // Only `integrate` looks at the checkout, so the view has no row that would give this next step.
-  const blocked = findings.find(({ code }) => code === 'checkout_in_the_way');
-  const cause = blocked ? `${blocked.message} ${blocked.next}` : (findings[0]?.message ?? '');
-  warn(`${task} is not accepted (${STANDINGS[decision].words}). ${cause}${more}`, {
-    'Show Findings': !blocked && run('remit.showFindings', { repository, task }),
+  const [first] = findings;
+  const next = first?.code === 'checkout_in_the_way' ? ` ${first.next}` : '';
+  // The view may have read the checkout before whatever stood in the way got there.
+  repository.noticeFiles();
+  warn(`${task} is not accepted. ${first?.message ?? ''}${next}${more}`, {
+    'Show Findings': run('remit.showFindings', { repository, task }),
   });
 }
 
@@ -93,7 +89,7 @@ async function integrateSeveral(workspace: Workspace, argument: SubjectArgument)
   };
   const picked =
     items.length > 0 ? await vscode.window.showQuickPick(items, { ...options, canPickMany: true }) : undefined;
-  if (picked?.length) await integrate(workspace, repository, picked, true);
+  if (picked?.length) await repository.act(() => integrate(workspace, repository, picked, true));
 }
 
 async function integrate(
@@ -132,7 +128,7 @@ function landedText(landed: readonly Integrated[]): string {
   return `Integrated ${some(landed.map(({ task }) => task))} ${where}.`;
 }
 
-const previewOf = async ({ repository, task }: GateSubject) => {
+const freshPreview = async ({ repository, task }: GateSubject) => {
   const snapshot = await repository.refresh();
   return previewGate(snapshot, claimNamed(snapshot, task));
 };
@@ -141,7 +137,7 @@ async function sendBack(target: GateSubject): Promise<void> {
   const { repository, task, finding } = target;
   const context = await integratorContext(repository);
   if (!context) return;
-  const value = (finding ?? (await previewOf(target)).report.findings.find((found) => !isSignable(found)))?.message;
+  const value = (finding ?? (await freshPreview(target)).report.findings.find((found) => !isSignable(found)))?.message;
   const reason = await askText(`Return ${task}`, 'What must the owner change? They see this at their next step.', {
     value,
   });
@@ -157,7 +153,7 @@ async function pickFinding(
   title: string,
 ): Promise<{ finding: Finding; seen?: string } | undefined> {
   if (target.finding) return { finding: target.finding, seen: target.package };
-  const { report } = await previewOf(target);
+  const { report } = await freshPreview(target);
   const items = report.findings.filter(applies).map((finding) => ({
     label: noIcons(titleOf(finding)),
     detail: noIcons(finding.message),
@@ -173,8 +169,18 @@ async function sign(target: GateSubject): Promise<void> {
   const { finding, seen } = (await pickFinding(target, isSignable, 'Sign what?')) ?? {};
   if (!finding) return;
   const what = finding.message.replace(/^Nobody has signed /, '').replace(/\.$/, '');
+  const context = await repository.context();
+  const claim = claimNamed(context.snapshot, task);
+  requireOutsider(context, claim);
+  const person = personName(context.snapshot);
   const name = await askText(`Sign for ${task}`, `Sign ${what}. Your name goes on record, for this content only.`, {
-    value: personName(repository.snapshot),
+    value: isOwnerName(person, [claim]) ? '' : person,
+    validateInput: (value) =>
+      !value.trim()
+        ? 'Say who signs.'
+        : isOwnerName(value.trim(), [claim])
+          ? noIcons(`${claim.owner} owns ${task}, so somebody else must sign.`)
+          : undefined,
   });
   if (name === undefined) return;
   const subject = finding.code === 'review_unsigned' ? { reviews: [finding.subject] } : { amendments: true };
@@ -201,7 +207,7 @@ async function overrule(target: GateSubject): Promise<void> {
 }
 
 async function openChanges(target: GateSubject): Promise<void> {
-  const { assessment, report } = await previewOf(target);
+  const { assessment, report } = await freshPreview(target);
   if (!assessment) {
     refuse(target.repository, report);
     return;

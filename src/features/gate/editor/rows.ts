@@ -9,7 +9,7 @@ import { firstRows, type Row, WARNING } from '../../../hosts/editor/rowView';
 import type { Assessment } from '../assess';
 import { type GatePreview, interruptedTask } from '../queue';
 import { canOverrule, type Finding, type OverruledFinding, titleOf } from '../rules/findings';
-import type { GateReport, QueueState } from '../rules/report';
+import { type GateReport, type QueueState, standingWords } from '../rules/report';
 import type { SharedWrite } from '../sharedWrites';
 import { type GateSubject, isSettleable, isSignable } from './subject';
 
@@ -19,13 +19,13 @@ export const packageKey = (task: string): string => `package ${task}`;
 
 const FAILED = { icon: 'error', color: 'list.errorForeground' };
 
-export const STANDINGS: Record<QueueState, { words: string; icon: string; color?: string }> = {
-  waiting: { words: 'waits for the gate', icon: 'package', color: 'charts.blue' },
-  accept: { words: 'accepted', icon: 'pass-filled', color: 'testing.iconPassed' },
-  needs_evidence: { words: 'needs evidence', ...WARNING },
-  conflict: { words: 'conflict', ...FAILED },
-  stop: { words: 'stop', icon: 'stop-circle', color: FAILED.color },
-  returned: { words: 'returned', icon: 'reply' },
+const STANDINGS: Record<QueueState, { icon: string; color?: string }> = {
+  waiting: { icon: 'package', color: 'charts.blue' },
+  accept: { icon: 'pass-filled', color: 'testing.iconPassed' },
+  needs_evidence: WARNING,
+  conflict: FAILED,
+  stop: { icon: 'stop-circle', color: FAILED.color },
+  returned: { icon: 'reply' },
 };
 
 /** Only what passed on the merged result is green. */
@@ -43,14 +43,14 @@ export function packageRow(
   { report, state: standing, assessment }: GatePreview,
 ): GateRow {
   const target = { repository, task: claim.task, package: report.package ?? undefined };
-  const { words, ...look } = STANDINGS[standing];
+
   const { delivery } = assessment ?? {};
   return {
     ...target,
-    ...look,
+    ...STANDINGS[standing],
     key: packageKey(claim.task),
     label: claim.task,
-    description: words,
+    description: standingWords(report, standing),
     tooltip: [
       claim.terms.title || claim.task,
       delivery && `Delivered by ${delivery.owner}, ${ago(delivery.createdAt, Date.now())}`,

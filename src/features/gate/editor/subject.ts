@@ -1,9 +1,9 @@
 import type { Context } from '../../../core/context';
-import { type CommandSubject, pickAmong, pickSubject } from '../../../hosts/editor/commands';
+import { pickAmong } from '../../../hosts/editor/claims';
+import { type CommandSubject, pickSubject } from '../../../hosts/editor/commands';
 import { ask } from '../../../hosts/editor/messages';
 import type { Repository } from '../../../hosts/editor/repository';
 import type { Workspace } from '../../../hosts/editor/workspace';
-import { queueOf } from '../queue';
 import type { Finding } from '../rules/findings';
 import { latestPackage } from '../submission';
 
@@ -33,7 +33,8 @@ export async function pickPackage(
   const { repository } = target;
   if (target.task !== undefined)
     return { ...(typeof argument === 'object' && argument), repository, task: target.task };
-  const claim = await pickAmong(repository, queueOf(repository.snapshot), title);
+  const none = 'No package waits for the gate. "Remit: Create Delivery Package" makes one.';
+  const claim = await pickAmong(repository, { title, fits: (held) => latestPackage(held) !== undefined, none });
   return claim && { repository, task: claim.task, package: latestPackage(claim) };
 }
 

@@ -65,6 +65,13 @@ export function finding(code: FindingCode, subject: string, message: string, nex
 /** A few words that go before the subject, where there is no room for the message. */
 export const titleOf = ({ code }: Finding): string => FINDINGS[code].title;
 
+/** Why the gate does not accept, in a few words. The decision would call a failed check a conflict. */
+export function causeWords(code: string): string {
+  if (code === 'dependency_not_integrated') return 'waits for another task';
+  const title = Object.hasOwn(FINDINGS, code) ? FINDINGS[code as FindingCode].title : code.replaceAll('_', ' ');
+  return title.charAt(0).toLowerCase() + title.slice(1);
+}
+
 export const canOverrule = ({ code }: Finding): boolean => !('fixed' in FINDINGS[code]);
 
 const GRAVEST_FIRST = ['stop', 'conflict', 'needs_evidence'] as const;

@@ -1,6 +1,6 @@
 import { anyFailed, type localResult } from '../../../core/packages/rules/contents';
 import type { Verification } from '../../../core/packages/rules/format';
-import type { Finding, GateDecision, Note, OverruledFinding } from './findings';
+import { causeWords, type Finding, type GateDecision, type Note, type OverruledFinding } from './findings';
 
 /** The gate's answer, as people and programs see it. */
 export interface GateReport {
@@ -53,4 +53,11 @@ export type QueueState = GateDecision | 'waiting' | 'returned';
 export function queueStateOf({ decision, findings }: GateReport, wasChecked: boolean): QueueState {
   if (findings.some(({ code }) => code === 'delivery_returned')) return 'returned';
   return decision === 'accept' && !wasChecked ? 'waiting' : decision;
+}
+
+/** Where a package stands, in the words that every view uses. */
+export function standingWords({ findings }: Pick<GateReport, 'findings'>, state: QueueState): string {
+  const [gravest] = findings;
+  if (gravest && state !== 'returned') return causeWords(gravest.code);
+  return state === 'waiting' ? 'waits for the gate' : state === 'accept' ? 'accepted' : state;
 }

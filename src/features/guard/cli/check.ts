@@ -2,7 +2,7 @@ import path from 'node:path';
 import { Option } from '@commander-js/extra-typings';
 import { RemitError, toRemitError } from '../../../base/errors';
 import { bounded, count, oneLine, some } from '../../../base/text/text';
-import type { Caller } from '../../../core/callers/rules/caller';
+import { type Caller, windowHints } from '../../../core/callers/rules/caller';
 import { judgeFiles } from '../../../core/ownership/judge';
 import { type Judgement, passes } from '../../../core/ownership/rules/verdict';
 import { describeJudgement, nextStep } from '../../../core/ownership/rules/verdictText';
@@ -72,7 +72,11 @@ async function pathsReport(cli: Cli, paths: readonly string[], task: string | un
 function readStaged(cli: Cli, task: string | undefined): Promise<StagedCheck> {
   const location = locate(cli.directory);
   const index = process.env.GIT_INDEX_FILE;
-  return checkStaged(location, cli.possibleHints(task), index && path.resolve(index));
+  const window = windowHints(process.env, location.root);
+  const candidates = cli
+    .possibleHints(task)
+    .map((hints) => (hints.agent === undefined ? { ...hints, ...window } : hints));
+  return checkStaged(location, candidates, index && path.resolve(index));
 }
 
 function stagedReport(check: StagedCheck): Report {
@@ -88,7 +92,6 @@ function stagedReport(check: StagedCheck): Report {
 const othersLines = ({ sessions }: StagedCheck) =>
   oneLine(`lines of ${some([...new Set([...sessions.values()].flat())])} in ${some([...sessions.keys()])}`);
 
-/** An editor's dialog shows only the first line. */
 function sessionsText(check: StagedCheck): string {
   if (check.sessions.size === 0) return '';
   return check.takesOthers
@@ -116,12 +119,13 @@ async function hookReport(cli: Cli, task: string | undefined, strict: boolean): 
     caller.task === undefined
       ? 'If this is the work of your task, commit with REMIT_TASK=<task> set; as the integrator, with REMIT_INTEGRATOR=1.'
       : first && `Take a file out of the commit with "git restore --staged PATH". ${nextStep(first, caller)}`;
+  const [cause = '', ...others] = shown.map((file) => describeJudgement(file, caller));
+  // An editor's dialog shows only the first line.
   const text = lines(
-    ok ? `Remit lets this commit through, with ${count(shown.length, 'warning')}:` : 'Remit refused this commit:',
-    bullets(
-      shown.map((file) => describeJudgement(file, caller)),
-      '"remit check --staged --json" lists them all.',
-    ),
+    ok
+      ? `Remit lets this commit through, with ${count(shown.length, 'warning')}:`
+      : `Remit refused this commit: ${cause}`,
+    bullets(ok ? [cause, ...others] : others, '"remit check --staged --json" lists them all.'),
     advice,
   );
   const parts = [shown.length > 0 && text, sessionsText(check)];

@@ -1,17 +1,26 @@
 import { workingClaim } from '../../../core/callers/rules/caller';
 import type { Judgement } from '../../../core/ownership/rules/verdict';
-import type { Repository } from '../../../hosts/editor/repository';
+import { Repository } from '../../../hosts/editor/repository';
 import { isOn } from '../../../hosts/editor/settings';
 import { allowWrite } from '../../claims/lifecycle';
+import type { Write } from './remedies';
 
-/** A window without a claim has no package in which to show an allowance, so it only remembers them. */
-const withoutClaim = new WeakMap<Repository, Set<string>>();
+/** What has no package in which to show an allowance is only remembered by the window. */
+const remembered = new WeakMap<Repository, Set<string>>();
 
-const keyOf = ({ verdict, holder, path }: Judgement) => JSON.stringify([verdict, holder.task, path]);
+const has = (repository: Repository, key: unknown[]) => remembered.get(repository)?.has(JSON.stringify(key)) ?? false;
 
-export function isAllowed(repository: Repository, judgement: Judgement): boolean {
-  return judgement.allowed ?? withoutClaim.get(repository)?.has(keyOf(judgement)) ?? false;
+function remember(repository: Repository, keys: readonly unknown[][]): void {
+  remembered.set(
+    repository,
+    new Set([...(remembered.get(repository) ?? []), ...keys.map((key) => JSON.stringify(key))]),
+  );
 }
+
+const keyOf = ({ verdict, holder, path }: Judgement) => [verdict, holder.task, path];
+
+export const isAllowed = (repository: Repository, judgement: Judgement): boolean =>
+  judgement.allowed ?? has(repository, keyOf(judgement));
 
 export function deservesWarning(repository: Repository, judgement: Judgement): boolean {
   return judgement.verdict !== 'ok' && isOn(`warnings.${judgement.verdict}`) && !isAllowed(repository, judgement);
@@ -21,8 +30,16 @@ export async function allow(repository: Repository, judgements: readonly Judgeme
   const context = await repository.context();
   if (workingClaim(context.caller, context.snapshot)) {
     for (const judgement of judgements) await allowWrite(context, judgement);
-  } else {
-    withoutClaim.set(repository, new Set([...(withoutClaim.get(repository) ?? []), ...judgements.map(keyOf)]));
-  }
+  } else remember(repository, judgements.map(keyOf));
   await repository.refresh();
+}
+
+export const deservesLineWarning = (repository: Repository, path: string, agent: string): boolean =>
+  isOn('warnings.sessions') && !has(repository, [agent, path]);
+
+export function allowLines(repository: Repository, writes: readonly Write[]): void {
+  remember(
+    repository,
+    writes.flatMap(({ path, saved }) => saved?.agents.map((agent) => [agent, path]) ?? []),
+  );
 }

@@ -2,9 +2,9 @@ import { inform } from '../../../hosts/editor/messages';
 import type { Repository } from '../../../hosts/editor/repository';
 import { isOn, turnOff } from '../../../hosts/editor/settings';
 import { startTask } from '../../claims/editor/start';
-import type { Write } from './writes';
+import type { Write } from './remedies';
 
-/** Offers a session at the first save in an unclaimed task's paths, once for each task. */
+/** Offers to start a task at the first save in its paths, once for each task. */
 export class StartOffer {
   private readonly offered = new Set<string>();
 
@@ -16,12 +16,9 @@ export class StartOffer {
     const key = JSON.stringify([repository.root, task]);
     if (this.offered.has(key)) return;
     this.offered.add(key);
-    inform(
-      `${write.path} is in the task ${task}${owner ? ` (${owner})` : ''}, which nobody has claimed. Start a session on it?`,
-      {
-        'Start Session': () => startTask(repository, task, { keep: writes.map(({ path }) => path) }),
-        "Don't Ask Again": () => turnOff('offerSession'),
-      },
-    );
+    inform(`${write.path} is in the task ${task}${owner ? ` (${owner})` : ''}, which nobody has claimed. Start it?`, {
+      'Start Task': () => startTask(repository, task, { keep: writes.map(({ path }) => path) }),
+      "Don't Ask Again": () => turnOff('offerSession'),
+    });
   }
 }

@@ -2,7 +2,7 @@
 import { bounded, oneLine, option, some } from '../../../base/text/text';
 import type { Caller } from '../../../core/callers/rules/caller';
 import type { Acceptance, Contract } from '../../../core/contracts/rules/types';
-import type { Claim } from '../../../core/ledger/rules/claim';
+import { type Claim, successionText } from '../../../core/ledger/rules/claim';
 import type { Judgement } from '../../../core/ownership/rules/verdict';
 import { describeJudgement, nextStep } from '../../../core/ownership/rules/verdictText';
 
@@ -22,9 +22,7 @@ export function briefing(caller: Caller, tree: BriefingFacts): string {
   const { claim, supersededBy } = caller;
   const shared = `Shared artifacts, changed only through "remit propose PATH": ${list(tree.sharedArtifacts.map(({ path }) => path))}.`;
   if (supersededBy) {
-    return lines([
-      `Remit: ${supersededBy.task} was taken over by ${supersededBy.owner}, so this session's edits are refused.`,
-    ]);
+    return lines([`Remit: ${successionText(supersededBy)}, so this session's edits are refused.`]);
   }
   if (claim) return lines([...contractLines(claim), shared]);
 

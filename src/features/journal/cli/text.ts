@@ -26,7 +26,7 @@ export const countsText = ({ added, removed }: LineCounts): string => `+${added}
 const MOST_FILES_SHOWN = 8;
 
 export function sessionBlocks({ sessions, unknown, lost, problem }: SessionsOverview, root: string): string[] {
-  const losses = [...bySession(lost)].map(([name, paths]) => lossText("during an agent's call", name, paths));
+  const losses = [...bySession(lost)].map(([name, paths]) => lossText('in the last day', name, paths));
   return [
     block('Lost work', bullets(losses)),
     block('Sessions', sessions.map((session) => sessionText(session, root)).join('\n')),

@@ -15,6 +15,8 @@ export interface CommandEffect {
   /** Git rewrites files in it, which makes nobody their writer. */
   byGit: boolean;
   named: NamedPath[];
+  /** Git may put changes into the index in it. */
+  stages: boolean;
   /** What it adds to git's history. */
   makes: ('commit' | 'stash')[];
 }
@@ -32,6 +34,7 @@ const GIT_REWRITES = words(
 );
 /** Remit's other commands note what they write themselves. */
 const REMIT_RUNS_OTHERS = words('deliver exclusive run');
+const GIT_STAGES = words('add apply commit mv reset rm stage update-index');
 const GIT_COMMITS = words('am cherry-pick commit merge revert');
 const FORMATTERS = words(
   'autopep8 biome black clang-format dprint eslint gofmt goimports isort prettier ruff rustfmt shfmt',
@@ -54,6 +57,7 @@ export function commandEffect(commands: readonly ShellCommand[]): CommandEffect 
   return {
     writes: writes || makes.length > 0,
     byGit: effects.some(({ byGit }) => byGit) || (!writes && makes.length > 0),
+    stages: commands.some(({ program, args }) => program === 'git' && args.some((arg) => GIT_STAGES.has(arg))),
     makes,
     named: effects.flatMap(({ named }) => named),
   };

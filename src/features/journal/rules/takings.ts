@@ -2,8 +2,8 @@
 import { stepOf } from './calls';
 import { type Loss, lossesOf } from './changes';
 import { applyStep } from './step';
-import { isLine } from './tokens';
-import { adderOf, type Line, type Removal, type Stroke, type Weave } from './weave';
+import { isLine, tidy } from './tokens';
+import { adderOf, bySessions, type Line, type Removal, type Stroke, strokesOf, tokensOf, type Weave } from './weave';
 
 /** The writers whose changes `after` has in its HEAD, and `before` has not. */
 export function writersTaken(before: Weave, after: Weave): (string | null)[] {
@@ -82,3 +82,18 @@ export const hasConflictSince = (weave: Weave, since: number): boolean =>
   weave.some(
     ({ token, added, removed }) => !removed && added?.byGit && added.at > since && token.startsWith('<<<<<<< '),
   );
+
+/** What is staged, without these sessions' changes. `staged` is `weave` with the index taken for HEAD. */
+export function withoutStaged(weave: Weave, staged: Weave, sessions: readonly string[]): string[] {
+  const steps = new Set(
+    weave
+      .flatMap(strokesOf)
+      .filter(bySessions(sessions))
+      .map(({ session, at }) => `${session} ${at}`),
+  );
+  const isTheirs = (stroke: Stroke | undefined) => stroke !== undefined && steps.has(`${stroke.session} ${stroke.at}`);
+  const kept = staged.filter(
+    (line) => !isTheirs(line.added) && (line.inHead || (line.committed && isTheirs(line.removed))),
+  );
+  return tidy(tokensOf(kept));
+}

@@ -1,6 +1,15 @@
 // Each file has a folder of its own, with its log and its copies. So a hook's work does not grow with the journal.
 import fs from 'node:fs';
-import { ifPresent, listFolder, readBytes, readText, replaceFile, statOf } from '../../../base/files/files';
+import {
+  bestEffort,
+  ifPresent,
+  listFolder,
+  readBytes,
+  readText,
+  replaceFile,
+  statOf,
+  touch,
+} from '../../../base/files/files';
 import { shortHash } from '../../../base/text/text';
 import { type Journal, parseRecord } from '../../../core/sessions/store/journal';
 import type { Entry, VersionEntry } from '../rules/entries';
@@ -9,8 +18,10 @@ export const filesDir = ({ dir }: Journal): string => `${dir}/files`;
 export const folderOf = (journal: Journal, path: string): string => `${filesDir(journal)}/${shortHash(path)}`;
 const seenFile = ({ dir }: Journal, path: string) => `${dir}/seen/${shortHash(path)}`;
 
-export const hasLog = (journal: Journal, path: string): boolean =>
-  statOf(`${folderOf(journal, path)}/log`) !== undefined;
+export const logSize = (journal: Journal, path: string): number | undefined =>
+  statOf(`${folderOf(journal, path)}/log`)?.size;
+
+export const hasLog = (journal: Journal, path: string): boolean => logSize(journal, path) !== undefined;
 
 export const readFileLog = (journal: Journal, path: string): Entry[] => readLogIn(folderOf(journal, path)).entries;
 
@@ -39,6 +50,8 @@ export const allFolders = (journal: Journal): string[] =>
 export function appendLog(journal: Journal, path: string, entries: readonly Entry[]): void {
   const text = entries.map((entry) => `\n${JSON.stringify(entry)}`).join('');
   inFolder(folderOf(journal, path), 'log', (file) => fs.appendFileSync(file, `${text}\n`));
+  // An editor watches this one folder's time instead of every log.
+  bestEffort(() => touch(filesDir(journal)));
 }
 
 /** Gives the copy's name. */

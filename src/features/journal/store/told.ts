@@ -1,6 +1,6 @@
 // What sessions have been told, so that they hear it once. Each is a file that only one process can make.
 import fs from 'node:fs';
-import { createOnce, listFolder, readText, statOf } from '../../../base/files/files';
+import { createOnce, ifPresent, listFolder, readText, statOf, touch } from '../../../base/files/files';
 import { shortHash } from '../../../base/text/text';
 import { type Journal, parseRecord } from '../../../core/sessions/store/journal';
 
@@ -8,9 +8,17 @@ type Topic = 'losses' | 'dependencies';
 
 const topicDir = ({ dir }: Journal, topic: Topic) => `${dir}/told/${topic}`;
 
+const factFile = (journal: Journal, topic: Topic, fact: object) =>
+  `${topicDir(journal, topic)}/${shortHash(JSON.stringify(fact))}`;
+
 /** Notes a fact, and tells whether it is new. */
 export const noteOnce = (journal: Journal, topic: Topic, fact: object): boolean =>
-  createOnce(`${topicDir(journal, topic)}/${shortHash(JSON.stringify(fact))}`, JSON.stringify(fact));
+  createOnce(factFile(journal, topic, fact), JSON.stringify(fact));
+
+/** Makes a fact count as noted at an earlier time. */
+export function backdate(journal: Journal, topic: Topic, fact: object, time: number): void {
+  ifPresent(() => touch(factFile(journal, topic, fact), time));
+}
 
 const filesOfTopic = (journal: Journal, topic: Topic) =>
   listFolder(topicDir(journal, topic)).map((name) => `${topicDir(journal, topic)}/${name}`);

@@ -4,7 +4,7 @@ import fs from 'node:fs';
 import path from 'node:path';
 import { RemitError } from '../../../base/errors';
 import { createOnce, listFolder, readStored, storedText } from '../../../base/files/files';
-import type { Location } from '../../../base/git/location';
+import { ensureStateDir, type Location } from '../../../base/git/location';
 import type { Proposal } from '../../../core/packages/rules/format';
 
 export interface StoredProposal {
@@ -16,20 +16,24 @@ export interface StoredProposal {
 
 const folderOf = ({ stateDir }: Location, work: string) => path.join(stateDir, 'proposals', work);
 
+export const proposalNames = (location: Location, work: string): string[] =>
+  listFolder(folderOf(location, work)).filter((name) => name.endsWith('.json'));
+
 /** Oldest first. */
 export function readProposals(location: Location, work: string): StoredProposal[] {
-  const names = listFolder(folderOf(location, work)).filter((name) => name.endsWith('.json'));
-  return names.sort().map((name) => {
-    const file = path.join(folderOf(location, work), name);
-    const stored = readStored(file) as Omit<StoredProposal, 'file'> | undefined;
-    if (!stored)
-      throw new RemitError(
-        'environment',
-        'state_damaged',
-        `The proposal in ${file} is damaged. Delete it and propose the change again.`,
-      );
-    return { proposal: stored.proposal, whole: stored.whole, file };
-  });
+  return proposalNames(location, work)
+    .sort()
+    .map((name) => {
+      const file = path.join(folderOf(location, work), name);
+      const stored = readStored(file) as Omit<StoredProposal, 'file'> | undefined;
+      if (!stored)
+        throw new RemitError(
+          'environment',
+          'state_damaged',
+          `The proposal in ${file} is damaged. Delete it and propose the change again.`,
+        );
+      return { proposal: stored.proposal, whole: stored.whole, file };
+    });
 }
 
 export function addProposal(location: Location, work: string, proposal: Proposal, whole: boolean): void {
@@ -60,4 +64,10 @@ export function contentProposal(
     encoding,
     ...(executable !== undefined && { executable }),
   };
+}
+
+/** A new folder for copies of work that is about to go. */
+export function undoneFolder(location: Location): string {
+  ensureStateDir(location);
+  return path.join(location.stateDir, 'undone', new Date().toISOString().replace(/[:.]/g, '-'));
 }

@@ -1,15 +1,27 @@
-import { AGENTS, type Installable, profileOf } from '../../../agents/list';
+import { AGENTS, type Installable } from '../../../agents/list';
 import { toRemitError } from '../../../base/errors';
 import type { Location } from '../../../core/snapshot';
+import { type Choice, pickMany, section } from '../../../hosts/editor/checklist';
 import { inform, noIcons } from '../../../hosts/editor/messages';
-import type { Repository } from '../../../hosts/editor/repository';
-import { applyPlan, installedIn, type InstallPlan, planInstall, planUninstall } from '../install';
+import { Repository } from '../../../hosts/editor/repository';
+import { showChanges } from '../../../hosts/editor/texts';
+import { fileUri } from '../../../hosts/editor/uris';
+import {
+  agentsWithUserHooks,
+  applyPlan,
+  installedIn,
+  type InstallPlan,
+  nameOf,
+  planInstall,
+  planUninstall,
+  planUserUninstall,
+} from '../install';
 import { planSetup } from '../setUp';
-import { pickWithPreviews, type PreviewedChoice } from './preview';
+import { withTilde } from '../whereabouts';
 
-export interface HookChoice extends PreviewedChoice {
+export interface HookChoice extends Choice {
   /** Plans again, since an earlier choice may have changed a file that they share. */
-  plan?: () => Promise<InstallPlan>;
+  plan?: () => Promise<InstallPlan> | InstallPlan;
 }
 
 export async function installHooks(repository: Repository, launcher: string[]): Promise<void> {
@@ -28,27 +40,33 @@ export async function installHooks(repository: Repository, launcher: string[]): 
   const title = 'Install hooks for which?';
   await applyChoices(
     repository,
-    await pickWithPreviews({ title, placeholder: 'Your other settings stay as they are', items }),
+    await pickMany({ title, placeholder: 'They go into this repository, for your teammates too', items }),
   );
 }
 
 export async function uninstallHooks(repository: Repository): Promise<void> {
   const { location } = await repository.refresh();
-  const installed = await installedIn(location);
-  if (installed.length === 0) {
-    inform('Remit has no hooks in this repository.');
+  const here = await Promise.all(
+    (await installedIn(location)).map((target) => choiceOf(target, () => planUninstall(location, target), false)),
+  );
+  const items = [
+    ...section('In this repository', here),
+    ...section('In your own settings', await userRemovals(location)),
+  ];
+  if (items.length === 0) {
+    inform('Remit has no hooks in this repository, or in your own settings.');
     return;
   }
-  const items = await Promise.all(
-    installed.map((target) => choiceOf(target, () => planUninstall(location, target), false)),
-  );
-  const picked = await pickWithPreviews({
+  const picked = await pickMany({
     title: 'Uninstall which hooks?',
     placeholder: "Only Remit's entries are taken out",
     items,
   });
   await applyChoices(repository, picked, 'Uninstalled');
 }
+
+const userRemovals = (location: Location) =>
+  Promise.all(agentsWithUserHooks(location).map((agent) => choiceOf(agent, () => planUserUninstall(agent), false)));
 
 export function installChoices(
   location: Location,
@@ -63,12 +81,7 @@ export function installChoices(
   );
 }
 
-/** Carries the choices out, and tells what is left to do. */
-export async function applyChoices(
-  repository: Repository,
-  choices: readonly HookChoice[] = [],
-  verb = 'Installed',
-): Promise<void> {
+export async function carryOut(repository: Repository, choices: readonly HookChoice[]): Promise<InstallPlan[]> {
   const plans: InstallPlan[] = [];
   for (const choice of choices) {
     const plan = await choice.plan?.();
@@ -77,22 +90,43 @@ export async function applyChoices(
     plans.push(plan);
   }
   await repository.refresh();
+  return plans;
+}
+
+/** Carries the choices out, and tells what is left to do. */
+export async function applyChoices(
+  repository: Repository,
+  choices: readonly HookChoice[] = [],
+  verb = 'Installed',
+): Promise<void> {
+  const plans = await carryOut(repository, choices);
   if (plans.length === 0) return;
-  const names = new Intl.ListFormat('en').format(new Set(plans.map(({ target }) => nameOf(target))));
   const notes = new Set(plans.flatMap((plan) => plan.notes));
+  const names = listed(plans.map(({ target }) => nameOf(target)));
   // Without a button, a notification shows only its first line.
   inform([`${verb} the hooks for ${names}.`, ...notes].join(' '), { OK: notes.size > 0 && (() => undefined) });
 }
 
-const nameOf = (target: Installable): string => (target === 'git' ? 'Git' : profileOf(target).title);
+export const listed = (names: readonly string[]): string => new Intl.ListFormat('en').format(new Set(names));
 
 /** Settings that cannot be read spoil only their own choice. */
-async function choiceOf(target: Installable, plan: () => Promise<InstallPlan>, picked: boolean): Promise<HookChoice> {
+export async function choiceOf(
+  target: Installable,
+  plan: NonNullable<HookChoice['plan']>,
+  picked: boolean,
+): Promise<HookChoice> {
   const label = target === 'git' ? 'Git commit hook' : nameOf(target);
   try {
     const { changes } = await plan();
-    const description = noIcons(changes.map(({ path }) => path).join(', ')) || 'installed';
-    return { label, description, picked, plan, previews: changes };
+    const description = noIcons(changes.map((change) => withTilde(change.path)).join(', ')) || 'installed';
+    const files = changes.map(({ file, before, after }) => ({ file: fileUri(file), before, after }));
+    return {
+      label,
+      description,
+      picked,
+      plan,
+      preview: files.length > 0 ? () => showChanges(`${label} (preview)`, files) : undefined,
+    };
   } catch (error) {
     return { label, detail: `$(warning) ${noIcons(toRemitError(error).message)}`, plan };
   }

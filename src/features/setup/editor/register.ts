@@ -7,10 +7,11 @@ import { entriesOfAgents } from '../entries';
 import { writeLaunchers } from '../launchers';
 import { installHooks, uninstallHooks } from './hooks';
 import { registerMcpServer } from './mcpServer';
-import { registerPreviews } from './preview';
+import { askAndRemove } from './remove';
 import { offerRenewal, renewHooks } from './renew';
 import { setUp } from './setUp';
 import { openTerminal, putOnPath } from './terminal';
+import { offerToWatch, pickAndWatch } from './watch';
 
 export function registerSetup(workspace: Workspace): vscode.Disposable {
   const folder = vscode.Uri.joinPath(workspace.context.globalStorageUri, 'bin').fsPath;
@@ -27,14 +28,16 @@ export function registerSetup(workspace: Workspace): vscode.Disposable {
       if (target) await run(target.repository, [writeLaunchers(folder)]);
     };
   return vscode.Disposable.from(
-    registerPreviews(),
     workspace.onDidChange(() => {
       const found = workspace.repositories.some(({ snapshot }) => entriesOfAgents(snapshot.location).length > 0);
-      void vscode.commands.executeCommand('setContext', 'remit.hasAgentHooks', found);
+      void vscode.commands.executeCommand('setContext', 'remit.isWatching', found);
     }),
+    offerToWatch(workspace, () => [writeLaunchers(folder)]),
     offerRenewal(workspace),
     registerMcpServer(workspace),
     registerCommands({
+      'remit.watchAgents': withLauncher(pickAndWatch),
+      'remit.removeFromRepository': withLauncher(askAndRemove),
       'remit.setUp': withLauncher(setUp),
       'remit.installHooks': withLauncher(installHooks),
       'remit.uninstallHooks': withLauncher(uninstallHooks),

@@ -1,12 +1,11 @@
 import path from 'node:path';
 import * as vscode from 'vscode';
-import { profileOf } from '../../../agents/list';
 import { inform } from '../../../hosts/editor/messages';
 import { Repository } from '../../../hosts/editor/repository';
 import { Workspace } from '../../../hosts/editor/workspace';
 import { entriesOfAgents, isOutdated } from '../entries';
-import { planInstall, planUserInstall } from '../install';
-import { applyChoices } from './hooks';
+import { nameOf, planInstall, planUserInstall } from '../install';
+import { applyChoices, listed } from './hooks';
 
 const outdatedIn = ({ snapshot: { location } }: Repository) =>
   location.trusted ? entriesOfAgents(location).filter(isOutdated) : [];
@@ -23,7 +22,7 @@ export function offerRenewal(workspace: Workspace): vscode.Disposable {
       const fresh = outdatedIn(repository).filter(({ file }) => !offered.has(path.resolve(repository.root, file)));
       for (const { file } of fresh) offered.add(path.resolve(repository.root, file));
       if (fresh.length === 0) continue;
-      const names = new Intl.ListFormat('en').format(new Set(fresh.map(({ agent }) => profileOf(agent).title)));
+      const names = listed(fresh.map(({ agent }) => nameOf(agent)));
       inform(`Remit's hooks for ${names} are outdated, and may miss calls.`, {
         Renew: () => vscode.commands.executeCommand('remit.renewHooks'),
       });

@@ -1,11 +1,12 @@
 import * as vscode from 'vscode';
 import { integrationText } from '../../../core/contracts/rules/edit';
 import { INTEGRATION_FILE } from '../../../core/contracts/rules/types';
+import { pickMany, section } from '../../../hosts/editor/checklist';
 import { inform, noIcons } from '../../../hosts/editor/messages';
 import type { Repository } from '../../../hosts/editor/repository';
+import { showChange } from '../../../hosts/editor/texts';
 import { planSetup, type ProposedIntegration, writeIntegration } from '../setUp';
 import { applyChoices, type HookChoice, installChoices } from './hooks';
-import { pickWithPreviews } from './preview';
 
 interface SetupChoice extends HookChoice {
   /** Names a part of the proposal, which is left out when the choice is not ticked. */
@@ -24,35 +25,35 @@ export async function setUp(repository: Repository, launcher: string[]): Promise
   }
 
   const items: SetupChoice[] = [
-    ...(integration ? choicesIn(integration) : []),
+    ...(integration ? choicesIn(repository, integration) : []),
     ...section('Hooks', await installChoices(location, offered, offered, launcher)),
   ];
   const placeholder = integration
     ? `Untick what does not fit. You can edit ${INTEGRATION_FILE} later.`
     : `${INTEGRATION_FILE} stays as it is.`;
   const picked =
-    items.length === 0
-      ? []
-      : await pickWithPreviews({ title: noIcons(`Set up Remit in ${repository.name}`), placeholder, items });
+    items.length === 0 ? [] : await pickMany({ title: `Set up tasks in ${repository.name}`, placeholder, items });
   if (!picked) return;
 
   if (integration) writeIntegration(location, narrowed(integration, picked));
   await applyChoices(repository, picked);
-  if (integration) await open();
+
   inform('Remit is set up. Next, claim the files that you are about to work on.', {
     'Claim for a New Task…': () => vscode.commands.executeCommand('remit.claimForNewTask'),
+    'Open Settings File': open,
   });
 }
 
-function choicesIn(proposed: ProposedIntegration): SetupChoice[] {
+function choicesIn(repository: Repository, proposed: ProposedIntegration): SetupChoice[] {
   const { sharedArtifacts, checks, setup, counters } = proposed;
-  const previews = [{ path: INTEGRATION_FILE, after: integrationText(proposed) }];
+  const file = { file: repository.uri(INTEGRATION_FILE), after: integrationText(proposed) };
+  const preview = () => showChange('integration.yaml (preview)', file);
   const choice = (kind: string, name: string, description: string) => ({
     part: `${kind} ${name}`,
     label: noIcons(name),
     description: noIcons(description),
     picked: true,
-    previews,
+    preview,
   });
   return [
     ...section(
@@ -83,6 +84,3 @@ function narrowed(proposed: ProposedIntegration, ticked: readonly SetupChoice[])
     setup: has('command', 'setup') ? proposed.setup : undefined,
   };
 }
-
-const section = (label: string, choices: SetupChoice[]): SetupChoice[] =>
-  choices.length > 0 ? [{ label, kind: vscode.QuickPickItemKind.Separator }, ...choices] : [];

@@ -3,7 +3,8 @@ import * as vscode from 'vscode';
 import { RemitError } from '../../../base/errors';
 import { claimOf } from '../../../core/context';
 import { claimViewer } from '../../../core/ledger/claimView';
-import { pickClaim, type SubjectArgument } from '../../../hosts/editor/commands';
+import { pickClaim } from '../../../hosts/editor/claims';
+import type { SubjectArgument } from '../../../hosts/editor/commands';
 import { noIcons } from '../../../hosts/editor/messages';
 import type { Workspace } from '../../../hosts/editor/workspace';
 
@@ -16,7 +17,7 @@ export function putOnPath({ environmentVariableCollection: variables }: vscode.E
 
 /** Whatever runs in this terminal works under the claim, in its worktree, until the claim ends or is taken over. */
 export async function openTerminal(workspace: Workspace, argument: SubjectArgument): Promise<void> {
-  const target = await pickClaim(workspace, argument, 'Open a terminal for which task?');
+  const target = await pickClaim(workspace, argument, { title: 'Open a terminal for which task?' });
   if (!target) return;
   const context = await target.repository.context(target.task);
   const { id, task, worktree } = claimViewer(context.snapshot)(claimOf(context));

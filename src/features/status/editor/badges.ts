@@ -1,5 +1,5 @@
 import * as vscode from 'vscode';
-import { oneLine } from '../../../base/text/text';
+import { oneLine, some } from '../../../base/text/text';
 import { workingClaim } from '../../../core/callers/rules/caller';
 import type { Holder } from '../../../core/ownership/rules/ownership';
 import { describeHolder } from '../../../core/ownership/rules/verdictText';
@@ -8,7 +8,9 @@ import type { Snapshot } from '../../../core/snapshot';
 import type { Repository } from '../../../hosts/editor/repository';
 import { isOn, onDidChangeSettings } from '../../../hosts/editor/settings';
 import type { Workspace, WorkspaceFile } from '../../../hosts/editor/workspace';
-import { assignBadges } from '../rules/badges';
+import { LiveSessions, type ShownSession, type WorktreeSessions } from '../../journal/editor/live';
+import { titled } from '../../journal/editor/subject';
+import { assignBadges, plannedBadge, writerBadge } from '../rules/badges';
 
 const OWN_MARK = '★';
 const SHARED_MARK = '◆';
@@ -17,17 +19,19 @@ const NO_OWNER = '?';
 const MOST_NAMED = 100;
 
 /** Badges carry no colour, which would hide git's. */
-export function registerBadges(workspace: Workspace): vscode.Disposable {
+export function registerBadges(workspace: Workspace, live: LiveSessions): vscode.Disposable {
   const changed = new vscode.EventEmitter<vscode.Uri[] | undefined>();
   /** The files whose badges the editor remembers. */
   const asked = new Map<string, vscode.Uri>();
   let drawn = '';
+  const hasNews = ({ snapshot }: Repository) =>
+    snapshot.inUse || snapshot.hasJournal || snapshot.codeownersVersion !== '';
   const provider: vscode.FileDecorationProvider = {
     onDidChangeFileDecorations: changed.event,
     provideFileDecoration(uri) {
       if (asked.size <= MOST_NAMED) asked.set(uri.toString(), uri);
-      const file = workspace.inUse.length > 0 && isOn('badges.enabled') ? workspace.find(uri) : undefined;
-      return file?.repository.snapshot.inUse && file.path ? decorationOf(file) : undefined;
+      const file = workspace.all.some(hasNews) && isOn('badges.enabled') ? workspace.find(uri) : undefined;
+      return file?.path ? decorationOf(file, writersOf(file, live.of(file.repository))) : undefined;
     },
   };
   const redraw = () => {
@@ -35,14 +39,17 @@ export function registerBadges(workspace: Workspace): vscode.Disposable {
     if (!named) asked.clear();
     changed.fire(named);
   };
+  const redrawIfChanged = () => {
+    const now = [...workspace.all.map(ownersKey), ...live.all.map(writersKey)].join();
+    if (now !== drawn) redraw();
+    drawn = now;
+  };
+
   return vscode.Disposable.from(
     changed,
     vscode.window.registerFileDecorationProvider(provider),
-    workspace.onDidChange(() => {
-      const now = workspace.all.map(ownersKey).join();
-      if (now !== drawn) redraw();
-      drawn = now;
-    }),
+    workspace.onDidChange(redrawIfChanged),
+    live.onDidChange(redrawIfChanged),
     onDidChangeSettings(redraw),
   );
 }
@@ -64,27 +71,46 @@ function ownersKey({ root, snapshot, caller }: Repository): string {
   ]);
 }
 
-function decorationOf(file: WorkspaceFile): vscode.FileDecoration | undefined {
-  const holder = holderOf(file);
-  const { snapshot, caller } = file.repository;
-  const tooltip = oneLine(describeHolder(holder));
-  switch (holder.kind) {
-    case 'unowned':
-      return undefined;
-    case 'shared':
-      return new vscode.FileDecoration(SHARED_MARK, tooltip);
-    case 'codeowners': {
-      const name = holder.owner.replace(/^@(.*\/)?/, '');
-      return new vscode.FileDecoration(isOn('badges.codeowners') ? badgeOf(snapshot, name) : undefined, tooltip);
-    }
-    case 'claimed':
-      return holder.claim === workingClaim(caller, snapshot)
-        ? new vscode.FileDecoration(OWN_MARK, `Yours. ${tooltip}`)
-        : new vscode.FileDecoration(badgeOf(snapshot, holder.owner), tooltip);
-    case 'planned':
-      return new vscode.FileDecoration(holder.owner === null ? NO_OWNER : badgeOf(snapshot, holder.owner), tooltip);
-  }
+const writersKey = ({ sessions }: WorktreeSessions) =>
+  JSON.stringify(
+    sessions.map((session) => session.id !== null && [titled(session), session.parts.map(({ path }) => path)]),
+  );
+
+function writersOf({ path }: WorkspaceFile, shown: WorktreeSessions | undefined): ShownSession[] {
+  const parts = shown?.files.get(path)?.parts ?? [];
+  return shown?.sessions.filter(({ id }) => id !== null && parts.some(({ session }) => session === id)) ?? [];
 }
+
+/** The badge is the owner's where a contract speaks, and else the writer's. The tooltip names both. */
+function decorationOf(file: WorkspaceFile, writers: readonly ShownSession[]): vscode.FileDecoration | undefined {
+  const { snapshot, caller } = file.repository;
+  const holder = holderOf(file);
+  const isOwn = holder.kind === 'claimed' && holder.claim === workingClaim(caller, snapshot);
+  const isOwned = holder.kind === 'codeowners' || (holder.kind !== 'unowned' && snapshot.inUse);
+  const facts = [
+    isOwn && 'Yours',
+    isOwned && describeHolder(holder),
+    writers.length > 0 && `Changed by ${some(writers.map(titled), 5)}`,
+  ].filter(Boolean);
+  const badge = isOwn
+    ? OWN_MARK
+    : ((snapshot.inUse ? ownerBadge(snapshot, holder) : undefined) ??
+      writerBadge(writers) ??
+      codeownerBadge(snapshot, holder));
+  return facts.length > 0 ? new vscode.FileDecoration(badge, oneLine(facts.join('. '))) : undefined;
+}
+
+function ownerBadge(snapshot: Snapshot, holder: Holder): string | undefined {
+  if (holder.kind === 'shared') return SHARED_MARK;
+  if (holder.kind === 'claimed') return badgeOf(snapshot, holder.owner);
+  if (holder.kind !== 'planned') return undefined;
+  return holder.owner === null ? NO_OWNER : plannedBadge(badgeOf(snapshot, holder.owner));
+}
+
+const codeownerBadge = (snapshot: Snapshot, holder: Holder) =>
+  holder.kind === 'codeowners' && isOn('badges.codeowners')
+    ? badgeOf(snapshot, holder.owner.replace(/^@(.*\/)?/, ''))
+    : undefined;
 
 /** The editor does not say whether a row is a folder, so the disk is asked where that changes the answer. */
 function holderOf({ repository: { snapshot }, path }: WorkspaceFile): Holder {

@@ -1,5 +1,4 @@
 import path from 'node:path';
-import * as vscode from 'vscode';
 import type { Change } from '../../../base/paths/change';
 import { ago, count, duration, some } from '../../../base/text/text';
 import { workingClaim } from '../../../core/callers/rules/caller';
@@ -7,21 +6,17 @@ import { type ClaimView, claimViewer } from '../../../core/ledger/claimView';
 import type { Claim } from '../../../core/ledger/rules/claim';
 import { pendingOffer } from '../../../core/ledger/rules/offer';
 import type { Repository } from '../../../hosts/editor/repository';
-import { errorRow, firstRows, type Row, WARNING } from '../../../hosts/editor/rowView';
+import { errorRow, fileWords, firstRows, type Row, WARNING } from '../../../hosts/editor/rowView';
+import { fileUri } from '../../../hosts/editor/uris';
+import { driftOf } from '../../drift/editor';
 import { diffCommand, editsOf } from '../../edits/editor';
 import type { ClaimEdits } from '../../edits/edits';
-import { proposalsOf } from '../../proposals/propose';
+import { proposedPaths } from '../../proposals/editor';
 import { alertRows, refusedCount } from './alertRows';
 import { badgeOf } from './badges';
 import { observationOf } from './observation';
 
 export const claimKey = (task: string): string => `claim ${task}`;
-
-/** With more claims than this, only the session's own starts unfolded. */
-const MOST_UNFOLDED = 4;
-
-/** Observing a claim may start git. Those further down the list are observed when they are unfolded. */
-const MOST_OBSERVED = 12;
 
 const STATE_LOOKS: Record<string, Pick<Row, 'icon' | 'color'>> = {
   active: { icon: 'circle-large-filled', color: 'charts.green' },
@@ -31,7 +26,7 @@ const STATE_LOOKS: Record<string, Pick<Row, 'icon' | 'color'>> = {
   delivered: { icon: 'package', color: 'charts.blue' },
 };
 
-/** A row for each live claim, the session's own first. */
+/** A row for each live claim, the window's own first. */
 export async function claimRows(repository: Repository): Promise<Row[]> {
   const { snapshot, caller } = repository;
   const own = workingClaim(caller, snapshot);
@@ -40,34 +35,34 @@ export async function claimRows(repository: Repository): Promise<Row[]> {
     (a, b) => Number(b === own) - Number(a === own) || a.task.localeCompare(b.task),
   );
   if (claims.length === 0 && !snapshot.ledgerError) {
-    const command = { command: 'remit.startSession', title: 'Start Session', arguments: [{ repository }] };
+    const command = { command: 'remit.startSession', title: 'Start Task', arguments: [{ repository }] };
     return [
       {
         key: 'none',
         label: 'No claims yet',
-        description: 'click to start a session',
+        description: 'click to start a task',
         icon: 'circle-large-outline',
         command,
       },
     ];
   }
   const refused = refusedCount(repository);
-  const observations = await Promise.allSettled(
-    claims.slice(0, MOST_OBSERVED).map((claim) => observationOf(repository, claim)),
-  );
-  return claims.map((claim, index) => {
-    const observed = observations[index]?.status === 'fulfilled' ? observations[index].value : undefined;
-    const hasDrift = observed !== undefined && observed.drift.length > 0;
+  // One at a time, since each may start git. A failure shows when the claim is unfolded.
+  const drifted = new Set<Claim>();
+  for (const claim of claims) if ((await driftOf(repository, claim).catch(() => [])).length > 0) drifted.add(claim);
+
+  return claims.map((claim) => {
+    const hasDrift = drifted.has(claim);
     const view = viewOf(claim);
     const state = view.stale ? 'stale' : claim.state;
     return {
       key: claimKey(claim.task),
       label: claim.task,
-      description: [claim.owner, state, hasDrift && 'input changed', refused(claim)].filter(Boolean).join(' · '),
+      description: [state, hasDrift && 'input changed', claim.owner, refused(claim)].filter(Boolean).join(' · '),
       tooltip: [
         view.title,
         `Held by ${claim.owner} (${badgeOf(snapshot, claim.owner)}), claimed ${ago(claim.since, Date.now())}`,
-        claim === own && "This window's session",
+        claim === own && 'This window works on it',
       ],
       ...STATE_LOOKS[state],
       ...(claim === own && state === 'active' && { icon: 'star-full' }),
@@ -81,7 +76,7 @@ export async function claimRows(repository: Repository): Promise<Row[]> {
       ],
       repository,
       task: claim.task,
-      expanded: claim === own || claims.length <= MOST_UNFOLDED,
+
       children: async () => [
         ...(await observationOf(repository, claim).then(
           (observation) => alertRows(repository, claim, observation),
@@ -148,13 +143,17 @@ function factRows({
 async function editRows(repository: Repository, claim: Claim): Promise<Row[]> {
   try {
     const edits = await editsOf(repository, claim);
-    const proposed = [...new Set(proposalsOf(repository, claim).map((proposal) => proposal.path))];
-    const proposals = proposed.map((file) => ({
-      key: `proposal ${file}`,
-      label: file,
-      description: 'proposed',
-      icon: 'git-pull-request',
-    }));
+    const proposals = proposedPaths(repository, claim).map((file) => {
+      const subject = { repository, task: claim.task, path: file };
+      return {
+        ...subject,
+        key: `proposal ${file}`,
+        ...fileWords(file, 'proposed'),
+        icon: 'git-pull-request',
+        context: ['proposal'],
+        command: { command: 'remit.openProposal', title: 'Open Proposal', arguments: [subject] },
+      };
+    });
     if (!edits) return proposals;
     const changes = [...edits.own, ...edits.unclassified];
     if (changes.length === 0) return [{ key: 'unchanged', label: 'No changed files', icon: 'diff' }, ...proposals];
@@ -169,17 +168,15 @@ async function editRows(repository: Repository, claim: Claim): Promise<Row[]> {
 }
 
 function changeRow(edits: ClaimEdits, change: Change): Row {
-  const { dir, base } = path.posix.parse(change.path);
   const conflict = edits.conflicts.find((candidate) => candidate.path === change.path);
   const crossing =
     conflict && `${conflict.writer.task ?? 'a session without a claim'} wrote in ${conflict.holder.task}`;
   const doubt = edits.unclassified.includes(change) && 'avoided, then changed';
   return {
     key: change.path,
-    label: base,
-    description: [dir, change.change !== 'modified' && change.change, crossing, doubt].filter(Boolean).join(' · '),
+    ...fileWords(change.path, change.change !== 'modified' && change.change, crossing, doubt),
     tooltip: [`${change.path} (${change.change})`, crossing, doubt],
-    file: vscode.Uri.file(path.join(edits.location.root, change.path)),
+    file: fileUri(edits.location.root, change.path),
     ...((conflict ?? doubt) && WARNING),
     command: diffCommand(edits, change),
   };

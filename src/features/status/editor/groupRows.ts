@@ -57,8 +57,8 @@ function taskRow(repository: Repository, { terms }: Contract): Row {
     key: terms.id,
     label: terms.id,
     description: [
-      terms.owner,
       word,
+      terms.owner,
       isBlocked && result.messages[0],
       result.status === 'requires_integration' && 'needs the integrator',
     ]

@@ -1,9 +1,9 @@
 // What other worktrees and processes are doing that claims alone do not show.
 import path from 'node:path';
-import * as vscode from 'vscode';
 import { count, oneLine, some } from '../../../base/text/text';
 import type { Repository } from '../../../hosts/editor/repository';
 import { errorRow, firstRows, type Row, WARNING } from '../../../hosts/editor/rowView';
+import { fileUri } from '../../../hosts/editor/uris';
 import { holdsOf } from '../../exclusive/exclusive';
 import { MERGE_WORDS, type RadarEntry, scanRadar } from '../../worktrees/radar';
 
@@ -59,7 +59,7 @@ function radarRows(repository: Repository, entries: readonly RadarEntry[]): Row[
       command: {
         command: 'vscode.diff',
         title: 'Compare',
-        arguments: [vscode.Uri.file(path.join(worktree, file)), repository.uri(file), title],
+        arguments: [fileUri(worktree, file), repository.uri(file), title],
       },
     };
   };

@@ -1,6 +1,7 @@
 import * as vscode from 'vscode';
 import { capitalized, oneLine } from '../../../base/text/text';
 import { workingClaim } from '../../../core/callers/rules/caller';
+import { successionText, wasHandedOver } from '../../../core/ledger/rules/claim';
 import { describeHolder, describeJudgement, verdictWords } from '../../../core/ownership/rules/verdictText';
 import { noIcons } from '../../../hosts/editor/messages';
 import type { Repository } from '../../../hosts/editor/repository';
@@ -18,11 +19,11 @@ interface Look {
   command?: string | vscode.Command;
 }
 
-/** The session on the left, and the active file's owner on the right. */
+/** The window's task on the left, and the active file's owner on the right. */
 export function registerStatusBar(workspace: Workspace): vscode.Disposable {
   const caller = vscode.window.createStatusBarItem('remit.session', vscode.StatusBarAlignment.Left, 50);
   const owner = vscode.window.createStatusBarItem('remit.owner', vscode.StatusBarAlignment.Right, 200);
-  caller.name = 'Remit Session';
+  caller.name = 'Remit Task';
   owner.name = 'Remit File Owner';
 
   const drawOwner = () => draw(owner, ownerLook(workspace, vscode.window.activeTextEditor?.document));
@@ -82,11 +83,10 @@ function sessionLook({ caller, snapshot }: Repository): Look {
       command: 'remit.doctor',
     };
   if (supersededBy) {
-    const { task, owner } = supersededBy;
     return {
       icon: 'warning',
-      text: `${task}: taken over`,
-      tooltip: `${task} was taken over by ${owner}.`,
+      text: `${supersededBy.task}: ${wasHandedOver(supersededBy) ? 'handed off' : 'taken over'}`,
+      tooltip: `${successionText(supersededBy)}.`,
       warning: true,
       command,
     };
@@ -102,7 +102,7 @@ function sessionLook({ caller, snapshot }: Repository): Look {
       : {
           icon: 'circle-large-outline',
           text: 'No task',
-          tooltip: 'Remit: start a session on a task.',
+          tooltip: 'Remit: start a task.',
           command: 'remit.startSession',
         };
   }
@@ -129,21 +129,28 @@ async function driftLook(repository: Repository | undefined): Promise<{ claim: s
   const tooltip = `${describeDrift(claim, drift)} Click for the diff.`;
   return {
     claim: claim.id,
-    look: { icon: 'warning', text: `${claim.task}: input changed`, tooltip, warning: true, command: 'remit.showDrift' },
+    look: {
+      icon: 'warning',
+      text: `${claim.task}: ${claim.state}, input changed`,
+      tooltip,
+      warning: true,
+      command: 'remit.showDrift',
+    },
   };
 }
 
 function ownerLook(workspace: Workspace, document: vscode.TextDocument | undefined): Look | undefined {
   const file = document && workspace.find(document.uri);
-  if (!file?.repository.snapshot.inUse) return undefined;
+  if (!file) return undefined;
   const { repository, path } = file;
   const { caller, snapshot } = repository;
+  if (!snapshot.inUse && snapshot.ownership.holderOf(path).kind !== 'codeowners') return undefined;
   const judgement = repository.judge(path);
   const { holder, verdict } = judgement;
   const command =
     holder.task === null ? undefined : { command: 'remit.showClaim', title: 'Show Claim', arguments: [holder.task] };
 
-  if (document?.isDirty && verdict !== 'ok' && deservesWarning(repository, judgement)) {
+  if (document.isDirty && verdict !== 'ok' && deservesWarning(repository, judgement)) {
     return {
       icon: 'warning',
       text: capitalized(verdictWords(verdict, holder.owner ?? holder.task).label),

@@ -1,10 +1,15 @@
 import * as vscode from 'vscode';
+import { isAgent } from '../../../core/sessions/rules/session';
 import { registerCommands } from '../../../hosts/editor/commands';
-import type { Workspace } from '../../../hosts/editor/workspace';
+import { Workspace } from '../../../hosts/editor/workspace';
 import { latestDeliveries } from '../../delivery/deliveries';
+import { LiveSessions } from '../../journal/editor/live';
+import { entriesOfAgents } from '../../setup/entries';
 
-/** The context key on which each step completes. Installing hooks sets that of the last step. */
+/** The context key on which each step completes. */
 const KEYS = {
+  agents: 'remit.hasAgentHooks',
+  sessions: 'remit.hasSeenSession',
   setUp: 'remit.hasSetUp',
   claim: 'remit.hasClaimed',
   warning: 'remit.hasWarned',
@@ -12,7 +17,7 @@ const KEYS = {
 };
 
 /** Ticks the walkthrough's steps by what has happened, since a command may fail or be cancelled. */
-export function registerWalkthrough(workspace: Workspace): vscode.Disposable {
+export function registerWalkthrough(workspace: Workspace, live: LiveSessions): vscode.Disposable {
   const id = `${workspace.context.extension.id}#start`;
   const reached = new Set<string>();
 
@@ -32,7 +37,16 @@ export function registerWalkthrough(workspace: Workspace): vscode.Disposable {
         await vscode.commands.executeCommand('workbench.action.openWalkthrough', id);
       },
     }),
+    live.onDidChange(() => {
+      if (live.all.some(({ sessions }) => sessions.some((session) => isAgent(session.id) && session.parts.length > 0)))
+        reach('sessions');
+    }),
     workspace.onDidChange(() => {
+      if (
+        !reached.has('agents') &&
+        workspace.repositories.some(({ snapshot }) => entriesOfAgents(snapshot.location).length > 0)
+      )
+        reach('agents');
       for (const { snapshot, caller } of workspace.inUse) {
         if (snapshot.integration.owner) reach('setUp');
         if (caller.claim) reach('claim');

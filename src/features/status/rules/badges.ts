@@ -1,3 +1,5 @@
+import { PROFILES } from '../../../agents/list';
+
 const SPARE = Array.from('23456789ABCDEFGHIJKLMNOPQRSTUVWXYZ');
 
 /**
@@ -42,4 +44,19 @@ function* alternatives(words: Words): Generator<string> {
   const digits = rest.filter((character) => /\p{N}/u.test(character)).reverse();
   for (const second of [...digits, ...rest, ...SPARE]) yield first + second;
   for (const one of SPARE) for (const other of SPARE) yield one + other;
+}
+
+/** Small letters tell a file that is merely planned from one that is claimed. A script without them gets a ring. */
+export function plannedBadge(badge: string): string {
+  const small = badge.toLowerCase();
+  return small !== badge && Array.from(small).length <= 2 ? small : `${Array.from(badge)[0] ?? ''}○`;
+}
+
+/** An agent's letter with the last digit of its session, the person's initials, or how many have written. */
+export function writerBadge(writers: readonly { name: string; agent: string | null }[]): string | undefined {
+  const [first] = writers;
+  if (!first) return undefined;
+  if (writers.length > 1) return `${Math.min(writers.length, 9)}×`;
+  const letter = PROFILES.find(({ name }) => name === first.agent)?.letter;
+  return letter ? letter + first.name.slice(-1) : initials(wordsOf(first.name))[0];
 }

@@ -1,0 +1,64 @@
+// One file's uncommitted work, writer by writer and line by line.
+import { type CommitEntry, entriesOf, type Entry } from './entries';
+import { countsOf, filesOf, isUnsure, type LineCounts, type WovenFile } from './selection';
+import { isLine, isWhole } from './tokens';
+import { adderOf, dependenciesOf, type Stroke, strokesOf, type Weave, writersOfWeave } from './weave';
+
+/** What one session, or nobody known, has changed in a file. */
+export interface Part extends LineCounts {
+  path: string;
+  session: string | null;
+  /** `commit` would stop here until the file is assigned. */
+  unsure: boolean;
+  /** The other branch that holds these lines. */
+  branch: string | null;
+  /** The sessions on whose lines it built. */
+  builtOn: string[];
+}
+
+export function partsOf(file: WovenFile & { entries: readonly Entry[] }): Part[] {
+  const { path, weave, entries } = file;
+  const dependencies = dependenciesOf(weave);
+  return writersOfWeave(weave)
+    .filter((session) => filesOf([file], [session]).length > 0)
+    .map((session) => ({
+      path,
+      session,
+      ...countsOf(weave, session),
+      unsure: session !== null && isUnsure(weave, [session]),
+      branch: (session !== null && lastCommitOf(session, weave, entries)?.branch) || null,
+      builtOn: dependencies.flatMap(({ later, earlier }) => (later === session && earlier) || []),
+    }));
+}
+
+/** The commit that Remit last made of a session's lines in a file, unless it has changed more since. */
+export function lastCommitOf(session: string, weave: Weave, entries: readonly Entry[]): CommitEntry | undefined {
+  const note = entriesOf(entries, 'commit').findLast(({ sessions }) => sessions.includes(session));
+  const isNewer = weave.flatMap(strokesOf).some((stroke) => stroke.session === session && stroke.at > (note?.at ?? 0));
+  return isNewer ? undefined : note;
+}
+
+/** Each uncommitted line that is on disk. `line` counts from 1. */
+export const uncommittedLines = (weave: Weave): { line: number; token: string; stroke: Stroke }[] =>
+  weave
+    .filter(({ removed, token }) => !removed && (isLine(token) || isWhole(token)))
+    .flatMap((line, index) => (line.inHead ? [] : { line: index + 1, token: line.token, stroke: adderOf(line) }));
+
+/** Neighbouring lines of one writer, from `first` to `last`, which count from 1. */
+export interface LineRun {
+  first: number;
+  last: number;
+  session: string | null;
+  likely: boolean;
+}
+
+export function runsOf(weave: Weave): LineRun[] {
+  const runs: LineRun[] = [];
+  for (const { line, stroke } of uncommittedLines(weave).filter(({ token }) => isLine(token))) {
+    const { session, likely = false } = stroke;
+    const run = runs.at(-1);
+    if (run?.last === line - 1 && run.session === session && run.likely === likely) run.last = line;
+    else runs.push({ first: line, last: line, session, likely });
+  }
+  return runs;
+}

@@ -1,0 +1,85 @@
+// What an open window makes of the journal, without the window.
+import assert from 'node:assert/strict';
+import { TakingsReader } from '../../src/features/guard/takings';
+import { WritingReader } from '../../src/features/journal/follow';
+import { unstageLines } from '../../src/features/journal/staged';
+import { busyTree, THEIRS } from '../support/busyTree';
+import { asPerson } from '../support/sessions';
+
+async function watched() {
+  const tree = await busyTree();
+  const { snapshot } = await asPerson(tree.repo);
+  const [writing, takings] = [new WritingReader(), new TakingsReader()];
+  const lost = async () => (await writing.read(snapshot)).lost.map(({ session, path }) => `${session} ${path}`);
+  const taken = () => takings.read(snapshot);
+  await Promise.all([lost(), taken()]);
+  return { ...tree, lost, taken };
+}
+
+describe('work that goes while a window is open', () => {
+  const CASES = {
+    'the person discards a file': [({ repo }) => repo.git('checkout', 'README.md'), ['claude-2 README.md']],
+    'the person deletes a new file': [({ repo }) => repo.remove('src/search/rank.js'), ['claude-2 src/search/rank.js']],
+    'the person commits': [({ repo }) => repo.commit(), []],
+    'the person moves a file': [({ repo }) => repo.git('mv', 'README.md', 'READ.md'), []],
+    'a formatter indents the lines': [
+      ({ repo }) => repo.write({ 'README.md': repo.read('README.md').replace(/^/gm, ' ') }),
+      [],
+    ],
+    'an agent discards its own': [({ other }) => other.run('git checkout README.md'), []],
+    'the person undoes a session': [({ repo }) => repo.remit('undo --session claude-2'), []],
+    "an agent's own discard is still running": [
+      async ({ other, repo }) => {
+        await other.begin('Bash', { command: 'git checkout README.md' });
+        repo.git('checkout', 'README.md');
+      },
+      [],
+    ],
+    "the person discards during the agent's tests": [
+      async ({ other, repo }) => {
+        await other.begin('Bash', { command: 'npm test' });
+        repo.git('checkout', 'README.md');
+      },
+      ['claude-2 README.md'],
+    ],
+  };
+  for (const [when, [act, expected]] of Object.entries(CASES)) {
+    it(`is ${expected.length > 0 ? 'a' : 'no'} loss when ${when}`, async () => {
+      const tree = await watched();
+      await act(tree);
+      assert.deepEqual(await tree.lost(), expected);
+    });
+  }
+});
+
+describe("agents' lines that are staged while a window is open", () => {
+  it('are news once, and not when the agent or Remit commits them', async () => {
+    const { repo, me, other, taken } = await watched();
+    await me.run('git add src/cart && git commit -qm Cart');
+    assert.deepEqual(await taken(), { staged: [] });
+    repo.remit('commit --session claude-2 -m Shared src/shared.js');
+    assert.deepEqual(await taken(), { staged: [] });
+
+    repo.git('add', 'README.md');
+    assert.deepEqual((await taken()).staged, [{ path: 'README.md', session: 'claude-2' }]);
+    repo.git('commit', '-qm', 'Read me');
+    assert.deepEqual(await taken(), { staged: [] });
+
+    await other.hook('SessionEnd');
+    repo.git('add', 'src/search');
+    assert.deepEqual(await taken(), { staged: [] });
+  });
+
+  it('leave the index alone, with their removals and new files, and all else stays', async () => {
+    const { repo, me, other } = await busyTree();
+    await other.replace('src/shared.js', 'fifth\n', '');
+    await me.replace('src/shared.js', 'first\n', 'FIRST\n');
+    repo.git('add', '-A');
+    await me.replace('src/shared.js', 'third\n', 'THIRD\n');
+    const disk = repo.read('src/shared.js');
+    await unstageLines(await asPerson(repo), ['claude-2'], THEIRS);
+    assert.equal(repo.git('show', ':src/shared.js'), 'FIRST\nsecond\nthird\nfourth\nfifth');
+    assert.equal(repo.git('diff', '--cached', '--name-only', '--', ...THEIRS), 'src/shared.js');
+    assert.equal(repo.read('src/shared.js'), disk);
+  });
+});
