@@ -12,7 +12,7 @@ const screen = { width: 1280, height: 760, scale: 1.5 };
 
 async function sessions() {
   const settings = { 'files.associations': {}, 'breadcrumbs.enabled': false, 'git.decorations.enabled': false };
-  const window = await openWindow(createSample(tempDir()), { settings, screen: { ...screen, height: 480 } });
+  const window = await openWindow(createSample(tempDir()), { settings, screen: { ...screen, height: 580 } });
   await window.sidebar.open('Remit');
   for (const view of ['Active Claims', 'Integration']) await window.sidebar.foldView(view);
   await window.editor.open('src/index.js');

@@ -20,7 +20,9 @@ export async function noteSession(agent: HookCall, env: NodeJS.ProcessEnv, wasRe
   const ended = event.moment === 'end' ? (event.cause ?? 'other') : undefined;
   const rests = event.moment === 'rest' || (event.moment === 'start' && session.parent === undefined) || undefined;
   const stages = !wasRefused && event.call.shell !== undefined && commandEffect(event.call.shell.commands).stages;
-  const stagesUntil = stages ? Date.now() + (event.moment === 'before' ? TURN_LAPSES_MS : 0) : session.stagesUntil;
+  // A command that the person turned down reports no end, but its turn does.
+  const earlier = rests && session.stagesUntil ? Math.min(session.stagesUntil, Date.now()) : session.stagesUntil;
+  const stagesUntil = stages ? Date.now() + (event.moment === 'before' ? TURN_LAPSES_MS : 0) : earlier;
   if (title !== session.title || claim !== session.claim || rests !== session.rests || stages || ended !== undefined)
     agent.note(() => changeSession(journal, session, { title, claim, rests, stagesUntil, ended }));
   if (event.moment === 'after') bestEffort(() => noteVisit(event.id, agent.location.root));

@@ -17,7 +17,7 @@ import { agentsWithUserHooks, applyPlan, type InstallPlan, nameOf, planUninstall
 import { shownPath } from './store/changes';
 import { existsOrIsLink } from './store/files';
 
-export interface Removal {
+export interface RemovalOfAll {
   /** The hooks, which go in any case. */
   hooks: InstallPlan[];
   /** Everything else, in words. */
@@ -29,7 +29,7 @@ export interface Removal {
 }
 
 /** It writes nothing. With `user`, the hooks in the user's own settings go too. */
-export async function planRemovalOfAll(context: Context, { user = false } = {}): Promise<Removal> {
+export async function planRemovalOfAll(context: Context, { user = false } = {}): Promise<RemovalOfAll> {
   const { snapshot } = context;
   const { location } = snapshot;
   const hooks = [];

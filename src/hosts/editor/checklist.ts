@@ -1,7 +1,7 @@
 import * as vscode from 'vscode';
 import { noIcons } from './messages';
 
-export interface Choice extends vscode.QuickPickItem {
+export interface ListItem extends vscode.QuickPickItem {
   /** Opens a tab that shows what the choice is about. */
   preview?: () => unknown;
 }
@@ -12,11 +12,11 @@ interface Checklist<Item> {
   items: readonly Item[];
 }
 
-export const section = <Item extends Choice>(label: string, items: readonly Item[]): Item[] =>
+export const underHeading = <Item extends ListItem>(label: string, items: readonly Item[]): Item[] =>
   items.length > 0 ? [{ label, kind: vscode.QuickPickItemKind.Separator } as Item, ...items] : [];
 
 /** Asks which items to tick. The list would cover a preview, so it steps aside until that is closed. */
-export async function pickMany<Item extends Choice>(list: Checklist<Item>): Promise<readonly Item[] | undefined> {
+export async function pickMany<Item extends ListItem>(list: Checklist<Item>): Promise<readonly Item[] | undefined> {
   const buttons = [{ iconPath: new vscode.ThemeIcon('diff'), tooltip: 'Show Changes' }];
   const items = list.items.map((item) => (item.preview ? { ...item, buttons } : item));
   let ticked: readonly Item[] = items.filter(({ picked }) => picked);
@@ -29,7 +29,7 @@ export async function pickMany<Item extends Choice>(list: Checklist<Item>): Prom
   }
 }
 
-function showList<Item extends Choice>({ title, placeholder, items }: Checklist<Item>, ticked: readonly Item[]) {
+function showList<Item extends ListItem>({ title, placeholder, items }: Checklist<Item>, ticked: readonly Item[]) {
   const pick = vscode.window.createQuickPick<Item>();
   Object.assign(pick, { title: noIcons(title), placeholder, canSelectMany: true, ignoreFocusOut: true, items });
   pick.selectedItems = ticked;

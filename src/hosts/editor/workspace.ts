@@ -4,7 +4,7 @@ import { type Place, placeOf } from '../../core/ownership/judge';
 import { pathIn } from '../../core/paths';
 import { isWorktree, worktreesInUse } from '../../core/sessions/worktrees';
 import { locate, type Location } from '../../core/snapshot';
-import { guarded, showError } from './messages';
+import { showError } from './messages';
 import { readApart, Repository } from './repository';
 import { REVISION_SCHEME } from './revisions';
 
@@ -148,7 +148,9 @@ export class Workspace implements vscode.Disposable {
       if (this.byFolder.size > 0 && !opened.includes(repository) && !isWorktree(root)) this.close(root);
     for (const { snapshot, choiceKey } of opened)
       for (const root of worktreesInUse(snapshot.location).filter((other) => !this.opening.has(other)))
-        void guarded(() => this.open(locate(root), choiceKey));
+        void Promise.resolve()
+          .then(() => this.open(locate(root), choiceKey))
+          .catch((error: unknown) => this.log.warn(toRemitError(error).message));
   }
 
   private announce(): void {

@@ -7,7 +7,7 @@ import { guarded } from '../../../hosts/editor/messages';
 import type { Repository } from '../../../hosts/editor/repository';
 import type { Workspace } from '../../../hosts/editor/workspace';
 import { packageDir } from '../../delivery/deliver';
-import { openPackageCommand } from '../../delivery/editor/deliver';
+import { openPackageCommand } from '../../delivery/editor/package';
 import { editsOf } from '../../edits/editor';
 import { previewOf } from '../../gate/editor/previews';
 import { observationOf } from '../../status/editor/observation';

@@ -5,7 +5,8 @@ import { isAgent, PERSON } from '../../../core/sessions/rules/session';
 import { isOn, onDidChangeSettings } from '../../../hosts/editor/settings';
 import { Workspace } from '../../../hosts/editor/workspace';
 import { pairsOf } from '../rules/hunks';
-import { LiveSessions, type ShownSession } from './live';
+import type { ShownSession } from './follower';
+import { LiveSessions } from './live';
 import { titled } from './subject';
 
 /** Marks each uncommitted line in its session's colour. The first line of a run also bears the session's name. */

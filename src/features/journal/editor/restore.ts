@@ -10,7 +10,8 @@ import { bySession, type FileLoss } from '../aftermath';
 import { readSessionsOf } from '../follow';
 import { lastLosses, restoreLosses } from '../restore';
 import { noCopyText } from '../rules/lossText';
-import { LiveSessions, type WorktreeSessions } from './live';
+import type { WorktreeSessions } from './follower';
+import { LiveSessions } from './live';
 import { type SessionArgument, type SessionRef, titled } from './subject';
 
 /** A row for lost work is one. */

@@ -8,7 +8,8 @@ import { Repository } from '../../../hosts/editor/repository';
 import type { Selection } from '../choose';
 import type { Part } from '../rules/parts';
 import type { LineCounts } from '../rules/selection';
-import { LiveSessions, type ShownSession } from './live';
+import type { ShownSession } from './follower';
+import { LiveSessions } from './live';
 
 /** A row of the Sessions view is one. A program may pass a session's name instead. */
 export interface SessionRef {

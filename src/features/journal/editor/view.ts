@@ -6,7 +6,8 @@ import { errorRow, fileWords, firstRows, type Row, RowView, WARNING } from '../.
 import { Workspace } from '../../../hosts/editor/workspace';
 import { bySession } from '../aftermath';
 import type { Part } from '../rules/parts';
-import { LiveSessions, type ShownSession, type WorktreeSessions } from './live';
+import type { ShownSession, WorktreeSessions } from './follower';
+import { LiveSessions } from './live';
 import type { LossRef } from './restore';
 import {
   changeWords,

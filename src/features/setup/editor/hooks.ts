@@ -1,7 +1,7 @@
 import { AGENTS, type Installable } from '../../../agents/list';
 import { toRemitError } from '../../../base/errors';
 import type { Location } from '../../../core/snapshot';
-import { type Choice, pickMany, section } from '../../../hosts/editor/checklist';
+import { type ListItem, pickMany, underHeading } from '../../../hosts/editor/checklist';
 import { inform, noIcons } from '../../../hosts/editor/messages';
 import { Repository } from '../../../hosts/editor/repository';
 import { showChanges } from '../../../hosts/editor/texts';
@@ -19,7 +19,7 @@ import {
 import { planSetup } from '../setUp';
 import { withTilde } from '../whereabouts';
 
-export interface HookChoice extends Choice {
+export interface HookChoice extends ListItem {
   /** Plans again, since an earlier choice may have changed a file that they share. */
   plan?: () => Promise<InstallPlan> | InstallPlan;
 }
@@ -50,8 +50,8 @@ export async function uninstallHooks(repository: Repository): Promise<void> {
     (await installedIn(location)).map((target) => choiceOf(target, () => planUninstall(location, target), false)),
   );
   const items = [
-    ...section('In this repository', here),
-    ...section('In your own settings', await userRemovals(location)),
+    ...underHeading('In this repository', here),
+    ...underHeading('In your own settings', await userRemovals(location)),
   ];
   if (items.length === 0) {
     inform('Remit has no hooks in this repository, or in your own settings.');

@@ -1,7 +1,7 @@
 import * as vscode from 'vscode';
 import { integrationText } from '../../../core/contracts/rules/edit';
 import { INTEGRATION_FILE } from '../../../core/contracts/rules/types';
-import { pickMany, section } from '../../../hosts/editor/checklist';
+import { pickMany, underHeading } from '../../../hosts/editor/checklist';
 import { inform, noIcons } from '../../../hosts/editor/messages';
 import type { Repository } from '../../../hosts/editor/repository';
 import { showChange } from '../../../hosts/editor/texts';
@@ -26,7 +26,7 @@ export async function setUp(repository: Repository, launcher: string[]): Promise
 
   const items: SetupChoice[] = [
     ...(integration ? choicesIn(repository, integration) : []),
-    ...section('Hooks', await installChoices(location, offered, offered, launcher)),
+    ...underHeading('Hooks', await installChoices(location, offered, offered, launcher)),
   ];
   const placeholder = integration
     ? `Untick what does not fit. You can edit ${INTEGRATION_FILE} later.`
@@ -56,15 +56,15 @@ function choicesIn(repository: Repository, proposed: ProposedIntegration): Setup
     preview,
   });
   return [
-    ...section(
+    ...underHeading(
       'Shared artifacts',
       sharedArtifacts.map(({ path }) => choice('shared', path, 'only the integrator writes it')),
     ),
-    ...section('Checks', [
+    ...underHeading('Checks', [
       ...Object.entries(checks).map(([name, command]) => choice('check', name, command)),
       ...(setup ? [choice('command', 'setup', `${setup}, to prepare a new worktree`)] : []),
     ]),
-    ...section(
+    ...underHeading(
       'Counters',
       Object.keys(counters).map((name) => choice('counter', name, 'no two tasks get the same number')),
     ),

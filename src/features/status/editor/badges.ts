@@ -8,7 +8,8 @@ import type { Snapshot } from '../../../core/snapshot';
 import type { Repository } from '../../../hosts/editor/repository';
 import { isOn, onDidChangeSettings } from '../../../hosts/editor/settings';
 import type { Workspace, WorkspaceFile } from '../../../hosts/editor/workspace';
-import { LiveSessions, type ShownSession, type WorktreeSessions } from '../../journal/editor/live';
+import type { ShownSession, WorktreeSessions } from '../../journal/editor/follower';
+import { LiveSessions } from '../../journal/editor/live';
 import { titled } from '../../journal/editor/subject';
 import { assignBadges, plannedBadge, writerBadge } from '../rules/badges';
 

@@ -6,7 +6,8 @@ import { Repository } from '../../../hosts/editor/repository';
 import { Workspace } from '../../../hosts/editor/workspace';
 import { latestDeliveries } from '../../delivery/deliveries';
 import { interruptedTask, queueOf } from '../../gate/queue';
-import { LiveSessions, type WorktreeSessions } from '../../journal/editor/live';
+import type { WorktreeSessions } from '../../journal/editor/follower';
+import { LiveSessions } from '../../journal/editor/live';
 import { hasProposals } from '../../proposals/propose';
 
 /** Keeps `remit.has` up to date: words for what there is to act on, so that the manifest shows a command only where it can. */

@@ -7,7 +7,7 @@ import { preflightLook } from '../../claims/editor/pickTask';
 import { preflightTerms } from '../../claims/preflight';
 import { packageDir } from '../../delivery/deliver';
 import { latestDeliveries, type ListedDelivery } from '../../delivery/deliveries';
-import { openPackageCommand } from '../../delivery/editor/deliver';
+import { openPackageCommand } from '../../delivery/editor/package';
 
 export const UNCLAIMED = 'unclaimed';
 
