@@ -20,6 +20,11 @@ describe('work that goes while a window is open', () => {
   const CASES = {
     'the person discards a file': [({ repo }) => repo.git('checkout', 'README.md'), ['claude-2 README.md']],
     'the person deletes a new file': [({ repo }) => repo.remove('src/search/rank.js'), ['claude-2 src/search/rank.js']],
+    'the person stashes': [({ repo }) => repo.git('stash', '-u'), []],
+    'the person discards one file and stashes another': [
+      ({ repo }) => [repo.git('checkout', 'README.md'), repo.git('stash')],
+      ['claude-2 README.md'],
+    ],
     'the person commits': [({ repo }) => repo.commit(), []],
     'the person moves a file': [({ repo }) => repo.git('mv', 'README.md', 'READ.md'), []],
     'a formatter indents the lines': [
@@ -68,6 +73,29 @@ describe("agents' lines that are staged while a window is open", () => {
     await other.hook('SessionEnd');
     repo.git('add', 'src/search');
     assert.deepEqual(await taken(), { staged: [] });
+  });
+
+  it('are news when the person amends a commit with them', async () => {
+    const { repo, taken } = await watched();
+    const parent = repo.git('rev-parse', 'HEAD');
+    repo.git('commit', '-q', '--amend', '--no-edit', 'README.md');
+    assert.deepEqual((await taken()).committed, {
+      taken: [{ path: 'README.md', session: 'claude-2' }],
+      commit: repo.git('rev-parse', 'HEAD'),
+      parent,
+    });
+  });
+
+  it('leave the index also in a version that the agent has rewritten since, but not once they are committed', async () => {
+    const { repo, other } = await busyTree();
+    await other.replace('docs/guide.md', 'third\n', 'third\nkept\ndropped\n');
+    await other.replace('docs/guide.md', 'dropped\n', '');
+    repo.remit('commit --session claude-2 -m Kept docs');
+    await other.replace('docs/guide.md', 'fifth\n', 'fifth\ndraft\n');
+    repo.git('add', 'docs');
+    await other.replace('docs/guide.md', 'draft\n', 'final\n');
+    await unstageLines(await asPerson(repo), ['claude-2'], ['docs/guide.md']);
+    assert.equal(repo.git('diff', '--cached'), '');
   });
 
   it('leave the index alone, with their removals and new files, and all else stays', async () => {

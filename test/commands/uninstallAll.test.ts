@@ -16,7 +16,7 @@ describe('uninstall all', () => {
     repo.git('config', 'remit.guard', 'warn');
     await conversation(repo, 'one').write('notes.txt', 'a\n');
     repo.remit('commit --session claude-1 -m Notes --branch notes');
-    repo.remit('undo --session claude-1');
+    repo.remit('commit --session claude-1 -m Notes');
     for (const step of ['deliver --task search', 'release --task search']) repo.remit(step);
     const before = traces(repo);
 
@@ -44,7 +44,11 @@ describe('uninstall all', () => {
     'the claims on search': (repo) => repo.remit('claim search'),
     'uncommitted lines are by claude-1': (repo) => conversation(repo, 'one').write('notes.txt', 'a\n'),
     'the uncommitted contracts .remit/tasks/docs.yaml': (repo) => repo.remit('new docs docs/adr'),
-    async 'the only copy of lost lines in notes.txt'(repo) {
+    async 'the only copy of undone or lost lines in undone.txt'(repo) {
+      await conversation(repo, 'one').write('undone.txt', 'a\n');
+      repo.remit('undo --session claude-1');
+    },
+    async 'the only copy of undone or lost lines in notes.txt'(repo) {
       await conversation(repo, 'one').write('notes.txt', 'a\n');
       await conversation(repo, 'two').run(`node -e "fs.rmSync('notes.txt')"`);
     },

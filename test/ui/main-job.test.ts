@@ -258,6 +258,24 @@ describe('the main job, on screen', function () {
       await undo('Deleted, but test/search/search.test.js belongs to search-agent');
     });
 
+    it('undoes only the stray step, and keeps what was written in bounds before it', async () => {
+      await edit('src/checkout/checkout.js', '// in bounds\n');
+      const own = repo.read('src/checkout/checkout.js');
+      repo.remit('pause --task checkout-api');
+      await eventually(() => w.statusBar.texts(), /paused/);
+      await edit('src/checkout/checkout.js', '// while paused\n');
+      await w.toasts.click('checkout-api is paused', 'Undo My Change');
+      await w.toasts.waitFor('Undid your change to src/checkout/checkout.js: 1 line.');
+      assert.equal(repo.read('src/checkout/checkout.js'), own);
+      repo.remit('resume --task checkout-api');
+
+      await w.explorer.name('src/checkout', 'Rename', 'till');
+      await w.toasts.click('Renamed, but', 'Undo My Change');
+      await w.toasts.waitFor('Undid your rename');
+      assert.deepEqual([repo.read('src/checkout/checkout.js'), repo.exists('src/till')], [own, false]);
+      repo.git('checkout', 'src/checkout/checkout.js');
+    });
+
     it('warns once a file under auto-save, and again after an undo', async () => {
       await w.command('File: Toggle Auto Save');
       await open('docs/glossary.md');

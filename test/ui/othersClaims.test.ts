@@ -192,5 +192,7 @@ describe("among others' claims, in a folder that was opened through a link", fun
     await w.toasts.waitFor('bob has accepted checkout-api');
     await eventually(async () => (await w.statusBar.texts())[0], 'No task');
     assert.equal(claimOf('checkout-api').owner, 'bob');
+    repo.remit('handoff --task cart-model --to Test');
+    await w.toasts.waitFor('cart-agent offers you cart-model');
   });
 });

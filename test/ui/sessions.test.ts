@@ -148,13 +148,13 @@ describe('sessions, in a repository with no contract', function () {
       await w.dialog.click('Show Changes');
       await eventually(w.editor.changes, /search/);
       assert.match(repo.read('shop.txt'), /search/);
-      await w.toasts.click('Undo these changes', 'Undo');
+      await w.toasts.click('as shown?', 'Undo');
       await w.toasts.waitFor('Undid the changes of claude-2 in 3 files');
       assert.equal(repo.git('diff', '--shortstat'), '1 file changed, 1 insertion(+)');
 
       await w.sidebar.contextMenu('claude-2', 'Restore');
-      await w.quickInput.pick('Lines of claude-2');
-      await w.toasts.waitFor('Restored early.txt, shop.txt, src/rank.txt');
+      await w.quickInput.pick('Changes of claude-2');
+      await w.toasts.waitFor('Restored the changes to early.txt, shop.txt, src/rank.txt');
     });
 
     it('commits it to a new branch, and then to this one', async () => {
@@ -219,8 +219,29 @@ describe('sessions, in a repository with no contract', function () {
       await w.editor.save();
       await w.toasts.waitFor('removed lines of claude-1');
       assert.deepEqual(await w.toasts.cutOff('removed lines of claude-1'), []);
+      await eventually(w.sidebar.rows, /^Lost work claude-1 · shop\.txt$/m);
       await w.toasts.click('removed lines of claude-1', 'Restore Theirs');
       await eventually(w.editor.text, `${theirs}mine\n`);
+    });
+
+    it('asks before it commits lines that came meanwhile, or that the person has removed', async () => {
+      await prices.replace('shop.txt', 'two\n', 'two\nsecret\n');
+      await w.editor.open('shop.txt');
+      await eventually(w.editor.text, /secret/);
+      await w.editor.replaceLine('secret', '');
+      await w.editor.save();
+      await eventually(w.sidebar.rows, /^ {2}shop\.txt \+2 −0 · changed by you$/m);
+
+      await w.sidebar.clickAction('claude-1', 'Commit');
+      await w.quickInput.waitFor('+2 −0 in 1 file');
+      await prices.replace('shop.txt', 'three\n', 'three\nlate\n');
+      await w.quickInput.enter('Prices');
+      assert.match((await w.dialog.read()).detail, /That makes \+3 −0, where you saw \+2 −0/);
+      await w.dialog.click('Commit All');
+      await eventually(async () => (await w.dialog.read()).message, 'Include your changes to these files?');
+      await w.dialog.click('Commit Together');
+      await eventually(() => repo.git('log', '-1', '--format=%s'), 'Prices');
+      assert.deepEqual(repo.git('show').match(/^\+[a-z]+/gm), ['+price', '+late']);
     });
 
     it('warns when their lines are staged, and unstages just those, but not when an agent stages its own', async () => {
@@ -258,7 +279,7 @@ describe('sessions, in a repository with no contract', function () {
       await inSourceControl('Discard Changes');
       await w.dialog.click('Discard');
       const { message } = await w.toasts.waitFor('are gone from shop.txt');
-      assert.match(message, /Lines of claude-1 .* Lines of claude-2 \(Search by author\) are gone/);
+      assert.match(message, /Changes of claude-1 .* Changes of claude-2 \(Search by author\) are gone/);
       assert.equal(await w.page.locator('.notification-list-item-message a').count(), 0);
       assert.match((await prices.run('true')).context, /The person may have discarded them/);
       await w.toasts.click('are gone from', 'Restore');
@@ -267,7 +288,7 @@ describe('sessions, in a repository with no contract', function () {
 
     it("tells of what an agent's script took, and keeps a row for it", async () => {
       await search.run(`node -e "require('fs').writeFileSync('shop.txt', '')"`);
-      await w.toasts.waitFor('Lines of claude-1');
+      await w.toasts.waitFor('Changes of claude-1');
       await w.sidebar.clickAction('Lost work', 'Restore');
       await eventually(() => repo.read('shop.txt'), /price/);
     });

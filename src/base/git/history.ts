@@ -1,7 +1,7 @@
 // Commits, and how they stand to each other. A commit that this clone lacks is related to none.
 import { gitSetting } from './config';
 import type { Location } from './location';
-import { git, gitOrNone, runGit } from './run';
+import { git, gitFields, gitOrNone, runGit } from './run';
 import type { TreeEntry } from './trees';
 
 export const resolveCommit = (location: Location, revision: string): Promise<string | undefined> =>
@@ -66,6 +66,10 @@ export const stashBranch = (subject: string): string | undefined =>
 /** In the order of their numbers. */
 export const stashEntries = (location: Location): Promise<LoggedCommit[]> =>
   logCommits(location, ['--walk-reflogs', 'refs/stash']);
+
+/** The files that a stash entry holds, untracked ones too. */
+export const stashedPaths = (location: Location, entry: string): Promise<string[]> =>
+  gitFields(location, ['stash', 'show', '--include-untracked', '--name-only', '--no-renames', '-z', entry]);
 
 /** The files beneath a folder that a commit of `ref` has deleted since then. */
 export async function deletedSince(location: Location, ref: string, since: Date, folder: string): Promise<string[]> {

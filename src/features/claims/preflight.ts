@@ -28,15 +28,20 @@ export function slipIn({ rules, claims }: Snapshot, task: string): Problem | und
   return rules.problems.find(({ severity, file }) => severity === 'error' && isItsFile(file));
 }
 
-export const slipText = (task: string, { file, line, message }: Problem): string =>
-  `The contract of ${task} has an error. ${file}:${line}: ${message}`;
+/** Why a contract that should be in this worktree is not to be had. */
+export function contractTrouble(snapshot: Snapshot, task: string): string | undefined {
+  const slip = slipIn(snapshot, task);
+  if (slip) return `The contract of ${task} has an error. ${slip.file}:${slip.line}: ${slip.message}`;
+  const held = snapshot.claims.find((claim) => claim.task === task && claim.worktree === snapshot.worktree);
+  return held && `The contract of ${task} is missing or does not load. Restore ${held.contractFile}.`;
+}
 
 /** A contract that does not load is the likeliest reason why it is missing, so the errors come along. */
 export function missingContract(snapshot: Snapshot, task: string): Preflight {
   const { rules } = snapshot;
   const result = noContract(task);
-  const slip = slipIn(snapshot, task);
-  if (slip) return { ...result, messages: [slipText(task, slip)] };
+  const trouble = contractTrouble(snapshot, task);
+  if (trouble !== undefined) return { ...result, messages: [trouble] };
   const errors = rules.problems.filter(({ severity }) => severity === 'error').slice(0, 5);
   return {
     ...result,

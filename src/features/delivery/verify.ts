@@ -6,7 +6,7 @@ import type { Claim } from '../../core/ledger/rules/claim';
 import { type Check, checksOf, notRun, type Progress } from '../../core/packages/rules/contents';
 import type { Verification } from '../../core/packages/rules/format';
 import { contractOf, type Location, type Snapshot } from '../../core/snapshot';
-import { slipIn, slipText } from '../claims/preflight';
+import { missingContract } from '../claims/preflight';
 import { runCheck } from './store/checks';
 
 interface RunSettings extends Progress {
@@ -16,16 +16,12 @@ interface RunSettings extends Progress {
 /** The claim's checks. Their commands come from the local contract, and only while they equal the claim's copy. */
 export function agreedChecks(snapshot: Snapshot, claim: Claim): Check[] {
   const contract = contractOf(snapshot, claim.task);
-  if (!contract) {
-    const slip = slipIn(snapshot, claim.task);
+  if (!contract)
     throw new RemitError(
       'refused',
       'task_contract_not_provided',
-      slip
-        ? slipText(claim.task, slip)
-        : `The contract of ${claim.task} is missing or does not load. Restore ${claim.contractFile}.`,
+      missingContract(snapshot, claim.task).messages.join(' '),
     );
-  }
   const checks = checksOf(contract.terms.acceptance);
   if (JSON.stringify(checks) !== JSON.stringify(checksOf(claim.terms.acceptance))) {
     throw new RemitError(

@@ -2,6 +2,7 @@
 import { RemitError } from '../../base/errors';
 import { moveRef } from '../../base/git/branches';
 import { resolveCommit } from '../../base/git/history';
+import type { Location } from '../../base/git/location';
 import { readStatus } from '../../base/git/status';
 import { changedPaths, entriesAt } from '../../base/git/trees';
 import { timeSlicer } from '../../base/processes/slices';
@@ -9,6 +10,7 @@ import { standings } from '../../core/sessions/rules/standing';
 import { findJournal, type Journal } from '../../core/sessions/store/journal';
 import { readSessions } from '../../core/sessions/store/sessions';
 import type { Snapshot } from '../../core/snapshot';
+import { SEEN_WITHIN_MS } from '../journal/discards';
 import { lastCommitOf } from '../journal/rules/parts';
 import { writersTaken } from '../journal/rules/takings';
 import { weavesOn, weavesOnIndex } from '../journal/staged';
@@ -26,9 +28,6 @@ export interface Takings {
   /** Those that a new commit took, and that nobody was told of while they were staged. */
   committed?: { taken: Taken[]; commit: string; parent: string };
 }
-
-/** A window hears of a change to the index this late at most. */
-const LATEST_MS = 15_000;
 
 /** Each read gives what is new since the last. The first gives nothing. */
 export class TakingsReader {
@@ -49,14 +48,15 @@ export class TakingsReader {
     this.last = { head, at, staged };
     if (!last) return { staged: [] };
 
-    const since = Math.max(last.at, at - LATEST_MS);
+    const since = Math.max(last.at, at - SEEN_WITHIN_MS);
     const stagers = sessions.filter(({ stagesUntil = 0 }) => stagesUntil > since).map(({ id }) => id);
     const isNews = ({ path, session }: Taken) =>
       !sessions.some(({ id, parent = id }) => id === session && (stagers.includes(id) || stagers.includes(parent))) &&
       !last.staged.some((known) => known.path === path && known.session === session);
 
-    const isOnTop = head !== last.head && (await resolveCommit(location, `${head}^`)) === last.head;
-    const changed = isOnTop ? await changedPaths(location, last.head, head) : [];
+    const changed = (await isCommitAfter(location, last.head, head))
+      ? await changedPaths(location, last.head, head)
+      : [];
     const inCommit = async (files: FileWork[]) => weavesOn(location, files, await entriesAt(location, head, changed));
     const taken = (await takenFrom(journal, last.head, changed, isLiveAgent, inCommit)).filter(isNews);
     const news = {
@@ -65,6 +65,16 @@ export class TakingsReader {
     };
     return (news.staged.length > 0 || news.committed) && guardMode(snapshot) !== 'off' ? news : { staged: [] };
   }
+}
+
+/** Whether HEAD moved by one commit, or by amending. */
+async function isCommitAfter(location: Location, before: string, head: string): Promise<boolean> {
+  if (head === before) return false;
+  const parent = await resolveCommit(location, `${head}^`);
+  return (
+    parent === before ||
+    ((await resolveCommit(location, before)) !== undefined && parent === (await resolveCommit(location, `${before}^`)))
+  );
 }
 
 /** Whose lines `later` has on top of `head`, leaving out those that Remit itself is committing. */

@@ -97,7 +97,7 @@ async function requireSameStart(plan: CommitPlan, branch: string, tip: string): 
 }
 
 /** Gives the branch's tip, if it is there. */
-async function requireOwnBranch(location: Location, branch: string, head: string): Promise<string | undefined> {
+export async function requireOwnBranch(location: Location, branch: string, head: string): Promise<string | undefined> {
   const refuse = (code: string, message: string) => new RemitError('input', code, oneLine(message));
   if (!(await isBranchName(location, branch)))
     throw refuse('bad_branch', `Git takes no branch named ${branch}. Choose another name.`);

@@ -14,7 +14,7 @@ import { isLine } from './rules/tokens';
 import { writersOfWeave } from './rules/weave';
 import { type FileWork, isIn, readDirtyWork, readWork } from './work';
 
-export type SessionFile = Omit<Part, 'session' | 'builtOn'>;
+export type SessionFile = Pick<Part, 'path' | 'added' | 'removed' | 'unsure' | 'branch'>;
 
 export interface SessionView {
   id: string;

@@ -34,7 +34,7 @@ const keyOf = (call: EditCall) => `${call.session} ${call.id ?? shortHash(`${sho
 
 /** Keeps the files as they are, before a call changes them. */
 export function beginEdit(journal: Journal, paths: readonly string[], call: EditCall): void {
-  const { how, session, work, undo, restore, lands } = call;
+  const { how, session, work, undo, restore, lands, stray } = call;
   const entry = {
     call: keyOf(call),
     how,
@@ -43,6 +43,7 @@ export function beginEdit(journal: Journal, paths: readonly string[], call: Edit
     undo,
     restore,
     lands,
+    stray,
     old: short(call.old),
     new: short(call.new),
   };

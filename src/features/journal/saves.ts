@@ -1,25 +1,43 @@
 // What the person does in the editor. All their windows are one session.
+import { RemitError } from '../../base/errors';
 import { oneLine } from '../../base/text/text';
 import { workingClaim } from '../../core/callers/rules/caller';
 import type { Context } from '../../core/context';
-import { PERSON } from '../../core/sessions/rules/session';
+import { judge } from '../../core/ownership/rules/verdict';
+import { requireSafeState } from '../../core/safeState';
+import { isAgent, PERSON } from '../../core/sessions/rules/session';
 import { standings } from '../../core/sessions/rules/standing';
 import { ensureJournal, findJournal, type Journal } from '../../core/sessions/store/journal';
 import { changeSession, hasSessions, notePerson, readSessions, tellSession } from '../../core/sessions/store/sessions';
 import type { Snapshot } from '../../core/snapshot';
 import { type FileLoss, isNewDependency } from './aftermath';
+import { requireSessions } from './choose';
+import { noteDiscarded } from './discards';
 import { beginEdit, type EditCall, endEdit } from './record';
+import { rewriteFiles } from './rewrite';
+import { undo } from './rules/changes';
+import { versionsIn } from './rules/entries';
+import { ownChange, uncommittedLines } from './rules/parts';
 import { filesOf } from './rules/selection';
 import { lossesSince, withoutRewritten } from './rules/takings';
-import { changesOfOthers } from './rules/weave';
+import { changesOfOthers, onDisk, strokesOf } from './rules/weave';
 import { mayHoldWork } from './store/logs';
-import { readWork } from './work';
+import { type FileWork, readWork } from './work';
 
 /** Copying more would hold the editor up. The rest of a large folder is then changed by nobody known. */
 const MOST_FILES = 400;
 
 export function beginSave(context: Context, paths: readonly string[]): void {
-  record(context, (journal, call) => beginEdit(journal, paths.slice(0, MOST_FILES), call));
+  record(context, (journal, call) => {
+    const kept = paths.slice(0, MOST_FILES);
+    const stray = kept.filter((path) => judge(path, context.caller, context.snapshot).verdict !== 'ok');
+    beginEdit(journal, stray, { ...call, stray: true });
+    beginEdit(
+      journal,
+      kept.filter((path) => !stray.includes(path)),
+      call,
+    );
+  });
 }
 
 export function endSave(context: Context, paths: readonly string[]): void {
@@ -44,7 +62,7 @@ function record({ snapshot, caller }: Context, write: (journal: Journal, call: E
 
 /** Where the person stands in a file after some saves. */
 export interface SavedFile {
-  /** It has uncommitted changes of theirs. */
+  /** It has changes of theirs to take back. */
   hasLines: boolean;
   /** Others' lines that the saves removed. */
   losses: FileLoss[];
@@ -72,7 +90,11 @@ export async function readSaves(
 
   const saved = new Map<string, SavedFile>();
   for (const file of wanted.length > 0 ? (await readWork(journal, wanted)).files : []) {
-    const { path, weave } = file;
+    const { path, weave, entries } = file;
+    const isOwn = ownChange(entries);
+    const isMovedHere =
+      weave.some((line) => line.moved && !line.inHead && !line.removed) ||
+      versionsIn(entries).some(({ at, movedFrom }) => movedFrom && at > since);
     const losses = lossesSince(withoutRewritten(weave), since).filter(
       ({ by, session }) => by === PERSON && session !== PERSON,
     );
@@ -81,10 +103,16 @@ export async function readSaves(
     );
     const agents = [...new Set([...changed, ...losses.map(({ session }) => session)])].filter(isLiveAgent);
     saved.set(path, {
-      hasLines: filesOf([file], [PERSON]).length > 0,
+      hasLines: (isMovedHere && filesOf([file], [PERSON]).length > 0) || weave.flatMap(strokesOf).some(isOwn),
       losses: losses.map((loss) => ({ ...loss, path })),
       agents,
     });
+    // Tidying some of an agent's lines loses no work, but taking all of them may.
+    const left = new Set(uncommittedLines(weave).map(({ stroke }) => stroke.session));
+    noteDiscarded(
+      journal,
+      losses.flatMap((loss) => (isAgent(loss.session) && !left.has(loss.session) ? { ...loss, path } : [])),
+    );
     for (const id of agents.filter((earlier) => isNewDependency(journal, file, PERSON, earlier)))
       tellSession(
         journal,
@@ -93,4 +121,30 @@ export async function readSaves(
       );
   }
   return saved;
+}
+
+/** Takes the person's change out of these files, and nobody else's lines. Gives the files that it changed. */
+export async function takeOutOwnChange(context: Context, paths: readonly string[]): Promise<string[]> {
+  const { journal } = requireSessions(context);
+  await requireSafeState(journal.location);
+  const plan = ({ path, weave, entries, form, at }: FileWork) => {
+    const isOwn = ownChange(entries);
+    const [{ later } = { later: undefined }] = changesOfOthers(
+      weave.filter(({ added }) => added && isOwn(added)),
+    ).filter((found) => found.later !== PERSON);
+    if (later !== undefined)
+      throw new RemitError(
+        'refused',
+        'depends_on',
+        `${later ?? 'Somebody'} has since changed your lines in ${path}, so they stay. Take them out by hand.`,
+      );
+    const undone = undo(weave, isOwn, at + 1);
+    if (form.has([...onDisk(weave), ...onDisk(undone)])) return { weave: undone, call: {} };
+    throw new RemitError(
+      'refused',
+      'nothing_to_undo',
+      `Remit has no copy of ${path}, which is too large. Put it back by hand.`,
+    );
+  };
+  return rewriteFiles(journal, (await readWork(journal, paths)).files, plan, 'remit undo');
 }

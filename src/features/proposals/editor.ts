@@ -32,7 +32,10 @@ export function registerProposals(workspace: Workspace): vscode.Disposable {
     };
   return registerCommands({
     'remit.openProposal': onProposal({ title: 'Open which proposal?' }, showProposal),
-    'remit.withdrawProposal': onProposal({ title: 'Withdraw which proposal?', verb: 'Change' }, withdraw),
+    'remit.withdrawProposal': onProposal(
+      { title: 'Withdraw which proposal?', verb: 'Withdraw a proposal of' },
+      withdraw,
+    ),
   });
 }
 

@@ -2,7 +2,7 @@
 import fs from 'node:fs';
 import path from 'node:path';
 import { AGENTS, INSTALLABLE } from '../../agents/list';
-import { type Location, readCloneId } from '../../base/git/location';
+import { locate, type Location, readCloneId } from '../../base/git/location';
 import { REMOVED_REFS } from '../../base/git/removed';
 import { readStatus } from '../../base/git/status';
 import { deleteRemitRefs, remitRefs, remitSettings, unsetSettings } from '../../base/git/traces';
@@ -10,9 +10,10 @@ import { worktreesOf } from '../../base/git/worktrees';
 import { count, some } from '../../base/text/text';
 import type { Context } from '../../core/context';
 import type { Snapshot } from '../../core/snapshot';
+import { sessionsIn } from '../journal/choose';
 import { overviewOfSessions } from '../journal/overview';
-import { cleanUpWorktrees } from '../worktrees/cleanup';
-import { taskWorktreesOf } from '../worktrees/store/taskWorktrees';
+import { lastLosses } from '../journal/restore';
+import { cleanUpWorktrees, hasTaskWorktrees } from '../worktrees/cleanup';
 import { agentsWithUserHooks, applyPlan, type InstallPlan, nameOf, planUninstall, planUserUninstall } from './install';
 import { shownPath } from './store/changes';
 import { existsOrIsLink } from './store/files';
@@ -36,7 +37,7 @@ export async function planRemovalOfAll(context: Context, { user = false } = {}):
   for (const plan of hookPlans(location, user)) hooks.push(await plan());
   const [refs, settings] =
     location.kind === 'plain' ? [[], []] : await Promise.all([remitRefs(location), remitSettings(location)]);
-  const worktrees = taskWorktreesOf(location).length > 0 ? await cleanUpWorktrees(context, { dryRun: true }) : [];
+  const worktrees = hasTaskWorktrees(snapshot) ? await cleanUpWorktrees(context, { dryRun: true }) : [];
   const usersOwn = user ? [] : agentsWithUserHooks(location);
   return {
     hooks: hooks.filter(({ changes }) => changes.length > 0),
@@ -68,7 +69,7 @@ export async function removeAll(context: Context, { user = false, force = false 
   if (unfinished.length > 0 && !force) return false;
 
   if (location.kind !== 'plain') {
-    if (taskWorktreesOf(location).length > 0) await cleanUpWorktrees(context);
+    if (hasTaskWorktrees(context.snapshot)) await cleanUpWorktrees(context);
     await deleteRemitRefs(location);
     await unsetSettings(location, await remitSettings(location));
   }
@@ -89,7 +90,8 @@ function foldersOf(location: Location): string[] {
 
 async function unfinishedWork(snapshot: Snapshot, refs: readonly string[]): Promise<string[]> {
   const { location, claims } = snapshot;
-  const { sessions, lost } = await overviewOfSessions(snapshot);
+  const { sessions } = await overviewOfSessions(snapshot);
+  const lost = await restorableAnywhere(snapshot);
   const { dirty } = location.kind === 'plain' ? { dirty: [] } : await readStatus(location);
   const drafts =
     location.kind === 'plain'
@@ -99,9 +101,21 @@ async function unfinishedWork(snapshot: Snapshot, refs: readonly string[]): Prom
   const kinds: [string, readonly string[]][] = [
     ['the claims on', claims.filter(({ clone }) => clone === readCloneId(location)).map(({ task }) => task)],
     ['the record of which uncommitted lines are by', agents],
-    ['the only copy of lost lines in', [...new Set(lost.map((loss) => loss.path))]],
+    ['the only copy of undone or lost lines in', [...new Set(lost)]],
     ['the only copy of the work in removed worktrees:', refs.filter((ref) => ref.startsWith(REMOVED_REFS))],
     ['the uncommitted contracts', [...new Set(drafts)]],
   ];
   return kinds.flatMap(([words, names]) => (names.length > 0 ? `${words} ${some(names, 5)}` : []));
+}
+
+/** The files that `restore` could bring lines back to, in every worktree. */
+async function restorableAnywhere(snapshot: Snapshot): Promise<string[]> {
+  const paths: string[] = [];
+  for (const { root, present } of worktreesOf(snapshot.location)) {
+    const there = { ...snapshot, location: present ? locate(root) : snapshot.location };
+    const losses =
+      present && sessionsIn(there) ? await lastLosses({ snapshot: there, caller: { integrator: false } }) : [];
+    paths.push(...losses.map((loss) => loss.path));
+  }
+  return paths;
 }

@@ -101,3 +101,5 @@ async function obstacleTo(
     ? { reason: 'ignored_files', message: `It holds ignored files: ${some(files)}.`, files }
     : null;
 }
+
+export const hasTaskWorktrees = ({ location }: Snapshot): boolean => taskWorktreesOf(location).length > 0;

@@ -16,7 +16,7 @@ export interface ClaimNeed {
   fits?: (claim: Claim, repository: Repository) => boolean;
   /** Why there is nothing to pick, though tasks are claimed. */
   none?: string;
-  /** With this, the person is asked before it is done to somebody else's claim. */
+  /** With this, the person is asked before it is done to somebody else's claim. It goes before the task's name. */
   verb?: string;
 }
 
@@ -75,7 +75,9 @@ export const holderWords = ({ owner, agent }: Claim): string => (agent === undef
 export async function mayActOn(repository: Repository, task: string, verb: string): Promise<boolean> {
   const claim = othersClaim(repository, task);
   const detail = 'It is not the task of this window, and they may still be working on it.';
-  return !claim || (await ask(`${verb} ${task} for ${holderWords(claim)}?`, detail, verb)) !== undefined;
+  return (
+    !claim || (await ask(`${verb} ${task} for ${holderWords(claim)}?`, detail, verb.replace(/ .*/, ''))) !== undefined
+  );
 }
 
 /** A command that acts on one claim, and shows the result. */

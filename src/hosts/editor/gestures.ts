@@ -13,7 +13,11 @@ export interface FileGesture {
   gesture: Gesture;
   /** A time before it began. */
   since: number;
+  /** The file or folder that was renamed. */
+  rename?: { from: vscode.Uri; to: vscode.Uri };
 }
+
+type Facts = Omit<FileGesture, 'repository' | 'paths'>;
 
 interface Listener {
   before?: (gesture: FileGesture) => void;
@@ -23,13 +27,9 @@ interface Listener {
 /** Reports the person's saves, creations, renames and deletions. It never holds one up. */
 export function watchGestures(workspace: Workspace, { before, after }: Listener): vscode.Disposable {
   /** The files inside what is renamed or deleted cannot be listed afterwards. */
-  const begun = new Map<string, { files: string[]; gesture: Gesture; since: number }>();
+  const begun = new Map<string, Facts & { files: string[] }>();
 
-  function report(
-    listener: Listener['before'],
-    files: readonly string[],
-    rest: Pick<FileGesture, 'gesture' | 'since'>,
-  ) {
+  function report(listener: Listener['before'], files: readonly string[], rest: Facts) {
     const found = files.flatMap((file) => workspace.find(vscode.Uri.file(file)) ?? []);
     for (const repository of new Set(found.map((file) => file.repository)))
       listener?.({
@@ -52,16 +52,16 @@ export function watchGestures(workspace: Workspace, { before, after }: Listener)
     safely(uri, () => {
       const own = filesAt(uri.fsPath);
       const files = [...own, ...(to ? own.map((file) => to.fsPath + file.slice(uri.fsPath.length)) : [])];
-      const since = Date.now() - 1;
-      begun.set(uri.fsPath, { files, gesture, since });
-      report(before, files, { gesture, since });
+      const facts = { gesture, since: Date.now() - 1, rename: to && { from: uri, to } };
+      begun.set(uri.fsPath, { ...facts, files });
+      report(before, files, facts);
     });
 
   const did = (uri: vscode.Uri) =>
     safely(uri, () => {
-      const { files, gesture = 'save', since = Date.now() } = begun.get(uri.fsPath) ?? {};
+      const { files, gesture = 'save', since = Date.now(), rename } = begun.get(uri.fsPath) ?? {};
       begun.delete(uri.fsPath);
-      report(after, !files || gesture === 'create' ? filesAt(uri.fsPath) : files, { gesture, since });
+      report(after, !files || gesture === 'create' ? filesAt(uri.fsPath) : files, { gesture, since, rename });
     });
 
   const kindOf = (reason: vscode.TextDocumentSaveReason) =>

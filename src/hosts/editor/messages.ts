@@ -6,6 +6,9 @@ import { editorWords } from './rules/editorWords';
 /** Buttons by title. One that is false or undefined is left out. */
 export type Buttons = Record<string, (() => unknown) | false | undefined>;
 
+/** Without a button, a notification shows only its first line. */
+const FITS_ONE_LINE = 50;
+
 /** Nobody waits for a notification: it may never be answered. A button's failure is shown like a command's. */
 function show(
   display: (message: string, ...items: string[]) => Thenable<string | undefined>,
@@ -13,6 +16,7 @@ function show(
   buttons: Buttons,
 ): void {
   const titles = Object.keys(buttons).filter((title) => buttons[title]);
+  if (titles.length === 0 && message.length > FITS_ONE_LINE) titles.push('OK');
   void display(noLinks(editorWords(message)), ...titles).then((title) => {
     const action = title === undefined ? undefined : buttons[title];
     if (action) void guarded(action);

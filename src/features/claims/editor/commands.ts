@@ -16,7 +16,7 @@ import { Repository } from '../../../hosts/editor/repository';
 import { Workspace } from '../../../hosts/editor/workspace';
 import { amendClaim } from '../amend';
 import { pauseClaim, recordDecision, releaseClaim, stopClaim } from '../lifecycle';
-import { slipIn } from '../preflight';
+import { contractTrouble, slipIn } from '../preflight';
 import { showClaimMenu } from './menu';
 import { claimNewTask } from './newTask';
 import { pickAndStart } from './pickTask';
@@ -58,7 +58,11 @@ export function registerClaimCommands(workspace: Workspace): vscode.Disposable {
     'remit.stopSession': onClaim(workspace, { title: 'Stop which task?', verb: 'Stop' }, stop),
     'remit.releaseClaim': onClaim(workspace, { title: 'Release which claim?' }, release),
     'remit.amendClaim': onClaim(workspace, { ...HELD_HERE, title: 'Amend which claim?', verb: 'Amend' }, amend),
-    'remit.recordDecision': onClaim(workspace, { title: 'Record a decision for which task?' }, decide),
+    'remit.recordDecision': onClaim(
+      workspace,
+      { title: 'Record a decision for which task?', verb: 'Record a decision on' },
+      decide,
+    ),
     'remit.claimForNewTask': async (clicked: unknown, selected: unknown) => {
       const uris = [selected ?? clicked].flat().filter((value) => value instanceof vscode.Uri);
       const repository = (uris[0] && workspace.find(uris[0])?.repository) ?? (await pickSubject(workspace))?.repository;
@@ -92,7 +96,9 @@ async function openContract({ repository, task: given = repository.caller.task }
   // A contract that does not load still has a file, and that is where its error is.
   const { file, line = 1 } = contractOf(snapshot, task) ?? slipIn(snapshot, task) ?? {};
   if (file === undefined) {
-    const message = `This worktree has no contract for ${task}. Look in the worktree that claimed it.`;
+    const message =
+      contractTrouble(snapshot, task) ??
+      `This worktree has no contract for ${task}. Look in the worktree that claimed it.`;
     throw new RemitError('input', 'no_such_task', message);
   }
   const start = new vscode.Position(line - 1, 0);

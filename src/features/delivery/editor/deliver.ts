@@ -48,7 +48,7 @@ async function createPackage(
 ): Promise<void> {
   if (typeof argument === 'object' && 'session' in argument) {
     const work = await pickSession(live, argument, WHICH_SESSION);
-    if (work) await packageSession(workspace, work);
+    if (work) await packageSession(workspace, live, work);
     return;
   }
   const subject = await pickSubject(workspace, argument);
@@ -58,7 +58,7 @@ async function createPackage(
   if (task === undefined) {
     const work = await pickWork(live, repository);
     if (work === 'task') task = (await pickAndStart(repository, 'Start a task to deliver its edits'))?.task;
-    else if (work) await packageSession(workspace, work);
+    else if (work) await packageSession(workspace, live, work);
   }
   if (task !== undefined && (typeof argument === 'string' || (await mayActOn(repository, task, 'Deliver'))))
     await repository.act(() => packageTask(workspace, repository, task));

@@ -3,14 +3,15 @@ import { askText, noIcons } from '../../../hosts/editor/messages';
 import { offerToSave } from '../../../hosts/editor/unsaved';
 import { Workspace } from '../../../hosts/editor/workspace';
 import { suggestedAcceptance } from '../../claims/contracts';
+import { LiveSessions } from '../../journal/editor/live';
 import { review } from '../../journal/editor/review';
-import { settling } from '../../journal/editor/settle';
+import { isStillWanted, settling } from '../../journal/editor/settle';
 import { countWords, type SessionWork } from '../../journal/editor/subject';
 import { deliverSession } from '../deliverSession';
 import { announcePackage, askSummary } from './package';
 import { withChecks } from './progress';
 
-export async function packageSession(workspace: Workspace, work: SessionWork): Promise<void> {
+export async function packageSession(workspace: Workspace, live: LiveSessions, work: SessionWork): Promise<void> {
   const { repository, name } = work.session;
   if (!(await offerToSave(workspace, repository, work.paths))) return;
   const { snapshot } = repository;
@@ -37,7 +38,10 @@ export async function packageSession(workspace: Workspace, work: SessionWork): P
         });
   if (check === undefined) return;
 
-  const sealed = await settling({ ...work, paths: ticked.map(({ path }) => path) }, 'Package', (selection) =>
+  const paths = ticked.map(({ path }) => path);
+  const chosen = { ...work, paths, parts: work.parts.filter(({ path }) => paths.includes(path)) };
+  if (!(await isStillWanted(live, chosen, 'Package'))) return;
+  const sealed = await settling(chosen, 'Package', (selection) =>
     withChecks(workspace, `Checking ${name}`, async (progress) =>
       deliverSession(await repository.context(), {
         ...selection,

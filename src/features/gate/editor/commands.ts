@@ -21,14 +21,17 @@ import {
   integratorContext,
   isSettleable,
   isSignable,
+  type PackageNeed,
   pickPackage,
 } from './subject';
 
 export function registerGateCommands(workspace: Workspace): vscode.Disposable {
-  const onPackage = (title: string, act: (target: GateSubject) => Promise<void>) => async (argument: GateArgument) => {
-    const target = await pickPackage(workspace, argument, title);
-    await target?.repository.act(() => act(target));
-  };
+  const onPackage =
+    (title: string, act: (target: GateSubject) => Promise<void>, need?: Omit<PackageNeed, 'title'>) =>
+    async (argument: GateArgument) => {
+      const target = await pickPackage(workspace, argument, { ...need, title });
+      await target?.repository.act(() => act(target));
+    };
   return registerCommands({
     'remit.gate': onPackage('Gate which package?', (target) => gate(workspace, target)),
     'remit.integrate': onPackage('Integrate which package?', (target) =>
@@ -39,8 +42,14 @@ export function registerGateCommands(workspace: Workspace): vscode.Disposable {
     ),
     'remit.integrateSeveral': (argument: SubjectArgument) => integrateSeveral(workspace, argument),
     'remit.returnDelivery': onPackage('Return which package?', sendBack),
-    'remit.sign': onPackage('Sign for which package?', sign),
-    'remit.overrule': onPackage('Overrule a finding of which package?', overrule),
+    'remit.sign': onPackage('Sign for which package?', sign, {
+      applies: ({ report }) => report.findings.some(isSignable),
+      none: 'No package waits for a signature.',
+    }),
+    'remit.overrule': onPackage('Overrule a finding of which package?', overrule, {
+      applies: ({ report }) => report.findings.some(canOverrule),
+      none: 'No package has a finding that can be overruled.',
+    }),
     'remit.openPackageChanges': onPackage('Open the changes of which package?', openChanges),
     'remit.explainFinding': explain,
     'remit.showCheckOutput': ({ name, command, output }: Verification) => {
@@ -113,7 +122,7 @@ async function integrate(
   const news = [
     landedText(landed),
     ready.length > 0 && `Ready to claim: ${some(ready)}.`,
-    drifted.length > 0 && `Inputs changed for ${some(drifted)}.`,
+    drifted.length > 0 && `Changed inputs wait to be acknowledged in ${some(drifted)}.`,
   ];
   inform(news.filter(Boolean).join(' '));
 }

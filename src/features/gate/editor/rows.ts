@@ -75,7 +75,8 @@ function findingRow(target: GateSubject, finding: Finding): GateRow {
     ...about,
     key: `${code} ${subject}`,
     label: titleOf(finding),
-    description: subject || message,
+    // A path's name comes first, since the row has little room.
+    description: subject.replace(/^(\S+)\/([^\s/]+)$/, '$2 · $1') || message.replace(`${titleOf(finding)}: `, ''),
     tooltip: [message, next],
     icon,
     color,

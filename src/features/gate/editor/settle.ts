@@ -8,6 +8,7 @@ import { inform, noIcons } from '../../../hosts/editor/messages';
 import type { Repository } from '../../../hosts/editor/repository';
 import { revisionUri } from '../../../hosts/editor/revisions';
 import type { Workspace } from '../../../hosts/editor/workspace';
+import type { Assessment } from '../assess';
 import { previewGate } from '../queue';
 import { draftSettlement, settleProposal } from '../settleProposal';
 import { claimNamed } from '../submission';
@@ -25,7 +26,11 @@ export function registerSettle(workspace: Workspace): vscode.Disposable {
   const drafts = new Map<string, OpenDraft>();
 
   async function open(argument: GateArgument): Promise<void> {
-    const target = await pickPackage(workspace, argument, 'Settle a proposal of which package?');
+    const target = await pickPackage(workspace, argument, {
+      title: 'Settle a proposal of which package?',
+      applies: ({ assessment }) => settleable(assessment).length > 0,
+      none: 'No package has a proposal to settle.',
+    });
     const context = target && (await integratorContext(target.repository));
     const file = context && (target.path ?? (await pickPath(context, target.task)));
     if (!context || file === undefined) return;
@@ -82,11 +87,16 @@ export function registerSettle(workspace: Workspace): vscode.Disposable {
   return registerCommands({ 'remit.settleProposal': open, 'remit.useSettlement': use });
 }
 
+const settleable = (assessment: Assessment | undefined) =>
+  assessment?.merge.sharedWrites.filter(({ state }) => state !== 'regenerated') ?? [];
+
 async function pickPath({ snapshot }: Context, task: string): Promise<string | undefined> {
   const { assessment } = await previewGate(snapshot, claimNamed(snapshot, task));
-  const items = (assessment?.merge.sharedWrites ?? [])
-    .filter(({ state }) => state !== 'regenerated')
-    .map((write) => ({ label: noIcons(write.path), description: write.state, path: write.path }));
+  const items = settleable(assessment).map((write) => ({
+    label: noIcons(write.path),
+    description: write.state,
+    path: write.path,
+  }));
   if (items.length === 0) inform(`The package of ${task} has no proposal to settle.`);
   return (items.length > 1 ? await vscode.window.showQuickPick(items, { title: 'Settle which file?' }) : items[0])
     ?.path;

@@ -37,5 +37,6 @@ async function rowsOf(repository: Repository): Promise<Row[]> {
       }),
     ),
   );
-  return [...interruptedRows(repository), ...(await Promise.all(rows)), ...integratedRows(repository)];
+  const [interrupted, integrated] = [interruptedRows(repository), integratedRows(repository)];
+  return [...interrupted, ...(await Promise.all(rows)), ...integrated];
 }

@@ -1,4 +1,5 @@
 import { workingClaim } from '../../../core/callers/rules/caller';
+import type { Context } from '../../../core/context';
 import type { Judgement } from '../../../core/ownership/rules/verdict';
 import { Repository } from '../../../hosts/editor/repository';
 import { isOn } from '../../../hosts/editor/settings';
@@ -26,8 +27,7 @@ export function deservesWarning(repository: Repository, judgement: Judgement): b
   return judgement.verdict !== 'ok' && isOn(`warnings.${judgement.verdict}`) && !isAllowed(repository, judgement);
 }
 
-export async function allow(repository: Repository, judgements: readonly Judgement[]): Promise<void> {
-  const context = await repository.context();
+export async function allow(repository: Repository, context: Context, judgements: readonly Judgement[]): Promise<void> {
   if (workingClaim(context.caller, context.snapshot)) {
     for (const judgement of judgements) await allowWrite(context, judgement);
   } else remember(repository, judgements.map(keyOf));

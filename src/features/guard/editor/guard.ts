@@ -44,10 +44,10 @@ class SaveGuard implements vscode.Disposable {
     this.subscriptions.dispose();
   }
 
-  private wrote({ repository, paths, gesture, since }: FileGesture): void {
+  private wrote({ repository, paths, ...facts }: FileGesture): void {
     const { inUse, hasJournal } = repository.snapshot;
     if (!inUse && !hasJournal) return;
-    this.batch.push(...paths.map((path) => ({ repository, path, gesture, since, judgement: repository.judge(path) })));
+    this.batch.push(...paths.map((path) => ({ ...facts, repository, path, judgement: repository.judge(path) })));
     this.batchEnd.request();
     if (inUse) noteEdits(repository, paths);
   }
@@ -63,8 +63,7 @@ class SaveGuard implements vscode.Disposable {
 
   private async review(repository: Repository, batch: readonly Write[]): Promise<void> {
     const latest = new Map(batch.map((write) => [write.path, write]));
-    const isOutOfBounds = (path: string) =>
-      latest.get(path)?.judgement.verdict !== 'ok' || latest.get(path)?.gesture === 'rename';
+    const isOutOfBounds = (path: string) => latest.get(path)?.judgement.verdict !== 'ok';
     // Without the journal there is still a warning, but no undo.
     const saves = await readSaves(repository, [...latest.keys()], batch[0]?.since ?? 0, isOutOfBounds).catch(
       () => undefined,
@@ -81,7 +80,7 @@ class SaveGuard implements vscode.Disposable {
     this.forget(takenBack);
 
     const writes = all.filter((write) => !takenBack.includes(write));
-    const remedies = new Remedies(this.workspace, repository, writes, (mended) => this.forget(mended));
+    const remedies = new Remedies(this.workspace, repository, (mended) => this.forget(mended));
     const outOfBounds = writes.filter((write) => {
       const { verdict, holder } = write.judgement;
       return (

@@ -1,8 +1,12 @@
-import { some } from '../../../base/text/text';
-import { claimOf } from '../../../core/context';
+import path from 'node:path';
+import * as vscode from 'vscode';
+import { RemitError } from '../../../base/errors';
+import { count, some } from '../../../base/text/text';
+import { workingClaim } from '../../../core/callers/rules/caller';
+import { claimOf, type Context } from '../../../core/context';
 import type { Judgement } from '../../../core/ownership/rules/verdict';
 import { PERSON } from '../../../core/sessions/rules/session';
-import type { Gesture } from '../../../hosts/editor/gestures';
+import type { FileGesture } from '../../../hosts/editor/gestures';
 import { inform } from '../../../hosts/editor/messages';
 import { Repository } from '../../../hosts/editor/repository';
 import { requireSaved } from '../../../hosts/editor/unsaved';
@@ -17,61 +21,58 @@ import { lossesIn } from '../../journal/restore';
 import type { SavedFile } from '../../journal/saves';
 import { showProposal } from '../../proposals/editor';
 import { proposeChange } from '../../proposals/propose';
+import { allow } from './allowances';
 
 /** Something that the person did to one file. */
-export interface Write extends WorkspaceFile {
-  gesture: Gesture;
-  since: number;
+export interface Write extends WorkspaceFile, Pick<FileGesture, 'gesture' | 'since' | 'rename'> {
   judgement: Judgement;
   /** None where the journal has no record of it. */
   saved?: SavedFile;
 }
 
 const pathsOf = (writes: readonly Write[]) => writes.map(({ path }) => path);
+const lossesOf = (writes: readonly Write[]) => writes.flatMap(({ saved }) => saved?.losses ?? []);
 
-/** What the buttons of a warning do about writes that came together. The person may answer long after it. */
+/** What the buttons of a warning do. The person may answer long after it, when the window works on another task. */
 export class Remedies {
+  private readonly task: string | undefined;
+
   constructor(
     private readonly workspace: Workspace,
     private readonly repository: Repository,
-    private readonly batch: readonly Write[],
     private readonly onDidTakeBack: (writes: readonly Write[]) => void,
-  ) {}
+  ) {
+    this.task = workingClaim(repository.caller, repository.snapshot)?.task;
+  }
 
-  canUndo = (writes: readonly Write[]): boolean => this.withRenames(writes).every(({ saved }) => saved);
-
-  async undo(warned: readonly Write[]): Promise<void> {
+  async undo(writes: readonly Write[]): Promise<void> {
     const { workspace, repository } = this;
-    const writes = this.withRenames(warned);
-    requireSaved(workspace, repository, pathsOf(writes));
+    for (const rename of new Set(writes.flatMap((write) => write.rename ?? []))) await renameBack(rename);
+    const paths = pathsOf(writes.filter(({ rename }) => !rename));
+    requireSaved(workspace, repository, paths);
     const since = Date.now();
-    const undone = await undoOwnChange(
-      await repository.context(),
-      pathsOf(writes),
-      writes.flatMap(({ saved }) => saved?.losses ?? []),
-    );
+    const undone = await undoOwnChange(await this.context(), paths, lossesOf(writes));
     this.onDidTakeBack(writes);
     const own = (await lossesIn(repository, undone, since)).filter(({ session }) => session === PERSON);
     const getBack = async () => {
       await restoreNow(workspace, repository, own);
-      if (repository.snapshot.inUse) noteEdits(repository, undone);
+      if (repository.snapshot.inUse) noteEdits(await this.context(), undone);
     };
-    inform(`Undid your change to ${some(pathsOf(writes))}.`, { 'Get It Back': own.length > 0 && getBack });
+    const lines = own.reduce((sum, loss) => sum + loss.lines, 0);
+    const said =
+      paths.length > 0 ? `your change to ${some(paths)}${lines > 0 ? `: ${count(lines, 'line')}` : ''}` : 'your rename';
+    inform(`Undid ${said}.`, { 'Get It Back': own.length > 0 && getBack });
   }
 
   restoreOthers(writes: readonly Write[]): Promise<void> {
-    return restoreNow(
-      this.workspace,
-      this.repository,
-      writes.flatMap(({ saved }) => saved?.losses ?? []),
-    );
+    return restoreNow(this.workspace, this.repository, lossesOf(writes));
   }
 
   async propose(writes: readonly Write[]): Promise<void> {
     const { workspace, repository } = this;
     const paths = pathsOf(writes);
     requireSaved(workspace, repository, paths);
-    const context = await repository.context();
+    const context = await this.context();
     for (const path of paths) await proposeChange(context, path, { onlySeen: true });
     this.onDidTakeBack(writes);
     const claim = claimOf(context);
@@ -82,17 +83,33 @@ export class Remedies {
 
   async addToContract(writes: readonly Write[]): Promise<void> {
     const { repository } = this;
-    const context = await repository.context();
+    const context = await this.context();
     const patterns = writes.map(({ path }) => patternFor(context.snapshot, path));
     const outcome = await widenClaim(context, patterns);
     await repository.refresh();
     if (outcome.claim) inform(`Added ${some(patterns)} to the contract and the claim of ${outcome.claim.task}.`);
-    else showRefusal(repository, context.caller.task ?? '', outcome, `Cannot add ${some(patterns)}.`);
+    else showRefusal(repository, this.task ?? '', outcome, `Cannot add ${some(patterns)}.`);
   }
 
-  /** Undoing a rename takes both of its halves. */
-  private withRenames(writes: readonly Write[]): Write[] {
-    const isRename = writes.some(({ gesture }) => gesture === 'rename');
-    return this.batch.filter((write) => writes.includes(write) || (isRename && write.gesture === 'rename'));
+  async allow(writes: readonly Write[]): Promise<void> {
+    await allow(
+      this.repository,
+      await this.context(),
+      writes.map(({ judgement }) => judgement),
+    );
   }
+
+  private async context(): Promise<Context> {
+    const { snapshot, caller } = await this.repository.context(this.task);
+    return { snapshot, caller: this.task === undefined ? { integrator: caller.integrator } : caller };
+  }
+}
+
+/** The editor's own rename, so that tabs follow, and every line keeps its writer. */
+async function renameBack({ from, to }: NonNullable<Write['rename']>): Promise<void> {
+  const edit = new vscode.WorkspaceEdit();
+  edit.renameFile(to, from);
+  if (await vscode.workspace.applyEdit(edit)) return;
+  const message = `${path.basename(to.fsPath)} has moved on, or its old name is taken. Rename it by hand.`;
+  throw new RemitError('refused', 'nothing_to_undo', message);
 }

@@ -8,7 +8,7 @@ import { type Buttons, warn } from '../../../hosts/editor/messages';
 import { Repository } from '../../../hosts/editor/repository';
 import { LiveSessions } from '../../journal/editor/live';
 import { titled } from '../../journal/editor/subject';
-import { allow, allowLines } from './allowances';
+import { allowLines } from './allowances';
 import { Remedies, type Write } from './remedies';
 
 const DONE: Record<Gesture, string> = {
@@ -50,8 +50,8 @@ export function showWarning(repository: Repository, writes: readonly Write[], re
         .filter(([, action]) => action)
         .slice(0, 1),
     ),
-    'Undo My Change': remedies.canUndo(writes) && (() => remedies.undo(writes)),
-    Allow: !suspension && (() => allow(repository, judgements)),
+    'Undo My Change': writes.every(({ saved }) => saved) && (() => remedies.undo(writes)),
+    Allow: !suspension && (() => remedies.allow(writes)),
   });
 }
 

@@ -6,36 +6,35 @@ import { withProgress } from '../../../hosts/editor/progress';
 import { offerToSave } from '../../../hosts/editor/unsaved';
 import { Workspace } from '../../../hosts/editor/workspace';
 import { commitSession } from '../commit';
-import { settling } from './settle';
+import { requireOwnBranch } from '../commitBranch';
+import { LiveSessions } from './live';
+import { isStillWanted, settling } from './settle';
 import { countWords, type SessionWork } from './subject';
 
 /** The message of a commit that failed, for the next try. */
 const drafts = new Map<string, string>();
 
-export async function commit(workspace: Workspace, work: SessionWork, toBranch: boolean): Promise<void> {
+export async function commit(
+  workspace: Workspace,
+  live: LiveSessions,
+  work: SessionWork,
+  toBranch: boolean,
+): Promise<void> {
   const { repository, name, title } = work.session;
   if (!(await offerToSave(workspace, repository, work.paths))) return;
-  const heading = `Commit ${name}: ${countWords(work.parts)} in ${count(work.paths.length, 'file')}`.replace(
-    ':  in',
-    ':',
-  );
-  const branch = toBranch
-    ? await askText(heading, 'Name the branch. Your files and the present branch stay as they are.', {
-        value:
-          work.parts.find((part) => part.branch)?.branch ??
-          ((title || name).toLowerCase().match(/[\p{L}\p{N}]+/gu) ?? []).slice(0, 5).join('-'),
-      })
-    : undefined;
+  const heading = `Commit ${name}: ${[countWords(work.parts), count(work.paths.length, 'file')].filter(Boolean).join(' in ')}`;
+  const branch = toBranch ? await askBranch(heading, work) : undefined;
   if (toBranch && branch === undefined) return;
   const message = await askText(heading, 'Write the commit message.', {
     value: drafts.get(name) ?? (title.endsWith('…') ? '' : title),
   });
   if (message === undefined) return;
   drafts.set(name, message);
+  if (!(await isStillWanted(live, work, 'Commit'))) return;
 
   const made = await settling(work, 'Commit', (selection) =>
     withProgress(`Committing ${name}`, async (signal) =>
-      commitSession(await repository.context(), { ...selection, message, branch: branch?.trim(), signal }),
+      commitSession(await repository.context(), { ...selection, message, branch, signal }),
     ),
   ).catch((error: unknown) => explainFailure(workspace, error));
   if (!made) return;
@@ -48,6 +47,18 @@ export async function commit(workspace: Workspace, work: SessionWork, toBranch: 
   (made.warnings.length > 0 ? warn : inform)(said.join(' '), {
     'Copy Commit ID': () => vscode.env.clipboard.writeText(made.commit),
   });
+}
+
+/** Spaces become dashes, as in Source Control. A name that cannot be had is refused before the message is typed. */
+async function askBranch(heading: string, { session, parts }: SessionWork): Promise<string | undefined> {
+  const words = (session.title || session.name).toLowerCase().match(/[\p{L}\p{N}]+/gu) ?? [];
+  const value = parts.find((part) => part.branch)?.branch ?? words.slice(0, 5).join('-');
+  const typed = await askText(heading, 'Name the branch. Your files and the present branch stay as they are.', {
+    value,
+  });
+  const branch = typed?.trim().replace(/\s+/g, '-');
+  if (branch !== undefined) await requireOwnBranch(session.repository.snapshot.location, branch, 'HEAD');
+  return branch;
 }
 
 /** What a git hook prints is too long for a notification. */

@@ -6,7 +6,7 @@ import { Repository } from '../../../hosts/editor/repository';
 import { Throttler } from '../../../hosts/editor/throttle';
 import { readSessionsOf, type Writing, WritingReader } from '../follow';
 import { coloursFor } from '../rules/colours';
-import type { Part } from '../rules/parts';
+import { type Part, unseenPart } from '../rules/parts';
 
 /** A session as the window shows it. Nobody known is one too, with null for its id. */
 export interface ShownSession {
@@ -97,18 +97,7 @@ export class Follower {
       COLOURS,
     );
 
-    const unknown = [
-      ...parts.filter(({ session }) => session === null),
-      ...unseen.map((path) => ({
-        path,
-        session: null,
-        added: 0,
-        removed: 0,
-        unsure: false,
-        branch: null,
-        builtOn: [],
-      })),
-    ];
+    const unknown = [...parts.filter(({ session }) => session === null), ...unseen.map(unseenPart)];
     const nobody = {
       repository,
       id: null,

@@ -23,7 +23,8 @@ export interface LossRef {
 /** Losses of one session within this time are one event, such as a discard of many files. */
 const ONE_EVENT_MS = 10_000;
 
-const whose = (session: string | null) => (session === PERSON ? 'Your lines' : `Lines of ${session ?? 'nobody known'}`);
+const whose = (session: string | null) =>
+  session === PERSON ? 'Your changes' : `Changes of ${session ?? 'nobody known'}`;
 
 export async function restoreNow(
   workspace: Workspace,
@@ -37,7 +38,7 @@ export async function restoreNow(
   );
   const { restored, tooLarge } = await restoreLosses(await repository.context(), losses);
   if (tooLarge.length > 0) warn(noCopyText(tooLarge));
-  inform(restored.length > 0 ? `Restored ${some(restored)}.` : 'Those lines are back already.');
+  inform(restored.length > 0 ? `Restored the changes to ${some(restored)}.` : 'Those changes are back already.');
 }
 
 /** Lists what was undone or destroyed, and brings back what the person picks. */
@@ -62,10 +63,10 @@ export async function pickAndRestore(
       const session = headOf(losses[0].session);
       const lines = losses.reduce((sum, loss) => sum + loss.lines, 0);
       const facts = [
-        sessions.find(({ id }) => id === session)?.title,
-        count(lines, 'line'),
         `${duration(Date.now() - at)} ago`,
+        count(lines, 'line'),
         by && `removed by ${by === PERSON ? 'you' : by}`,
+        sessions.find(({ id }) => id === session)?.title,
       ];
       items.push({
         label: noIcons(whose(session)),
@@ -111,12 +112,13 @@ export function announceLostWork(workspace: Workspace, live: LiveSessions): vsco
 
   function announce({ repository, lost, sessions }: WorktreeSessions): void {
     const keyOf = ({ path, session, at }: FileLoss) => JSON.stringify([repository.root, path, session, at]);
-    const news = lost.filter((loss) => loss.at > opened && !told.has(keyOf(loss)));
+    // A save has a warning of its own.
+    const news = lost.filter((loss) => loss.at > opened && loss.by !== PERSON && !told.has(keyOf(loss)));
     if (news.length === 0) return;
     for (const loss of news) told.add(keyOf(loss));
     const said = [...bySession(news)].map(([id, paths]) => {
       const session = isAgent(id) ? sessions.find((shown) => shown.id === id) : undefined;
-      return `${session ? `Lines of ${titled(session)}` : whose(id)} are gone from ${some(paths)}.`;
+      return `${session ? `Changes of ${titled(session)}` : whose(id)} are gone from ${some(paths)}.`;
     });
     warn(said.join(' '), { Restore: () => restoreNow(workspace, repository, news) });
   }

@@ -1,8 +1,8 @@
 // Which session a command is about.
 import * as vscode from 'vscode';
-import { count } from '../../../base/text/text';
+import { count, some } from '../../../base/text/text';
 import { pathIn } from '../../../core/paths';
-import { PERSON } from '../../../core/sessions/rules/session';
+import { isAgent, PERSON } from '../../../core/sessions/rules/session';
 import { inform, noIcons } from '../../../hosts/editor/messages';
 import { Repository } from '../../../hosts/editor/repository';
 import type { Selection } from '../choose';
@@ -108,6 +108,17 @@ export function placeWords({ repository }: ShownSession): string {
   return isTheFolder ? '' : `in ${repository.name}`;
 }
 
-/** A session's name, with its title where it has one. */
-export const titled = ({ name, title }: Pick<ShownSession, 'name' | 'title'>): string =>
-  title ? `${name} (${title})` : name;
+const LONGEST_IN_A_SENTENCE = 32;
+
+/** A session's name, with the start of its title where it has one. */
+export function titled({ name, title }: Pick<ShownSession, 'name' | 'title'>): string {
+  const start =
+    title.length > LONGEST_IN_A_SENTENCE ? `${title.slice(0, LONGEST_IN_A_SENTENCE).replace(/ \S*$/, '')}…` : title;
+  return title ? `${name} (${start})` : name;
+}
+
+/** "your changes", or "the changes of claude-1". */
+export const whoseChanges = (ids: readonly (string | null)[]): string =>
+  [ids.includes(PERSON) && 'your changes', ids.some(isAgent) && `the changes of ${some(ids.filter(isAgent))}`]
+    .filter(Boolean)
+    .join(' and ');

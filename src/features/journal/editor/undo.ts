@@ -1,4 +1,5 @@
 import { bounded, count } from '../../../base/text/text';
+import { PERSON } from '../../../core/sessions/rules/session';
 import { ask, inform, warn } from '../../../hosts/editor/messages';
 import { Repository } from '../../../hosts/editor/repository';
 import { showChanges } from '../../../hosts/editor/texts';
@@ -7,10 +8,11 @@ import { Workspace } from '../../../hosts/editor/workspace';
 import type { Selection } from '../choose';
 import { lossesIn } from '../restore';
 import { type UndoneWork, undoSession } from '../undo';
+import { LiveSessions } from './live';
 import { restoreNow } from './restore';
 import { changesIn } from './review';
-import { settling } from './settle';
-import { countWords, type SessionWork, titled } from './subject';
+import { isStillWanted, settling } from './settle';
+import { countWords, type SessionWork, titled, whoseChanges } from './subject';
 
 const MOST_LISTED = 10;
 
@@ -23,8 +25,8 @@ const WHY_LEFT = {
 const leftLines = ({ left }: UndoneWork) => left.map(({ path, reason }) => `${path} stays: ${WHY_LEFT[reason]}`);
 
 /** Tells what would go, and shows it if asked, before it changes anything. */
-export async function undoWithPreview(workspace: Workspace, work: SessionWork): Promise<void> {
-  const { repository, name, state } = work.session;
+export async function undoWithPreview(workspace: Workspace, live: LiveSessions, work: SessionWork): Promise<void> {
+  const { repository, id, name, state } = work.session;
   const { plan, selection } =
     (await settling(work, 'Undo', async (chosen) => ({
       plan: await undoSession(await repository.context(), { ...chosen, dryRun: true }),
@@ -35,18 +37,23 @@ export async function undoWithPreview(workspace: Workspace, work: SessionWork): 
     warn([`Nothing of ${name} can be undone.`, ...leftLines(plan).slice(0, 3)].join(' '));
     return;
   }
-  const carryOut = () => undoNow(workspace, repository, selection);
+  const carryOut = async () => (await isStillWanted(live, work, 'Undo')) && undoNow(workspace, repository, selection);
   const files = plan.undone.map((path) => `${path}  ${countWords(work.parts.filter((part) => part.path === path))}`);
   const detail = [
     ...bounded([...files, ...leftLines(plan)], '', MOST_LISTED),
     '',
     `Other sessions' lines stay, and you can restore these.${state === 'working' ? ` ${name} is still working, and will be told.` : ''}`,
   ];
-  const answer = await ask(`Undo the changes of ${titled(work.session)}?`, detail.join('\n'), 'Undo', 'Show Changes');
+  const answer = await ask(
+    id === PERSON ? 'Undo your changes?' : `Undo the changes of ${titled(work.session)}?`,
+    detail.join('\n'),
+    'Undo',
+    'Show Changes',
+  );
   if (answer === 'Undo') await carryOut();
   if (answer !== 'Show Changes') return;
   await showChanges(`Undoing ${name} (preview)`, changesIn(repository, plan.previews));
-  warn(`Undo these changes of ${name}?`, { Undo: carryOut });
+  warn(`Undo ${whoseChanges([id])}, as shown?`, { Undo: carryOut });
 }
 
 async function undoNow(workspace: Workspace, repository: Repository, selection: Selection): Promise<void> {
@@ -54,7 +61,7 @@ async function undoNow(workspace: Workspace, repository: Repository, selection: 
   const since = Date.now();
   const result = await undoSession(await repository.context(), selection);
   const said = [
-    `Undid the changes of ${result.name} in ${count(result.undone.length, 'file')}.`,
+    `Undid ${whoseChanges([selection.session ?? null])} in ${count(result.undone.length, 'file')}.`,
     ...leftLines(result).slice(0, 3),
   ];
   const losses = await lossesIn(repository, result.undone, since);

@@ -57,7 +57,7 @@ function lossRows({ repository, lost }: WorktreeSessions): SessionRow[] {
       key: `lost ${session} ${repository.root}`,
       label: 'Lost work',
       description: `${session === PERSON ? 'yours' : session} · ${some(paths)}`,
-      tooltip: [`Lines are gone from ${some(paths, 10)}.`],
+      tooltip: [`Changes are gone from ${some(paths, 10)}.`],
       ...WARNING,
       context: ['lost'],
     };
@@ -113,13 +113,20 @@ function tooltipOf({ session, parts, paths }: SessionWork): Row['tooltip'] {
 }
 
 function fileRow({ repository, id }: ShownSession, part: Part): SessionRow {
-  const { path, unsure, branch } = part;
+  const { path, unsure, branch, changedBy } = part;
+  const changed =
+    changedBy.length > 0 && `changed by ${some(changedBy.map((other) => (other === PERSON ? 'you' : other)))}`;
   const ref = { repository, session: id, paths: [path] };
   return {
     ...ref,
     key: path,
-    ...fileWords(path, countWords([part]), unsure && 'unsure', branch !== null && `on ${branch}`),
-    tooltip: [path, unsure && 'Remit is not sure who wrote some of these lines.', branch && `Committed to ${branch}`],
+    ...fileWords(path, countWords([part]), unsure && 'unsure', changed, branch !== null && `on ${branch}`),
+    tooltip: [
+      path,
+      unsure && 'Remit is not sure who wrote some of these lines.',
+      changed && `Some of these lines were since ${changed}.`,
+      branch && `Committed to ${branch}`,
+    ],
     file: repository.uri(path),
     context: ['file', id === null ? 'unknown' : 'known', (unsure || id === null) && 'unsure'],
     command: { command: 'remit.reviewSession', title: 'Review', arguments: [ref] },

@@ -39,6 +39,8 @@ export interface BeginEntry extends CallWriter {
   /** The text that it says it removes and adds. For a command, both are its line. */
   old?: string;
   new?: string;
+  /** It is a save of a file that the person's window may not write. */
+  stray?: true;
   /** It is an integration, whose lines are nobody's, whoever once wrote them here. */
   lands?: true;
   /** The same change, in the terms of the weave. */

@@ -1,8 +1,19 @@
 // One file's uncommitted work, writer by writer and line by line.
-import { type CommitEntry, entriesOf, type Entry } from './entries';
+import { PERSON } from '../../../core/sessions/rules/session';
+import { callsOf } from './calls';
+import { type CommitEntry, entriesOf, type Entry, versionsIn } from './entries';
 import { countsOf, filesOf, isUnsure, type LineCounts, type WovenFile } from './selection';
 import { isLine, isWhole } from './tokens';
-import { adderOf, dependenciesOf, type Stroke, strokesOf, type Weave, writersOfWeave } from './weave';
+import {
+  adderOf,
+  changesOfOthers,
+  type Choice,
+  dependenciesOf,
+  type Stroke,
+  strokesOf,
+  type Weave,
+  writersOfWeave,
+} from './weave';
 
 /** What one session, or nobody known, has changed in a file. */
 export interface Part extends LineCounts {
@@ -14,6 +25,10 @@ export interface Part extends LineCounts {
   branch: string | null;
   /** The sessions on whose lines it built. */
   builtOn: string[];
+  /** The sessions that have since changed or removed lines of its own. */
+  changedBy: string[];
+  /** The time of its latest change. */
+  at: number;
 }
 
 export function partsOf(file: WovenFile & { entries: readonly Entry[] }): Part[] {
@@ -28,6 +43,16 @@ export function partsOf(file: WovenFile & { entries: readonly Entry[] }): Part[]
       unsure: session !== null && isUnsure(weave, [session]),
       branch: (session !== null && lastCommitOf(session, weave, entries)?.branch) || null,
       builtOn: dependencies.flatMap(({ later, earlier }) => (later === session && earlier) || []),
+      changedBy: [
+        ...new Set(
+          changesOfOthers(weave).flatMap(
+            ({ later, earlier }) => (earlier === session && later !== session && later) || [],
+          ),
+        ),
+      ],
+      at: weave
+        .flatMap(strokesOf)
+        .reduce((latest, stroke) => (stroke.session === session ? Math.max(latest, stroke.at) : latest), 0),
     }));
 }
 
@@ -61,4 +86,18 @@ export function runsOf(weave: Weave): LineRun[] {
     else runs.push({ first: line, last: line, session, likely });
   }
   return runs;
+}
+
+/** For a file that the journal has never seen. */
+export const unseenPart = (path: string): Part => ({
+  ...{ path, session: null, added: 0, removed: 0 },
+  ...{ unsure: false, branch: null, builtOn: [], changedBy: [], at: 0 },
+});
+
+/** What the person would take back in a file: all of their lines, but none from saves that were in bounds before they strayed. */
+export function ownChange(entries: readonly Entry[]): Choice {
+  const saves = callsOf(entries).filter(({ session }) => session === PERSON);
+  const since = saves[saves.findLastIndex(({ stray }) => !stray) + 1]?.at ?? 0;
+  const moves = new Set(versionsIn(entries).flatMap(({ at, movedFrom }) => (movedFrom ? at : [])));
+  return ({ session, at }) => session === PERSON && at > since && !moves.has(at);
 }

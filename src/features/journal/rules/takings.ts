@@ -3,7 +3,7 @@ import { stepOf } from './calls';
 import { type Loss, lossesOf } from './changes';
 import { applyStep } from './step';
 import { isLine, tidy } from './tokens';
-import { adderOf, bySessions, type Line, type Removal, type Stroke, strokesOf, tokensOf, type Weave } from './weave';
+import { adderOf, bySessions, type Line, type Removal, type Stroke, tokensOf, type Weave } from './weave';
 
 /** The writers whose changes `after` has in its HEAD, and `before` has not. */
 export function writersTaken(before: Weave, after: Weave): (string | null)[] {
@@ -85,15 +85,21 @@ export const hasConflictSince = (weave: Weave, since: number): boolean =>
 
 /** What is staged, without these sessions' changes. `staged` is `weave` with the index taken for HEAD. */
 export function withoutStaged(weave: Weave, staged: Weave, sessions: readonly string[]): string[] {
-  const steps = new Set(
-    weave
-      .flatMap(strokesOf)
-      .filter(bySessions(sessions))
-      .map(({ session, at }) => `${session} ${at}`),
-  );
-  const isTheirs = (stroke: Stroke | undefined) => stroke !== undefined && steps.has(`${stroke.session} ${stroke.at}`);
-  const kept = staged.filter(
-    (line) => !isTheirs(line.added) && (line.inHead || (line.committed && isTheirs(line.removed))),
+  const isTheirs = (stroke: Stroke | undefined): stroke is Stroke =>
+    stroke !== undefined && bySessions(sessions)(stroke);
+  /** Tells of each line whether HEAD has one more that got this stroke. Those that were committed earlier must stay. */
+  const headHas = (strokeOf: (line: Line) => Stroke | undefined) => {
+    const keyOf = (line: Line, stroke = strokeOf(line)) => `${stroke?.session} ${stroke?.at} ${line.token}`;
+    const counts = new Map<string, number>();
+    for (const line of weave)
+      if (line.inHead && isTheirs(strokeOf(line))) counts.set(keyOf(line), (counts.get(keyOf(line)) ?? 0) + 1);
+    return (line: Line) => (counts.set(keyOf(line), (counts.get(keyOf(line)) ?? 0) - 1).get(keyOf(line)) ?? 0) >= 0;
+  };
+  const [wasCommitted, wasRemoved] = [headHas(({ added }) => added), headHas(({ removed }) => removed)];
+  const kept = staged.filter((line) =>
+    line.inHead
+      ? !isTheirs(line.added) || wasCommitted(line)
+      : line.committed && isTheirs(line.removed) && wasRemoved(line),
   );
   return tidy(tokensOf(kept));
 }

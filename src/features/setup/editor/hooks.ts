@@ -103,8 +103,7 @@ export async function applyChoices(
   if (plans.length === 0) return;
   const notes = new Set(plans.flatMap((plan) => plan.notes));
   const names = listed(plans.map(({ target }) => nameOf(target)));
-  // Without a button, a notification shows only its first line.
-  inform([`${verb} the hooks for ${names}.`, ...notes].join(' '), { OK: notes.size > 0 && (() => undefined) });
+  inform([`${verb} the hooks for ${names}.`, ...notes].join(' '));
 }
 
 export const listed = (names: readonly string[]): string => new Intl.ListFormat('en').format(new Set(names));

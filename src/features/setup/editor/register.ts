@@ -3,7 +3,7 @@ import { toRemitError } from '../../../base/errors';
 import { pickSubject, registerCommands, type SubjectArgument } from '../../../hosts/editor/commands';
 import type { Repository } from '../../../hosts/editor/repository';
 import type { Workspace } from '../../../hosts/editor/workspace';
-import { entriesOfAgents } from '../entries';
+import { entriesOfAgents, isOutdated } from '../entries';
 import { writeLaunchers } from '../launchers';
 import { installHooks, uninstallHooks } from './hooks';
 import { registerMcpServer } from './mcpServer';
@@ -29,8 +29,9 @@ export function registerSetup(workspace: Workspace): vscode.Disposable {
     };
   return vscode.Disposable.from(
     workspace.onDidChange(() => {
-      const found = workspace.repositories.some(({ snapshot }) => entriesOfAgents(snapshot.location).length > 0);
-      void vscode.commands.executeCommand('setContext', 'remit.isWatching', found);
+      const found = workspace.repositories.flatMap(({ snapshot }) => entriesOfAgents(snapshot.location));
+      void vscode.commands.executeCommand('setContext', 'remit.isWatching', found.length > 0);
+      void vscode.commands.executeCommand('setContext', 'remit.hasOutdatedHooks', found.some(isOutdated));
     }),
     offerToWatch(workspace, () => [writeLaunchers(folder)]),
     offerRenewal(workspace),

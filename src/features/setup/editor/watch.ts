@@ -73,6 +73,5 @@ async function watch(repository: Repository, choices: readonly HookChoice[]): Pr
   beginRecording(repository.snapshot);
   await vscode.commands.executeCommand('remit.sessions.focus');
   const steps = agents.map((agent) => profileOf(agent).nextStepForUser);
-  // Without a button, a notification shows only its first line.
-  inform([`Remit now watches ${listed(agents.map(nameOf))}.`, ...steps].join(' '), { OK: () => undefined });
+  inform([`Remit now watches ${listed(agents.map(nameOf))}.`, ...steps].join(' '));
 }

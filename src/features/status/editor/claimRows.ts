@@ -58,7 +58,9 @@ export async function claimRows(repository: Repository): Promise<Row[]> {
     return {
       key: claimKey(claim.task),
       label: claim.task,
-      description: [state, hasDrift && 'input changed', claim.owner, refused(claim)].filter(Boolean).join(' · '),
+      description: [state, hasDrift && 'input changed', pendingOffer(claim) && 'offered', claim.owner, refused(claim)]
+        .filter(Boolean)
+        .join(' · '),
       tooltip: [
         view.title,
         `Held by ${claim.owner} (${badgeOf(snapshot, claim.owner)}), claimed ${ago(claim.since, Date.now())}`,

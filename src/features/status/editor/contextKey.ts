@@ -9,6 +9,7 @@ import { interruptedTask, queueOf } from '../../gate/queue';
 import type { WorktreeSessions } from '../../journal/editor/follower';
 import { LiveSessions } from '../../journal/editor/live';
 import { hasProposals } from '../../proposals/propose';
+import { hasTaskWorktrees } from '../../worktrees/cleanup';
 
 /** Keeps `remit.has` up to date: words for what there is to act on, so that the manifest shows a command only where it can. */
 export function registerContextKey(workspace: Workspace, live: LiveSessions): vscode.Disposable {
@@ -40,6 +41,7 @@ function taskWords(repository: Repository): string[] {
     proposals: claims.some((claim) => hasProposals(snapshot, claim)),
     packages: queueOf(snapshot).length + Number(interruptedTask(snapshot) !== undefined),
     deliveries: latestDeliveries(snapshot).length,
+    taskWorktrees: hasTaskWorktrees(snapshot),
     counters: Object.keys(integration.counters).length,
     role: caller.claim ?? caller.integrator,
     noIntegrator: !caller.integrator,

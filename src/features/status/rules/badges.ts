@@ -56,7 +56,7 @@ export function plannedBadge(badge: string): string {
 export function writerBadge(writers: readonly { name: string; agent: string | null }[]): string | undefined {
   const [first] = writers;
   if (!first) return undefined;
-  if (writers.length > 1) return `${Math.min(writers.length, 9)}×`;
+  if (writers.length > 1) return writers.length > 9 ? '9+' : `${writers.length}×`;
   const letter = PROFILES.find(({ name }) => name === first.agent)?.letter;
   return letter ? letter + first.name.slice(-1) : initials(wordsOf(first.name))[0];
 }
