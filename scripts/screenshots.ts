@@ -11,13 +11,14 @@ const picture = (name: string) => path.join(PROJECT, 'docs/images', `${name}.png
 const screen = { width: 1280, height: 760, scale: 1.5 };
 
 async function sessions() {
-  const settings = { 'files.associations': {}, 'breadcrumbs.enabled': false, 'git.decorations.enabled': false };
+  const settings = { 'files.associations': {}, 'breadcrumbs.enabled': false };
   const window = await openWindow(createSample(tempDir()), { settings, screen: { ...screen, height: 580 } });
+  await window.editor.open('src/index.js');
   await window.sidebar.open('Remit');
   for (const view of ['Active Claims', 'Integration']) await window.sidebar.foldView(view);
-  await window.editor.open('src/index.js');
   await eventually(window.editor.labels, /claude-1[^]*codex-1/);
   await window.page.getByRole('treeitem', { name: 'codex-1' }).first().hover();
+  await window.page.locator('.statusbar .codicon-modifier-spin').first().waitFor({ state: 'hidden' });
   await window.screenshot(picture('sessions'));
 }
 
@@ -43,7 +44,6 @@ async function tasks() {
     'files.associations': {},
     'breadcrumbs.enabled': false,
     'editor.wordWrap': 'on',
-    'git.decorations.enabled': false,
   };
   const window = await openWindow(repo.root, { settings, screen });
   await window.command('Remit: Start Task');

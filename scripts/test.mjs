@@ -15,6 +15,7 @@ const STEPS = [
   { name: 'commands', args: MOCHA, suite: true },
   { name: 'host', args: ['--require', 'tsx/cjs', 'test/support/editor/runHostTests.ts'], suite: true, editor: true },
   { name: 'ui', args: MOCHA, suite: true, editor: true },
+  { name: 'package', args: MOCHA, suite: true, onRequest: true },
 ];
 const ON_TWO_GITS = path.join(ROOT, 'test/commands/repositories.test.ts');
 
@@ -41,23 +42,19 @@ const total = (key) => results.reduce((sum, result) => sum + result[key], 0);
 console.log(`\n${total('passed')} passed, ${total('failed')} failed`);
 process.exitCode = total('failed') > 0 ? 1 : 0;
 
-/** The commands take longer than all the rest, so their slowest files go with the rest. */
+/** The commands take about as long as all the rest. */
 function lanesOf(steps) {
-  const commands = steps.find((step) => step.name === 'commands');
-  const part = (name, files) => (files.length > 0 ? [{ ...commands, name, files }] : []);
-  const slow = commands?.files.filter((file) => /(repositories|realPairs)\.test\.ts$/.test(file)) ?? [];
-  const others = commands?.files.filter((file) => !slow.includes(file)) ?? [];
-  if (others.length === 0) return [steps];
-  return [[...steps.filter((step) => step !== commands), ...part('slow', slow)], part('commands', others)];
+  const commands = steps.filter((step) => step.name === 'commands');
+  return [steps.filter((step) => !commands.includes(step)), commands].filter((lane) => lane.length > 0);
 }
 
-/** Each word names a step or a test file. No word means every step. */
+/** Each word names a step or a test file. No word means every step but those that run on request. */
 function chosenSteps(words) {
   const fileOf = (word) => path.resolve(process.env.INIT_CWD ?? '.', word);
   const unused = new Set(words);
   const steps = STEPS.flatMap((step) => {
     const files = step.suite ? testFiles(step.name) : [];
-    const whole = words.length === 0 || words.includes(step.name);
+    const whole = (words.length === 0 && !step.onRequest) || words.includes(step.name);
     const picked = files.filter((file) => whole || words.some((word) => fileOf(word) === file));
     for (const word of words) if (word === step.name || files.includes(fileOf(word))) unused.delete(word);
     return whole || picked.length > 0 ? [{ ...step, files: picked }] : [];

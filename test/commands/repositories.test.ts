@@ -7,6 +7,7 @@ import { oracle } from '../support/repositories/oracle';
 import { Scene } from '../support/repositories/scene';
 import { SETTINGS } from '../support/repositories/settings';
 import { STATES } from '../support/repositories/states';
+import { RUNS } from '../support/seeded';
 
 const GITS = [systemGit, currentGit].filter(Boolean);
 
@@ -15,17 +16,15 @@ const canRun = (row, git) => git.atLeast(row.needs ?? '0') && !(row.posix && pro
 describe('no work is lost', () => {
   if (!currentGit) it.skip('on a current git, which REMIT_TEST_GIT would name');
 
-  for (const row of [...KINDS, ...SETTINGS, ...STATES]) {
+  for (const [index, row] of [...KINDS, ...SETTINGS, ...STATES].entries()) {
     describe(`${row.name}: ${row.ends}`, () => {
-      // The gits run side by side, which halves the time on two cores.
-      let outcomes;
-      const runAll = () => Promise.allSettled(GITS.map((git) => canRun(row, git) && faultsOf(row, git)));
-
-      for (const [index, git] of GITS.entries()) {
-        (canRun(row, git) ? it : it.skip)(`git ${git.version}`, async () => {
-          const outcome = (await (outcomes ??= runAll()))[index];
-          if (outcome.status === 'rejected') throw outcome.reason;
-          if (outcome.value.length > 0) assert.fail(outcome.value.join('\n'));
+      const able = GITS.filter((git) => canRun(row, git));
+      if (able.length === 0) it.skip('on a git that can');
+      // The rows take turns with the gits. A longer run gives each row all of them.
+      for (const git of RUNS > 1 ? able : able.filter((_, n) => n === index % able.length)) {
+        it(`git ${git.version}`, async () => {
+          const faults = await faultsOf(row, git);
+          if (faults.length > 0) assert.fail(faults.join('\n'));
         });
       }
     });

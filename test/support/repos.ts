@@ -110,7 +110,8 @@ export const contract = (fields) =>
 
 /** Retries `probe` until it returns something truthy without throwing. The limit only ends a test that failed. */
 export async function until(probe, limit = 60_000) {
-  for (const deadline = Date.now() + limit; ; await sleep(25)) {
+  // Asking a browser is dear, so the pauses grow.
+  for (let [deadline, pause] = [Date.now() + limit, 20]; ; await sleep((pause = Math.min(pause * 1.5, 150)))) {
     try {
       const value = await probe();
       if (value) return value;

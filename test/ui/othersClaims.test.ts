@@ -29,7 +29,7 @@ describe("among others' claims, in a folder that was opened through a link", fun
     for (const task of ['cart-model', ...others.map(({ id }) => id)]) await claimTask(await as(repo), task);
     const link = path.join(tempDir(), 'link');
     fs.symlinkSync(repo.root, link, 'junction');
-    w = await openWindow(link);
+    w = await openWindow(link, { settings: { 'git.enabled': true } });
     await w.sidebar.open('Remit');
     for (const view of ['Sessions', 'Integration']) await w.sidebar.foldView(view);
   });

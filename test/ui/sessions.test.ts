@@ -36,7 +36,7 @@ describe('sessions, in a repository with no contract', function () {
     repo = repository({ 'shop.txt': START, 'b.txt': 'b\n', 'early.txt': '', CODEOWNERS: 'b.txt @shop/build\n' });
 
     [prices, search] = [conversation(repo, 'prices'), conversation(repo, 'search')];
-    w = await openWindow(repo.root, { theme: 'light' });
+    w = await openWindow(repo.root, { theme: 'light', settings: { 'git.enabled': true } });
   });
 
   after(() => fs.rmSync(path.dirname(settings), { recursive: true, force: true }));
@@ -54,13 +54,13 @@ describe('sessions, in a repository with no contract', function () {
     it("shows each agent's changes, through the very hook that it installed", async () => {
       const [{ command }] = JSON.parse(fs.readFileSync(settings, 'utf8')).hooks.UserPromptSubmit[0].hooks;
       for (const [session_id, prompt] of [
-        ['prices', 'Round prices [down](command:remit.refresh) $(bug)'],
+        ['prices', '[Round](command:a) $(bug) prices'],
         ['search', 'Search by author'],
       ]) {
         const input = JSON.stringify({ session_id, prompt, cwd: repo.root, hook_event_name: 'UserPromptSubmit' });
         spawnSync('sh', ['-c', command], { input, cwd: repo.root, env: { ...process.env, HOME: EDITOR_HOME } });
       }
-      await eventually(w.sidebar.rows, /^claude-1 no changes · Round prices.* · working\nclaude-2 no changes/);
+      await eventually(w.sidebar.rows, /^claude-1 no changes · .*prices · working\nclaude-2 no changes/);
 
       await prices.replace('shop.txt', 'one\n', 'one\nprice\n');
       await search.replace('shop.txt', 'four\n', 'four\nsearch\n');
@@ -68,7 +68,7 @@ describe('sessions, in a repository with no contract', function () {
       await search.hook('Stop');
       repo.write({ 'early.txt': 'early\n' });
       await eventually(w.sidebar.rows, [
-        'claude-1 +1 −0 · Round prices [down](command:remit.refresh) $(bug) · working',
+        'claude-1 +1 −0 · [Round](command:a) $(bug) prices · working',
         '  shop.txt +1 −0',
         'claude-2 +2 −0 · Search by author · idle',
         '  shop.txt +1 −0',
@@ -77,6 +77,7 @@ describe('sessions, in a repository with no contract', function () {
         'unknown 1 file',
       ]);
       assert.equal((await w.sidebar.actions('claude-1')).length, 3);
+      assert.equal(await w.page.getByRole('treeitem', { name: 'claude-2, +2 −0 · Search by author' }).count(), 1);
     });
 
     it('badges the writer, several writers, and a code owner', async () => {
@@ -97,7 +98,7 @@ describe('sessions, in a repository with no contract', function () {
 
       await w.page.locator('.view-line').getByText('price').hover();
       const hover = w.page.locator('.monaco-hover:visible');
-      await eventually(() => hover.allInnerTexts(), /Written by claude-1 \(Round prices \[down\]/);
+      await eventually(() => hover.allInnerTexts(), /Written by claude-1 \(\[Round\]/);
       assert.deepEqual(await hover.locator('a').allInnerTexts(), ['Review']);
 
       await w.editor.replaceLine('two', 'new\nlines\n');
@@ -170,7 +171,7 @@ describe('sessions, in a repository with no contract', function () {
       await w.sidebar.clickAction('claude-2', 'Commit');
       await w.quickInput.waitFor('commit message');
       await w.quickInput.enter('Find authors');
-      await eventually(w.toasts.texts, /to main/);
+      await eventually(() => repo.git('log', '-1', '--format=%s'), 'Find authors');
       assert.equal(repo.git('diff', 'HEAD', 'search-by-author'), '');
       assert.equal(committed(repo, 'shop.txt').toString(), START.replace('four\n', 'four\nsearch\n'));
       await eventually(w.sidebar.rows, /claude-2 no changes/);

@@ -16,12 +16,25 @@ describe('setting up, with only the extension', () => {
       'CHANGELOG.md': '',
       '.claude/settings.json': SETTINGS,
       'src/a.js': '',
+      '.codex/hooks.json': JSON.stringify({
+        hooks: { PreToolUse: [{ hooks: [{ type: 'command', command: earlierHookCommand('codex') }] }] },
+      }),
     });
     window = await openWindow(repo.root);
   });
 
-  it('shows its proposal first, and writes what stays ticked', async () => {
+  it('offers to renew hooks from an earlier release', async () => {
     await window.toasts.click('Let Remit watch', 'No');
+    await window.toasts.click("Remit's hooks for Codex are outdated", 'Renew');
+    await window.toasts.waitFor('Renewed the hooks for Codex');
+    assert.deepEqual(
+      repo.remit('doctor --json').json.hooks.map(({ state }) => state),
+      ['works'],
+    );
+    repo.commit();
+  });
+
+  it('shows its proposal first, and writes what stays ticked', async () => {
     await window.command('Remit: Open Walkthrough');
     await eventually(window.editor.tabs, /Welcome|Walkthrough/);
     const tabs = await window.editor.tabs();
@@ -81,20 +94,5 @@ describe('setting up, with only the extension', () => {
     await window.toasts.waitFor('Uninstalled the hooks');
     assert.equal(repo.read('.claude/settings.json'), SETTINGS);
     assert.deepEqual(['.gemini', '.mcp.json', '.git/hooks/pre-commit'].filter(repo.exists), []);
-  });
-});
-
-describe('hooks from an earlier release', () => {
-  it('are offered a renewal when the window opens', async () => {
-    const hooks = { PreToolUse: [{ hooks: [{ type: 'command', command: earlierHookCommand('claude') }] }] };
-    const repo = repository({ '.claude/settings.json': JSON.stringify({ hooks }) });
-    const window = await openWindow(repo.root);
-    await window.toasts.waitFor("Remit's hooks for Claude Code are outdated");
-    await window.toasts.click('are outdated', 'Renew');
-    await window.toasts.waitFor('Renewed the hooks for Claude Code');
-    assert.deepEqual(
-      repo.remit('doctor --json').json.hooks.map(({ state }) => state),
-      ['works'],
-    );
   });
 });

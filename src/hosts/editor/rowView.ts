@@ -103,6 +103,8 @@ export class RowView implements vscode.TreeDataProvider<RowNode>, vscode.Disposa
       id,
       description: description && oneLine(description),
       tooltip: lines.filter(Boolean).map(editorWords).map(noIcons).join('\n'),
+      // Or a screen reader would say the tooltip alone.
+      accessibilityInformation: { label: oneLine(noIcons([label, description].filter(Boolean).join(', '))) },
       iconPath: icon
         ? new vscode.ThemeIcon(icon, color ? new vscode.ThemeColor(color) : undefined)
         : file && vscode.ThemeIcon.File,

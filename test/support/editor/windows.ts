@@ -29,6 +29,7 @@ const DRIVABLE = {
   // Keeps the TypeScript server from starting, which takes a core for many seconds.
   'files.associations': { '*.js': 'plaintext' },
   'files.simpleDialog.enable': true,
+  'git.enabled': false,
   'git.openRepositoryInParentFolders': 'always',
   'security.workspace.trust.startupPrompt': 'never',
   'terminal.integrated.gpuAcceleration': 'off',

@@ -44,6 +44,10 @@ export class Workbench {
     const hasMark = () => performance.getEntriesByName('code/didLoadExtensions').length > 0;
     await this.page.waitForFunction(hasMark, undefined, { polling: 100 });
     await this.page.locator('.monaco-workbench .statusbar').waitFor();
+    // Without a GPU, one spinner keeps a core busy.
+    await this.page.addStyleTag({
+      content: '*, ::before { animation: none !important; transition: none !important; }',
+    });
   }
 
   async reload() {
