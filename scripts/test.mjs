@@ -42,10 +42,16 @@ const total = (key) => results.reduce((sum, result) => sum + result[key], 0);
 console.log(`\n${total('passed')} passed, ${total('failed')} failed`);
 process.exitCode = total('failed') > 0 ? 1 : 0;
 
-/** The commands take about as long as all the rest. */
+/** Two lanes of about equal length. The commands are most of the work, so their slowest file goes with the rest. */
 function lanesOf(steps) {
-  const commands = steps.filter((step) => step.name === 'commands');
-  return [steps.filter((step) => !commands.includes(step)), commands].filter((lane) => lane.length > 0);
+  const commands = steps.find((step) => step.name === 'commands');
+  if (!commands?.files.includes(ON_TWO_GITS) || commands.files.length === 1) return [steps];
+  const quick = steps.filter(({ name }) => name === 'format' || name === 'types');
+  const rest = steps.filter((step) => step !== commands && !quick.includes(step));
+  return [
+    [...rest, { ...commands, name: 'gits', files: [ON_TWO_GITS] }],
+    [...quick, { ...commands, files: commands.files.filter((file) => file !== ON_TWO_GITS) }],
+  ];
 }
 
 /** Each word names a step or a test file. No word means every step but those that run on request. */
