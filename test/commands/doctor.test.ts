@@ -53,7 +53,7 @@ describe('doctor', () => {
     const repo = await runAll(project(), ['claim a', 'status']);
     for (const name of ['summary', 'contracts', 'outline', 'claims'])
       repo.write({ [`.git/remit/${name}.cache`]: '{"v' });
-    const truncate = () => fs.truncateSync(repo.path('.git/remit/rules.cache'), 20);
+    const truncate = () => fs.truncateSync(repo.path('.git/remit/rules2.cache'), 20);
     truncate();
     assert.equal((await remit(repo, 'who b/x'))[0].task, 'b');
     truncate();

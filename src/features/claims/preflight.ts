@@ -1,14 +1,14 @@
 import path from 'node:path';
 import { diskFacts } from '../../base/files/diskFacts';
-import { NO_TERMS, type Problem, type Terms } from '../../core/contracts/rules/types';
+import { isFlexible, NO_TERMS, type Problem, type Terms } from '../../core/contracts/rules/types';
 import { readHolds } from '../../core/holds/store/holds';
 import type { Claim } from '../../core/ledger/rules/claim';
 import {
   alreadyDone,
   doneByTeammate,
   noContract,
-  type Preflight,
   preflight,
+  type Preflight,
 } from '../../core/ownership/rules/preflight';
 import { isAwaited } from '../../core/remote/rules/team';
 import { contractOf, type Snapshot } from '../../core/snapshot';
@@ -67,6 +67,7 @@ export function preflightTerms(
     holds: terms.resources.length > 0 ? readHolds(location) : [],
     sharedPatterns: ownership.sharedPatterns,
     integrationOwner: integration.owner,
+    flexible: isFlexible(integration),
     ignoreCase: location.ignoreCase,
     disk: diskFacts(location),
     isDone: (task) => snapshot.isDone(task),

@@ -45,6 +45,7 @@ export function integrationText(integration: Partial<Integration>): string {
     integration[key] === NO_INTEGRATION[key] ? undefined : integration[key];
   return yamlText({
     owner: integration.owner,
+    policy: integration.policy,
     target: integration.target,
     sharedArtifacts: integration.sharedArtifacts?.map(artifactItem),
     setup: integration.setup,

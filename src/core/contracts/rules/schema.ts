@@ -1,6 +1,6 @@
 import * as z from 'zod/mini';
 import { DEFAULT_SESSION_MINUTES } from '../../sessions/rules/session';
-import { type ContractField, DEFAULT_LEASE_MINUTES, GUARD_MODES, NO_INTEGRATION } from './types';
+import { type ContractField, DEFAULT_LEASE_MINUTES, GUARD_MODES, NO_INTEGRATION, POLICIES } from './types';
 
 export type Schema = z.core.$ZodType;
 
@@ -75,6 +75,10 @@ export const contractSchema = z.object({
 
 export const integrationSchema = z.object({
   owner: field(text(), 'The integrator: the one who writes shared artifacts and runs the gate.'),
+  policy: field(
+    z.enum(POLICIES, 'must be strict or flexible'),
+    'With flexible, a task may also edit shared files and files that no contract names. Default: strict.',
+  ),
   sharedArtifacts: field(sharedArtifacts, 'Files that only the integrator writes.'),
   checks: field(z.record(z.string(), text()), 'Commands by name, for "acceptance" and "globalChecks".'),
   globalChecks: field(z.array(text('name')), 'Checks that the gate runs on the merged result.'),

@@ -77,8 +77,15 @@ export interface Counter {
 export const GUARD_MODES = ['refuse', 'warn', 'off'] as const;
 export type GuardMode = (typeof GUARD_MODES)[number];
 
+/** Under `flexible` only claims are exclusive: other files are open to every task, line by line. */
+export const POLICIES = ['strict', 'flexible'] as const;
+export type Policy = (typeof POLICIES)[number];
+
+export const isFlexible = ({ policy }: Pick<Integration, 'policy'>): boolean => policy === 'flexible';
+
 export interface Integration {
   owner: string;
+  policy?: Policy;
   sharedArtifacts: SharedArtifact[];
   /** Commands by name. Names are other people's text: test for one with `Object.hasOwn`. */
   checks: Record<string, string>;

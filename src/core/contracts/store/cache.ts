@@ -6,7 +6,7 @@ import type { Location } from '../../../base/git/location';
 import type { Contract, Integration, Problem } from '../rules/types';
 
 /** A change of its format needs a new name, since builds of one version may share a repository. */
-export const CACHE_FILE = 'rules.cache';
+export const CACHE_FILE = 'rules2.cache';
 
 /** What each file said when it was last parsed. Every read compares the signatures with the disk. */
 export interface ParsedRules {

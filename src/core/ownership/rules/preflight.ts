@@ -47,6 +47,8 @@ export interface PreflightFacts {
   holds?: readonly Hold[];
   sharedPatterns: readonly string[];
   integrationOwner: string;
+  /** A task can work with no paths of its own, and the global checks may be all that it has to pass. */
+  flexible?: boolean;
   ignoreCase: boolean;
   disk: DiskFacts;
   isDone(task: string): boolean;
@@ -80,11 +82,16 @@ export function preflight(terms: Terms, facts: PreflightFacts): Preflight {
     ['task_owner_missing', !terms.owner && 'The contract has no owner. Add one.'],
     [
       'exclusive_paths_missing',
-      !hasPaths && !terms.readOnly && 'The contract has no exclusivePaths. Add some, or set readOnly.',
+      !hasPaths &&
+        !terms.readOnly &&
+        !facts.flexible &&
+        'The contract has no exclusivePaths. Add some, or set readOnly.',
     ],
     [
       'acceptance_contract_missing',
-      terms.acceptance.length === 0 && 'The contract has no acceptance. Add a command to run or a review.',
+      terms.acceptance.length === 0 &&
+        !facts.flexible &&
+        'The contract has no acceptance. Add a command to run or a review.',
     ],
     [
       'stop_condition_missing',

@@ -1,8 +1,9 @@
 import { type Agent, PROFILES } from '../../../agents/list';
 import { literalPattern } from '../../../base/paths/patterns';
 import { decode } from '../../../base/text/encoding';
+import { LOCK_FILES } from '../../../core/contracts/rules/lockFiles';
 import type { Counter, Integration, SharedArtifact } from '../../../core/contracts/rules/types';
-import { findToolchains, LOCK_FILES } from './toolchains';
+import { findToolchains } from './toolchains';
 
 export interface SetupProposal {
   /** For `integrationText`, once the caller has added an owner. */
@@ -63,7 +64,8 @@ function lockFiles(files: string[], berry: boolean): SharedArtifact[] {
   const locks = files.flatMap((file) => {
     const folder = file.slice(0, Math.max(0, file.lastIndexOf('/')));
     const name = file.slice(file.lastIndexOf('/') + 1);
-    const command = berry && name === 'yarn.lock' ? 'yarn install --mode update-lockfile' : LOCK_FILES.get(name);
+    const command =
+      berry && name === 'yarn.lock' ? 'yarn install --mode update-lockfile' : LOCK_FILES.get(name)?.regenerate;
     if (command === undefined) return [];
     const path = literalPattern(file);
     if (folder === '') return { path, regenerate: command };

@@ -1,4 +1,5 @@
 import { parse } from 'jsonc-parser';
+import { LOCK_FILES } from '../../../core/contracts/rules/lockFiles';
 
 export interface Toolchain {
   name: string;
@@ -13,27 +14,6 @@ interface ProjectFiles {
   /** Empty for a file that is absent. */
   text: (file: string) => string;
 }
-
-/** For each lock file, the command that brings it into line with its manifest while upgrading as little as it can. */
-export const LOCK_FILES = new Map([
-  ['package-lock.json', 'npm install --package-lock-only'],
-  ['npm-shrinkwrap.json', 'npm install --package-lock-only'],
-  ['pnpm-lock.yaml', 'pnpm install --lockfile-only'],
-  ['yarn.lock', 'yarn install'],
-  ['bun.lock', 'bun install --lockfile-only'],
-  ['bun.lockb', 'bun install'],
-  ['deno.lock', 'deno install'],
-  ['Cargo.lock', 'cargo update --workspace'],
-  ['go.sum', 'go mod tidy'],
-  ['uv.lock', 'uv lock'],
-  ['poetry.lock', 'poetry lock'],
-  ['pdm.lock', 'pdm lock --update-reuse'],
-  ['Pipfile.lock', 'pipenv lock'],
-  ['Gemfile.lock', 'bundle lock'],
-  ['composer.lock', 'composer update --lock'],
-  ['mix.lock', 'mix deps.get'],
-  ['flake.lock', 'nix flake lock'],
-]);
 
 const CHECK_NAMES = ['test', 'lint', 'typecheck', 'type-check', 'types', 'check'];
 
@@ -79,8 +59,8 @@ function node({ has, text }: ProjectFiles): Toolchain {
   const manifest = (parse(text('package.json')) ?? {}) as Partial<Record<string, Record<string, unknown> | null>>;
   const declared = /"packageManager"\s*:\s*"(npm|pnpm|yarn|bun)@/.exec(text('package.json'))?.[1];
   const locked = [...LOCK_FILES]
-    .find(([file, command]) => has(file) && /^(npm|pnpm|yarn|bun) /.test(command))?.[1]
-    .split(' ')[0];
+    .find(([file, { regenerate }]) => has(file) && /^(npm|pnpm|yarn|bun) /.test(regenerate))?.[1]
+    .regenerate.split(' ')[0];
   const name = declared ?? locked ?? 'npm';
   const checks = CHECK_NAMES.flatMap((script) => {
     const command = manifest.scripts?.[script];
