@@ -60,8 +60,9 @@ export async function readSnapshot(location: Location, previous?: Snapshot): Pro
   const claims = ledger.claims.filter(({ task, target }) => !holds(doneOn(target), task));
   const claimed = new Set(claims.map(({ task }) => task));
   const doneHere = new Set(doneRecordsIn(location.root));
+  const merged = new Set(ledger.merged);
   const isDone = (task: string) =>
-    !claimed.has(task) && (holds(doneHere, task) || holds(doneOn(integration.target), task));
+    !claimed.has(task) && (merged.has(task) || holds(doneHere, task) || holds(doneOn(integration.target), task));
   // A task that a teammate integrated is not open, though it counts as done only once its work has been pulled.
   const awaited = new Set(ledger.team?.awaited.map(({ task }) => task));
   const isOpen = (task: string) => !claimed.has(task) && !awaited.has(task) && !isDone(task);
@@ -143,3 +144,6 @@ export function sparseWarning(snapshots: readonly Snapshot[]): string | undefine
   const problems = [...new Set(snapshots)].flatMap(({ rules }) => rules.problems);
   return problems.find(({ code }) => code === 'rules_not_checked_out')?.message;
 }
+
+/** Whether a task counts as done only because its work was found on the target. It may be claimed again. */
+export const isMerged = ({ ledger }: Snapshot, task: string): boolean => ledger.merged?.includes(task) === true;

@@ -1,9 +1,9 @@
 import assert from 'node:assert/strict';
 import fc from 'fast-check';
-import { mergeJson } from '../../src/features/gate/rules/jsonMerge';
-import { mergeLines } from '../../src/features/gate/rules/lineMerge';
+import { mergeJson } from '../../src/features/proposals/rules/jsonMerge';
+import { mergeLines } from '../../src/features/proposals/rules/lineMerge';
 import { dependencyOrder } from '../../src/features/gate/rules/order';
-import { isProse } from '../../src/features/gate/rules/prose';
+import { isProse } from '../../src/features/proposals/rules/prose';
 
 describe('the line merge', () => {
   const CLEAN = {

@@ -92,13 +92,18 @@ const REMIT_IDENTITY = {
 export async function commitTree(
   location: Location,
   tree: string,
-  parent: string | undefined,
+  parents: string | readonly string[] | undefined,
   message: string,
   { asUser = false } = {},
 ): Promise<string> {
   const isNamed = asUser && (await runGit(location, ['var', 'GIT_COMMITTER_IDENT'])).code === 0;
   const signs = asUser && gitSetting(location, 'commit.gpgSign', 'bool') === 'true';
-  const args = ['commit-tree', signs ? '-S' : '--no-gpg-sign', ...(parent ? ['-p', parent] : []), tree];
+  const args = [
+    'commit-tree',
+    signs ? '-S' : '--no-gpg-sign',
+    ...[parents ?? []].flat().flatMap((parent) => ['-p', parent]),
+    tree,
+  ];
   return git(location, args, { input: message, env: isNamed ? {} : REMIT_IDENTITY });
 }
 

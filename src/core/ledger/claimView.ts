@@ -1,7 +1,7 @@
 import { readCloneId } from '../../base/git/location';
 import { worktreesOf } from '../../base/git/worktrees';
 import type { Snapshot } from '../snapshot';
-import { type Claim, type ClaimState, type Lease, leaseOf, recordsOf } from './rules/claim';
+import { type Claim, type ClaimState, gatedBranchOf, type Lease, leaseOf, recordsOf } from './rules/claim';
 import { readHeartbeat } from './store/heartbeats';
 
 /** A claim as people and programs see it. */
@@ -21,6 +21,8 @@ export interface ClaimView extends Lease {
   worktree: string | null;
   where: 'here' | 'other_worktree' | 'other_machine' | 'gone';
   branch: string | null;
+  /** The branch on which the gate has put it, for a pull request. */
+  pullRequest: string | null;
   target: string | null;
   base: string;
   exclusivePaths: string[];
@@ -52,6 +54,7 @@ export function claimViewer({ location }: Snapshot): (claim: Claim, state?: Clai
       worktree,
       where: worktree === null ? elsewhere : worktree === location.root ? 'here' : 'other_worktree',
       branch: claim.branch ?? null,
+      pullRequest: gatedBranchOf(claim)?.branch ?? null,
       target: claim.target ?? null,
       base,
       exclusivePaths: terms.exclusivePaths,

@@ -1,3 +1,4 @@
+import crypto from 'node:crypto';
 import { hashFiles } from '../../base/files/hashes';
 import { findBranch, mainBranch } from '../../base/git/branches';
 import { ensureWorktreeId, readCloneId } from '../../base/git/location';
@@ -21,7 +22,7 @@ import {
 import { isAwaited } from '../../core/remote/rules/team';
 import { catchUp } from '../../core/remote/sync';
 import { hasLeftBase, requireSafeState } from '../../core/safeState';
-import { contractOf, type Location, readSnapshot, type Snapshot } from '../../core/snapshot';
+import { contractOf, isMerged, type Location, readSnapshot, type Snapshot } from '../../core/snapshot';
 import { copyInputs } from '../drift/store/inputCopies';
 import { hashInputs } from '../drift/store/inputs';
 import { readBaseline, removeBaseline, writeBaseline } from '../edits/store/baselines';
@@ -67,7 +68,7 @@ export async function claimTask(asked: Context, task: string, options: ClaimOpti
   const previous = snapshot.claims.find((claim) => claim.task === task);
   const contract = contractOf(snapshot, task) ?? (previous && { terms: previous.terms, file: previous.contractFile });
   if (!contract) return missingContract(snapshot, task);
-  if (snapshot.isDone(task)) return alreadyDone(task);
+  if (snapshot.isDone(task) && !isMerged(snapshot, task)) return alreadyDone(task);
   if (!previous && isAwaited(snapshot.ledger, task)) return doneByTeammate(task);
   const { succession } = options;
   const { terms } = succession ?? contract;

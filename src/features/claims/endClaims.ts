@@ -4,13 +4,14 @@ import { pathsIn } from '../../base/git/trees';
 import type { Context } from '../../core/context';
 import { DONE_FOLDER, doneRecordPath } from '../../core/contracts/rules/done';
 import { record } from '../../core/ledger/record';
-import { about, type Claim, reservationOf } from '../../core/ledger/rules/claim';
+import { about, type Claim, gatedBranchOf, reservationOf } from '../../core/ledger/rules/claim';
 import { readLanding, removeGateFiles } from '../../core/ledger/store/landing';
 import { readLedger } from '../../core/ledger/store/read';
-import type { Location } from '../../core/snapshot';
+import { type Location, readSnapshot, type Snapshot } from '../../core/snapshot';
 import { forgetInputs } from '../drift/store/inputCopies';
 import { removeBaseline } from '../edits/store/baselines';
 import { removeActivity } from '../edits/store/sightings';
+import { hasReachedTarget, isAtWork } from './merged';
 
 /**
  * Ends, in the ledger, every claim whose done record has reached its target branch or that branch's checkout. This is
@@ -30,7 +31,37 @@ export async function endDoneClaims(context: Context): Promise<Claim[]> {
       onBranch.get(claim.target ?? '')?.(claim.task) === true || (!live.has(claim) && claim.work !== landing?.work),
   );
   for (const claim of arrived) await endClaim(context, claim);
-  return arrived;
+  return [
+    ...arrived,
+    ...(await endMergedClaims(
+      context,
+      claims.filter((claim) => !arrived.includes(claim)),
+    )),
+  ];
+}
+
+/** Ends those of `claims` whose work has reached the target with no done record, and gives them. */
+export async function endMergedClaims(context: Context, claims = context.snapshot.claims): Promise<Claim[]> {
+  const { snapshot } = context;
+  const ended: Claim[] = [];
+  for (const claim of claims) {
+    if (reservationOf(claim) || !(await hasReachedTarget(snapshot, claim)) || isAtWork(snapshot, claim)) continue;
+    await record(context, (latest) =>
+      latest.claims.some(({ id, records }) => id === claim.id && records.length === claim.records.length)
+        ? { type: 'integrated', gated: false, merged: true, ...about(claim) }
+        : undefined,
+    );
+    forgetClaim(snapshot.location, claim);
+    ended.push(claim);
+  }
+  return ended;
+}
+
+/** The snapshot once merged claims have ended. Where the ledger cannot be written, they stay. */
+export async function withoutMergedClaims(context: Context): Promise<Snapshot> {
+  const { snapshot } = context;
+  const ended = await endMergedClaims(context).catch(() => []);
+  return ended.length > 0 ? readSnapshot(snapshot.location, snapshot) : snapshot;
 }
 
 /** Records that a claim's done record has arrived. Whichever process sees that first, the log says how it got there. */
@@ -39,14 +70,14 @@ export async function endClaim(context: Context, claim: Claim): Promise<void> {
   const current = readLedger(location.stateDir).claims.find(({ work }) => work === claim.work) ?? claim;
   const reservation = reservationOf(current);
   const ref = claim.target === undefined ? 'HEAD' : (await findBranch(location, claim.target)).ref;
-  const commit =
-    reservation?.commit && (await isAncestor(location, reservation.commit, ref)) ? reservation.commit : undefined;
+  const gated = reservation ?? gatedBranchOf(current);
+  const commit = gated?.commit && (await isAncestor(location, gated.commit, ref)) ? gated.commit : undefined;
   await record(context, ({ claims }) =>
     claims.some(({ id }) => id === current.id)
       ? {
           type: 'integrated',
-          gated: reservation !== undefined,
-          package: reservation?.package,
+          gated: gated !== undefined,
+          package: gated?.package,
           commit,
           ...about(current),
         }

@@ -5,6 +5,7 @@ import { recordOn } from '../../core/ledger/record';
 import type { Claim } from '../../core/ledger/rules/claim';
 import type { EventOf } from '../../core/ledger/rules/events';
 import type { Judgement } from '../../core/ownership/rules/verdict';
+import { moveContractHome } from './contractPlace';
 import { forgetClaim } from './endClaims';
 
 export function pauseClaim(context: Context): Promise<Claim> {
@@ -39,6 +40,7 @@ export async function releaseClaim(context: Context): Promise<Claim> {
     type: 'released',
     left: { work, worktree, branch, base },
   }));
+  await moveContractHome(context.snapshot, claim);
   forgetClaim(context.snapshot.location, claim);
   return claim;
 }

@@ -129,7 +129,9 @@ function outcomeReply(call: Call, context: Context, task: string, outcome: Claim
 
 function holdingReply(call: Call, { snapshot }: Context, claim: Claim, verb: string, more: object = {}): Reply {
   call.bind(claim);
-  const advice = 'Write only its exclusive paths, and propose changes to shared artifacts.';
+  const advice = snapshot.ownership.flexible
+    ? 'Write its exclusive paths, and any file that no task holds.'
+    : 'Write only its exclusive paths, and propose changes to shared artifacts.';
   return {
     // An agent's hook finds the second line, and binds the agent's session to the claim.
     message: `${oneLine(`${verb} ${claim.task}. ${advice}`)}\nClaim id: ${claim.id}`,

@@ -11,14 +11,14 @@ import {
   type Preflight,
 } from '../../core/ownership/rules/preflight';
 import { isAwaited } from '../../core/remote/rules/team';
-import { contractOf, type Snapshot } from '../../core/snapshot';
+import { contractOf, isMerged, type Snapshot } from '../../core/snapshot';
 import { driftedPins } from '../drift/store/inputs';
 
 export function preflightTask(snapshot: Snapshot, task: string): Preflight {
   const terms = contractOf(snapshot, task)?.terms;
   if (!terms) return missingContract(snapshot, task);
   if (isAwaited(snapshot.ledger, task)) return doneByTeammate(task);
-  return snapshot.isDone(task) ? alreadyDone(task) : preflightTerms(snapshot, terms);
+  return snapshot.isDone(task) && !isMerged(snapshot, task) ? alreadyDone(task) : preflightTerms(snapshot, terms);
 }
 
 /** The first error in the file that holds, or by its name should hold, a task's contract. */

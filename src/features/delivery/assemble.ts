@@ -33,6 +33,8 @@ type Told = 'task' | 'owner' | 'claim' | 'terms' | 'contractFile' | 'target' | '
 export interface PackagePlan extends Pick<DeliveryPackage, Told> {
   /** The files that the tree was made from. */
   paths: readonly string[];
+  /** Those of them that others may write while the checks run. The gate sees whether the task's own lines changed. */
+  open?: readonly string[];
   checks: readonly Check[];
   /** Others' uncommitted files, which a check in this tree sees. */
   present: readonly string[];
@@ -72,7 +74,9 @@ export async function assemblePackage(
   const results = await (options.isolated
     ? runChecksOn(location, { tree, parent: head }, checks, settings)
     : runChecks(location, checks, settings));
-  const changed = changedFiles([...hashes, ...inputs], (await hashAll()).flat()).map((file) => file.path);
+  const changed = changedFiles([...hashes, ...inputs], (await hashAll()).flat())
+    .map((file) => file.path)
+    .filter((file) => !plan.open?.includes(file));
   const verification = changed.length > 0 ? results.map((result) => withoutEvidence(result, changed)) : results;
 
   const now = new Date();

@@ -1,34 +1,24 @@
-import path from 'node:path';
 import { RemitError } from '../../base/errors';
-import { readBytes } from '../../base/files/files';
 import { hashFiles } from '../../base/files/hashes';
-import { fileAt } from '../../base/git/blobs';
 import type { FileDiff } from '../../base/git/patch';
-import { changeOfMode, treeWith } from '../../base/git/status';
-import { withEntries } from '../../base/git/trees';
-import type { Change } from '../../base/paths/change';
 import { some } from '../../base/text/text';
 import { claimHere, type Context } from '../../core/context';
-import { doneRecordPath } from '../../core/contracts/rules/done';
 import { recordOn } from '../../core/ledger/record';
 import type { Claim } from '../../core/ledger/rules/claim';
 import { judgeWritten } from '../../core/ownership/rules/verdict';
 import { anyFailed, historyOf } from '../../core/packages/rules/contents';
-import type { Artifact, DeliveryPackage, Proposal } from '../../core/packages/rules/format';
-
+import type { Artifact, DeliveryPackage } from '../../core/packages/rules/format';
 import { requireSafeState } from '../../core/safeState';
-import type { Snapshot } from '../../core/snapshot';
+import { readSnapshot } from '../../core/snapshot';
 import { type DirtyAnswer, keptOf } from '../claims/claim';
 import { readDrift } from '../drift/drift';
 import { type ClaimEdits, readEdits } from '../edits/edits';
 import { leftOutOfPackage } from '../edits/leftOut';
 import { noteEdits } from '../edits/note';
 import { readBaseline, writeBaseline } from '../edits/store/baselines';
-import { ownLinesOf } from '../journal/forTasks';
-import { isIn } from '../journal/work';
-import { proposalsOf } from '../proposals/propose';
-import { contentProposal } from '../proposals/store/proposals';
 import { assemblePackage, type PackageOptions, type PackagePlan } from './assemble';
+import { clashesWith, type PackageClash } from './clashes';
+import { readContents } from './contents';
 import { redact } from './store/checks';
 import { agreedChecks } from './verify';
 
@@ -48,6 +38,7 @@ export interface Delivered {
   /** The folder that holds the package. */
   dir: string;
   claim: Claim;
+  clashes: PackageClash[];
 }
 
 /** Runs the claim's checks on its edits and writes the package, which says so when a check failed. */
@@ -60,16 +51,23 @@ export async function deliver(asked: Context, options: DeliverOptions = {}): Pro
   const { claim, edits } = await classify(asked, held, options);
   const context = { snapshot, caller: { ...asked.caller, claim } };
 
-  const { changes, sharedWrites, excluded } = await splitEdits(context, claim, edits, options.exclude);
+  const { changes, tree, sharedWrites, lines, excluded } = await readContents(context, claim, edits, options.exclude);
   const { base, head } = edits;
-  const { tree, partial } = await treeOfEdits(snapshot, claim, edits, changes);
+  const isOpen = (file: string) => judgeWritten(file, context.caller, snapshot).open === true;
+  const alsoEdited = changes.map((change) => change.path).filter(isOpen);
+  const ownLines = lines.flatMap(({ path: file, sha256 }) => (isOpen(file) ? { path: file, sha256 } : []));
+  const unsure = lines.flatMap(({ path: file, isUnsure }) =>
+    isUnsure ? { path: file, change: 'modified' as const } : [],
+  );
   const more = async (): Promise<Partial<DeliveryPackage>> => {
     const carried = [...changes, ...sharedWrites].map((change) => change.path);
     const leftOut = await leftOutOfPackage(snapshot, claim, edits, tree, [...carried, ...excluded]);
     return {
       conflicts: edits.conflicts,
       drift: (await readDrift(snapshot, claim)).map(({ path: file, before, after }) => ({ path: file, before, after })),
-      unattributed: edits.unattributed.map(({ path: file, change }) => ({ path: file, change })),
+      unattributed: [...edits.unattributed.map(({ path: file, change }) => ({ path: file, change })), ...unsure],
+      ...(alsoEdited.length > 0 && { alsoEdited }),
+      ...(ownLines.length > 0 && { ownLines }),
       ...(excluded.length > 0 && { excluded }),
       ...(leftOut.length > 0 && { leftOut }),
       sharedWrites,
@@ -80,37 +78,17 @@ export async function deliver(asked: Context, options: DeliverOptions = {}): Pro
   const plan: PackagePlan = {
     ...{ task, owner, claim: id, terms, contractFile, target, base, tree, head, checks, more },
     paths: changes.map((change) => change.path),
-    present: [...edits.others.map((change) => change.path), ...partial, ...excluded],
+    open: ownLines.map((file) => file.path),
+    present: [...[...edits.others, ...lines.filter(({ entry }) => entry)].map((file) => file.path), ...excluded],
     verdictOf: (diff) => verdictOf(context, diff),
   };
   const { delivery, dir, sha256 } = await assemblePackage(snapshot, plan, options);
   const failed = anyFailed(delivery.verification);
   const event = { type: 'delivered', package: delivery.id, sha256, tree, failed, summary: delivery.summary } as const;
-  return { delivery, dir, claim: await recordOn(context, claim, event) };
-}
-
-/** In a shared tree, a file outside the task's paths comes with its sessions' lines alone. Those are `partial`. */
-export async function treeOfEdits(
-  { ownership }: Snapshot,
-  claim: Claim,
-  { location, base, head, inTaskWorktree }: ClaimEdits,
-  changes: readonly Change[],
-): Promise<{ tree: string; partial: string[] }> {
-  const tree = await treeWith(location, base, head, changes);
-  const outside = changes.filter((change) => change.dirty && ownership.holderOf(change.path).task !== claim.task);
-  const entries =
-    inTaskWorktree && !claim.hasNeighbours
-      ? []
-      : await ownLinesOf(
-          location,
-          claim,
-          outside.map((change) => change.path),
-          head,
-        );
-  return {
-    tree: entries.length > 0 ? await withEntries(location, tree, entries) : tree,
-    partial: entries.map((entry) => entry.path),
-  };
+  const recorded = await recordOn(context, claim, event);
+  // Others may have delivered while the checks ran.
+  const clashes = await clashesWith(await readSnapshot(location, snapshot), claim, delivery);
+  return { delivery, dir, claim: recorded, clashes };
 }
 
 /** Takes the owner's answers about doubtful files, and gives the edits with none left in doubt. */
@@ -139,32 +117,6 @@ async function classify(
   const others = readBaseline(location, claim.id).filter((file) => !dirtyFiles.includes(file.path));
   writeBaseline(location, claim.id, [...others, ...(await hashFiles(location.root, avoided))]);
   return { claim, edits: await readEdits(snapshot, claim) };
-}
-
-/** A declared shared write on a task's branch becomes a proposal. The done record is never an artifact. */
-export async function splitEdits(
-  { snapshot, caller }: Context,
-  claim: Claim,
-  { own, base, head, location }: ClaimEdits,
-  exclude: readonly string[] = [],
-): Promise<{ changes: Change[]; sharedWrites: Proposal[]; excluded: string[] }> {
-  const isExcluded = exclude.length > 0 ? isIn(exclude) : () => false;
-  const changes: Change[] = [];
-  const proposals = proposalsOf({ snapshot }, claim);
-  const sharedWrites = proposals.filter((proposal) => !isExcluded(proposal.path));
-  for (const change of own.filter(({ path: file }) => file !== doneRecordPath(claim.task) && !isExcluded(file))) {
-    const file = change.path;
-    if (!judgeWritten(file, { ...caller, claim }, snapshot).staysOnBranch) changes.push(change);
-    else {
-      const [before, after] = [await fileAt(location, base, file), readBytes(path.join(location.root, file))];
-      sharedWrites.push(contentProposal(file, before, after, await changeOfMode(location, base, head, change)));
-    }
-  }
-  return {
-    changes,
-    sharedWrites,
-    excluded: [...new Set([...own, ...proposals].map((file) => file.path))].filter(isExcluded),
-  };
 }
 
 /** A rename writes both of its names. */

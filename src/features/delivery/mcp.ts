@@ -3,6 +3,7 @@ import { oneLine } from '../../base/text/text';
 import { claimViewer } from '../../core/ledger/claimView';
 import { anyFailed, localResult } from '../../core/packages/rules/contents';
 import { defineTool, fromRoot, taskArgument, textList } from '../../hosts/mcp/tool';
+import { packageClashText } from './clashes';
 import { deliver } from './deliver';
 
 export const deliverTool = defineTool({
@@ -28,7 +29,7 @@ export const deliverTool = defineTool({
   },
   async run({ task, summary, uncovered, isolated, include, dirty }, call) {
     const context = await call.open(task);
-    const { delivery, dir, claim } = await deliver(context, {
+    const { delivery, dir, claim, clashes } = await deliver(context, {
       summary,
       uncovered,
       isolated,
@@ -42,7 +43,7 @@ export const deliverTool = defineTool({
       ? `A check of ${task} failed, so it stays ${claim.state}. Mend the cause and deliver again.`
       : `Delivered ${task}: ${localResult(verification)}. Resume it before you edit again.`;
     return {
-      message: oneLine(outcome),
+      message: oneLine([outcome, ...clashes.map(packageClashText)].join(' ')),
       refused,
       data: {
         claim: claimViewer(context.snapshot)(claim),
@@ -56,6 +57,7 @@ export const deliverTool = defineTool({
         })),
         artifactCount: artifacts.length,
         artifacts: artifacts.map(({ path, change, verdict }) => ({ path, change, verdict })),
+        alsoEdited: delivery.alsoEdited?.map((path) => ({ path })),
         sharedWrites: delivery.sharedWrites.map(({ path }) => ({ path })),
         uncovered: delivery.uncovered,
         unattributed,

@@ -4,6 +4,7 @@ import { pathsBroughtIn } from '../../base/git/headLog';
 import { isAncestor, mergeBase } from '../../base/git/history';
 import { requireTrust } from '../../base/git/location';
 import { changesSince, readStatus, type WorktreeStatus } from '../../base/git/status';
+import { changedPaths } from '../../base/git/trees';
 import type { Change } from '../../base/paths/change';
 import type { Claim } from '../../core/ledger/rules/claim';
 import type { Location, Snapshot } from '../../core/snapshot';
@@ -20,6 +21,8 @@ export interface ClaimEdits extends Edits {
   inTaskWorktree: boolean;
   base: string;
   head: string;
+  /** The files that its owner has said to be the task's. */
+  declared: ReadonlySet<string>;
 }
 
 /** Reads the edits of any number of claims, asking git for each worktree's status once. */
@@ -35,7 +38,9 @@ export function editsReader(snapshot: Snapshot): (claim: Claim, location: Locati
     // A branch that was rebased or reset no longer holds the claim's base.
     const followsTarget =
       inTaskWorktree || (status.branch !== claim.target && !(await isAncestor(location, claim.base, status.head)));
-    const base = (followsTarget && (await forkPoint(location, claim.target, status))) || claim.base;
+    const base =
+      (followsTarget && (await forkPoint(location, claim.target, status))) ||
+      ((await startsAtHead(snapshot, claim, location, status)) ? status.head : claim.base);
     const changes = await changesSince(location, base, status);
 
     const baseline = new Map(readBaseline(location, claim.id).map(({ path, sha256 }) => [path, sha256]));
@@ -49,18 +54,32 @@ export function editsReader(snapshot: Snapshot): (claim: Claim, location: Locati
     journals.set(location.root, journal);
     const mayHavePulled = !inTaskWorktree && changes.some((change) => !change.dirty);
     const arrived = new Set(mayHavePulled ? await pathsBroughtIn(location, base, status.head) : []);
+    const sightings = readSightings(location, claim.work);
     const edits = attributeEdits({
       claim,
       inTaskWorktree,
 
       changes,
       ownership: snapshot.ownership,
-      sightings: corrected(readSightings(location, claim.work), [claim, ...neighbours], await journal),
+      sightings: corrected(sightings, [claim, ...neighbours], await journal),
       untouched: new Set(leftOut.filter(({ path, sha256 }) => baseline.get(path) === sha256).map(({ path }) => path)),
       isAccountedFor: accountedFor(snapshot, neighbours, arrived),
     });
-    return { ...edits, location, inTaskWorktree, base, head: status.head };
+    const declared = new Set(sightings.flatMap((seen) => (seen.declared ? seen.path : [])));
+    return { ...edits, location, inTaskWorktree, base, head: status.head, declared };
   };
+}
+
+/** Other tasks land in the open files too. So work on the target starts at its last commit, unless it has some there. */
+async function startsAtHead(
+  { ownership }: Snapshot,
+  claim: Claim,
+  location: Location,
+  { head, branch }: WorktreeStatus,
+): Promise<boolean> {
+  if (!ownership.flexible || branch === undefined || branch !== claim.target) return false;
+  const committed = await changedPaths(location, claim.base, head);
+  return !committed.some((path) => ownership.holderOf(path).task === claim.task);
 }
 
 export const readEdits = (snapshot: Snapshot, claim: Claim, location = snapshot.location): Promise<ClaimEdits> =>

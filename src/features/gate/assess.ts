@@ -2,24 +2,26 @@ import { isRemitError } from '../../base/errors';
 import { readCloneId } from '../../base/git/location';
 import { some } from '../../base/text/text';
 import { doneRecordPath } from '../../core/contracts/rules/done';
-import { INTEGRATION_FILE } from '../../core/contracts/rules/types';
+import { INTEGRATION_FILE, isFlexible } from '../../core/contracts/rules/types';
 import { type Claim, recordsOf } from '../../core/ledger/rules/claim';
 import { localResult } from '../../core/packages/rules/contents';
-import type { Snapshot } from '../../core/snapshot';
+import { isMerged, type Snapshot } from '../../core/snapshot';
+import { clashesWith, packageClashText } from '../delivery/clashes';
 import { mergePackage, type MergeResult } from './merge';
 import { numberFindings } from './numbers';
 import {
   canOverrule,
   decisionOf,
-  type Finding,
   finding,
+  type Finding,
   gravestFirst,
   type Note,
   type OverruledFinding,
 } from './rules/findings';
+import { lineFindings } from './rules/lineFindings';
 import { deliverAgain, packageFindings } from './rules/packageFindings';
 import { emptyReport, type GateReport, globalResult } from './rules/report';
-import { changedAfterDelivery, staleInputs } from './sinceDelivery';
+import { staleInputs } from './sinceDelivery';
 import { type GateRun, readRun } from './store/files';
 import { hashOf, readSubmission, type Submission } from './submission';
 import { unseenFindings } from './unseenLines';
@@ -34,10 +36,10 @@ export interface Assessment extends Submission {
 /** It starts only git, and writes only objects that nothing refers to. */
 export async function assess(snapshot: Snapshot, claim: Claim): Promise<Assessment> {
   const submission = await readSubmission(snapshot, claim);
-  const { delivery, rules, target, contract } = submission;
-  const [merge, changed, stale, numbers] = await Promise.all([
+  const { delivery, rules, target, contract, changed, present } = submission;
+  const [clashes, merge, stale, numbers] = await Promise.all([
+    clashesWith(snapshot, claim, delivery),
     mergePackage(snapshot, submission),
-    changedAfterDelivery(snapshot, submission),
     staleInputs(snapshot, submission),
     numberFindings(snapshot, submission),
   ]);
@@ -45,9 +47,12 @@ export async function assess(snapshot: Snapshot, claim: Claim): Promise<Assessme
   const findings = packageFindings({
     ...submission,
     target: target.name,
-    integrationOwner: rules.integration.owner,
+    // Under the flexible policy every change to a shared artifact comes as a proposal.
+    integrationOwner: isFlexible(rules.integration) ? undefined : rules.integration.owner,
     written: merge.written,
-    missingDependencies: [...dependencies].filter((task) => !rules.files.has(doneRecordPath(task))),
+    missingDependencies: [...dependencies].filter(
+      (task) => !rules.files.has(doneRecordPath(task)) && !isMerged(snapshot, task),
+    ),
     changedAfterDelivery: changed ?? [],
     staleInputs: stale,
     clone: readCloneId(snapshot.location),
@@ -55,8 +60,17 @@ export async function assess(snapshot: Snapshot, claim: Claim): Promise<Assessme
   return {
     ...submission,
     merge,
-    findings: [...findings, ...numbers, ...merge.findings, ...(await unseenFindings(submission, merge))],
-    notes: [...notesOn(submission, merge, changed !== undefined)],
+    findings: [
+      ...findings,
+      ...lineFindings(claim, present?.lines ?? [], snapshot.claims, submission.ownership),
+      ...numbers,
+      ...merge.findings,
+      ...(await unseenFindings(submission, merge)),
+    ],
+    notes: [
+      ...clashes.map((clash) => ({ code: 'clashes_with_package', message: packageClashText(clash) })),
+      ...notesOn(submission, merge, changed !== undefined),
+    ],
   };
 }
 

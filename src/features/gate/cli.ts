@@ -30,18 +30,23 @@ export function addGate(cli: Cli): void {
   cli
     .command('integrate', 'Gate tasks, and land each that is accepted as a commit on its target.', [
       'integrate cart-model search',
+      'integrate cart-model --branch discounts',
       'integrate cart-model --no-commit',
     ])
     .argument('<tasks...>')
     .option('--no-commit', "leave the result in the target's working tree")
+    .addOption(new Option('--branch <name>', 'put the result on this branch, for a pull request').conflicts('commit'))
     .addOption(packageOption())
-    .action(async (tasks, { commit, package: seen }) => {
-      if (seen !== undefined && tasks.length > 1)
-        throw new RemitError('input', 'usage', '--package is for one task. Integrate them one by one.');
+    .action(async (tasks, { commit, branch, package: seen }) => {
+      if ((seen ?? branch) !== undefined && tasks.length > 1) {
+        const flag = seen === undefined ? '--branch' : '--package';
+        throw new RemitError('input', 'usage', `${flag} is for one task. Integrate them one by one.`);
+      }
       const packages = new Map(tasks.map((task) => [task, seen]));
       const onStep = (step: string) => (cli.json ? undefined : cli.note(oneLine(step)));
       const outcome = await integrateTasks(await cli.open(), tasks, {
         commit,
+        branch,
         packages,
         onStep,
         ...checkProgress(cli),
@@ -184,6 +189,7 @@ function reportText(report: GateReport & Partial<Integrated>, verdict: string): 
     ...globalChecks.filter(({ outcome }) => outcome === 'failed').map(({ output }) => output.trimEnd()),
     oneLine(`${task}: ${verdict}`),
     wasRead && table(results, '  '),
+    block('Files', table(bounded(report.files?.map(({ change, path }) => [change, path]) ?? [], SEE_JSON), '  ')),
     block('Findings', findingsText(findings)),
     block(
       'Overruled',
@@ -210,16 +216,26 @@ function findingsText(findings: GateReport['findings']): string {
 }
 
 function integratedText({ results, ready, drifted }: Integrations): string {
-  const verdict = ({ integrated, commit, decision, target }: Integrated) => {
+  const verdict = ({ integrated, commit, decision, target, pullRequest }: Integrated) => {
     if (!integrated) return `${decision}, not integrated`;
+    if (pullRequest) return `accepted, and put on the branch ${pullRequest.branch} as ${commit?.slice(0, 10) ?? ''}`;
     return commit
       ? `integrated${target ? ` into ${target}` : ''} as ${commit.slice(0, 10)}`
       : 'integrated, with no commit';
   };
   return lines(
-    ...results.map((result) => reportText(result, verdict(result))),
+    ...results.map((result) => lines(reportText(result, verdict(result)), pullRequestText(result))),
     ready.length > 0 && oneLine(`Ready to claim now: ${some(ready, 10)}.`),
     drifted.length > 0 &&
       oneLine(`Inputs changed for: ${some(drifted, 10)}. Their owners acknowledge and deliver again.`),
+  );
+}
+
+function pullRequestText({ pullRequest, target }: Integrated): string {
+  if (!pullRequest) return '';
+  return lines(
+    pullRequest.takenOut.length > 0 && 'Its changes have left the working files, and come back with the merge.',
+    oneLine(`The claim ends when ${target ?? 'the target'} has the merge. Open the pull request:`),
+    ...pullRequest.commands.map((command) => `  ${oneLine(command)}`),
   );
 }

@@ -1,4 +1,5 @@
 import { RemitError } from '../../base/errors';
+import type { TreeChange } from '../../base/git/trees';
 import { some } from '../../base/text/text';
 import type { Context } from '../../core/context';
 import { withHold } from '../../core/holds/store/holds';
@@ -11,13 +12,17 @@ import { readDrift } from '../drift/drift';
 import { assess, type Assessment, currentRun, reportOf, reportOfFailure } from './assess';
 import { runGate } from './gate';
 import { finishInterrupted, INTEGRATION_HOLD, inTheWay, landResult } from './land';
+import { resultOf } from './result';
 import { dependencyOrder } from './rules/order';
 import { emptyReport, type GateReport } from './rules/report';
 import { claimNamed, requireIntegrator, requireNotLost, requireSeen } from './submission';
+import { type PullRequest, putOnBranch, requireFreeBranch } from './toBranch';
 
 export interface IntegrateOptions extends Progress {
   /** False leaves the result in the target's checkout. */
   commit: boolean;
+  /** Puts the result on this branch, and leaves the target where it is. */
+  branch?: string;
   /** The package that was seen, by task. Another one does not land. */
   packages?: ReadonlyMap<string, string | undefined>;
   /** Told what happens between the checks, in a sentence. */
@@ -28,6 +33,10 @@ export interface Integrated extends GateReport {
   integrated: boolean;
   /** Null when nothing landed, or when it was left uncommitted. */
   commit: string | null;
+  /** What it changes, less Remit's own records. */
+  files: Pick<TreeChange, 'path' | 'change'>[];
+  /** Set where it went on a branch. */
+  pullRequest?: PullRequest;
 }
 
 export interface Integrations {
@@ -74,18 +83,28 @@ export function integrateTasks(
     }
     for (const claim of snapshot.claims) requireSeen(claim, options.packages?.get(claim.task));
     const results: Integrated[] = [];
-    for (const task of dependencyOrder(tasks, (other) => termsOf(other).flatMap(({ dependsOn }) => dependsOn)))
-      results.push(await integrateTask(fresh, task, options));
+    const order = dependencyOrder(tasks, (other) => termsOf(other).flatMap(({ dependsOn }) => dependsOn));
+    // Which task has built on another's lines shows only at the gate, so it gets another turn when more have landed.
+    for (let waiting = order; waiting.length > 0;) {
+      const round: Integrated[] = [];
+      for (const task of waiting) round.push(await integrateTask(fresh, task, options));
+      const again = round.some(({ integrated }) => integrated) ? round.filter(waitsForLines) : [];
+      results.push(...round.filter((result) => !again.includes(result)));
+      waiting = again.map(({ task }) => task);
+    }
     return { results, ...(await consequences((await fresh()).snapshot, results)) };
   });
 }
+
+const waitsForLines = ({ findings }: Integrated) => findings.some(({ code }) => code === 'builds_on_uncommitted');
 
 async function integrateTask(
   fresh: () => Promise<Context>,
   task: string,
   options: IntegrateOptions,
 ): Promise<Integrated> {
-  const refused = (report: GateReport) => ({ ...report, integrated: false, commit: null });
+  const refused = (report: GateReport) => ({ ...report, integrated: false, commit: null, files: [] });
+  const { branch } = options;
   const claimIn = ({ snapshot }: Context) => requireSeen(claimNamed(snapshot, task), options.packages?.get(task));
   for (let round = 1; round <= MOST_ROUNDS; round++) {
     const context = await fresh();
@@ -99,7 +118,8 @@ async function integrateTask(
     }
     const commit = options.commit && assessment.target.ref !== undefined;
     refuseImpossible(assessment, commit);
-    const obstacles = await inTheWay(assessment, commit);
+    if (branch !== undefined) await requireFreeBranch(assessment, branch);
+    const obstacles = branch === undefined ? await inTheWay(assessment, commit) : [];
     if (obstacles.length > 0) return refused(reportOf(assessment, currentRun(assessment), obstacles));
 
     options.onStep?.(`Gating ${task}`);
@@ -113,8 +133,11 @@ async function integrateTask(
     if (run?.tree && again.target.tree === assessment.target.tree) {
       const final = reportOf(again, run);
       if (final.decision !== 'accept') return refused(final);
-      const outcome = await landResult(later, again, final, run.tree, commit);
-      if (outcome.landed) return { ...final, integrated: true, commit: outcome.commit ?? null };
+      const result = await resultOf(later, again, final, run.tree);
+      const landed = { ...final, integrated: true, files: result.files };
+      if (branch !== undefined) return { ...landed, ...(await putOnBranch(later, again, result, branch)) };
+      const outcome = await landResult(later, again, result, commit);
+      if (outcome.landed) return { ...landed, commit: outcome.commit ?? null };
       if (outcome.obstacles.length > 0) return refused(reportOf(again, run, outcome.obstacles));
     }
     options.onStep?.(`${assessment.target.name} or the package changed meanwhile, so ${task} is checked again.`);
@@ -147,6 +170,7 @@ function earlierResult({ claims, ledger }: Snapshot, task: string): Integrated |
     notes: [{ code: 'already_integrated', message: `It was integrated already, at ${end.at}.` }],
     integrated: true,
     commit: end.commit ?? null,
+    files: [],
   };
 }
 
@@ -154,7 +178,7 @@ async function consequences(
   snapshot: Snapshot,
   results: readonly Integrated[],
 ): Promise<Omit<Integrations, 'results'>> {
-  const landed = results.filter(({ integrated }) => integrated).map(({ task }) => task);
+  const landed = results.filter(({ integrated, pullRequest }) => integrated && !pullRequest).map(({ task }) => task);
   const ready = snapshot.planned
     .map(({ terms }) => terms)
     .filter(

@@ -1,20 +1,18 @@
 import { type CheckoutState, readCheckout } from '../../base/git/checkout';
 import { commitTree } from '../../base/git/history';
 import { readWorktreeId } from '../../base/git/location';
-import { changedPaths, withFiles } from '../../base/git/trees';
-import { type Context, personName } from '../../core/context';
-import { doneRecordPath } from '../../core/contracts/rules/done';
+import { changedPaths } from '../../base/git/trees';
+import type { Context } from '../../core/context';
 import { record, recordOn } from '../../core/ledger/record';
 import { about, reservationOf } from '../../core/ledger/rules/claim';
 import { type Landing, readLanding, removeLanding, writeLanding } from '../../core/ledger/store/landing';
 import { notHandedOff } from '../../core/packages/handedOff';
 import { endClaim } from '../claims/endClaims';
-import { doneRecord } from '../delivery/rules/doneRecord';
 import { asRemit } from '../journal/forTasks';
 import type { Assessment } from './assess';
-import { commitMessage } from './rules/commitMessage';
-import { type Finding, finding } from './rules/findings';
-import type { GateReport } from './rules/report';
+import { keepOthersLines, type KeptLines } from './othersLines';
+import type { GateResult } from './result';
+import { finding, type Finding } from './rules/findings';
 import { readUncommitted, writeUncommitted } from './store/files';
 import { land, resolveLanding } from './store/landing';
 
@@ -23,23 +21,16 @@ export const INTEGRATION_HOLD = 'integrate';
 
 type Outcome = { landed: true; commit: string | undefined } | { landed: false; obstacles: Finding[] };
 
-/** Lands the tree that was checked, plus the done record. With no obstacles and no landing, something moved first. */
+/** With no obstacles and no landing, something moved first. */
 export async function landResult(
   context: Context,
   assessment: Assessment,
-  report: GateReport,
-  checked: string,
+  { tree: after, message }: GateResult,
   commits: boolean,
 ): Promise<Outcome> {
   const { location, claim, delivery, target } = assessment;
-  const by = context.caller.agent ?? personName(context.snapshot);
-  const overruled = report.overruled.map((found) => `${found.message} Overruled by ${found.by}: ${found.reason}`);
-  const gate = { by, globalChecks: report.globalChecks, overruled, content: assessment.signable };
-  const text = doneRecord({ claim, at: new Date().toISOString(), delivery, gate });
-  const after = await withFiles(location, checked, [{ path: doneRecordPath(claim.task), content: text }]);
-  const message = commitMessage(delivery, by);
   const commit = commits ? await commitTree(location, after, target.commit, message, { asUser: true }) : undefined;
-  const state = target.checkout && (await readCheckout(target.checkout, target.tree, after));
+  const state = await checkoutFor(assessment, after);
   const obstacles = await obstaclesIn(assessment, state, commits);
   if (obstacles.length > 0) return { landed: false, obstacles };
 
@@ -53,7 +44,10 @@ export async function landResult(
     checkout: state && {
       root: state.root,
       // An edit of the contract that is newer than the delivered one stays an uncommitted change.
-      writes: state.writes.filter((file) => file !== claim.contractFile || !state.dirty.includes(file)),
+      writes: state.writes.filter(
+        (file) => !state.untouched.has(file) && (file !== claim.contractFile || !state.dirty.includes(file)),
+      ),
+      files: state.files,
       disk: state.disk,
       index: state.index,
     },
@@ -71,7 +65,7 @@ export async function landResult(
         const waiting = readUncommitted(target.checkout).filter(({ task }) => target.uncommitted.includes(task));
         writeUncommitted(target.checkout, [...waiting, { task: claim.task, before: target.tree, after }]);
       }
-      const written = commits || !target.checkout ? [] : (landing.checkout?.writes ?? []);
+      const written = (landing.checkout?.writes ?? []).filter((file) => !commits || state?.settled.has(file));
       await asRemit(target.checkout ?? location, written, () => land(location, landing), true);
     }
   } finally {
@@ -107,21 +101,22 @@ async function conclude(context: Context, landing: Landing): Promise<boolean> {
 
 /** What landing would overwrite or spoil. It is asked before the checks, to spare their time, and again after them. */
 export async function inTheWay(assessment: Assessment, commits: boolean): Promise<Finding[]> {
-  const { target, merge } = assessment;
-  if (merge.tree === undefined) return [];
-  return obstaclesIn(
-    assessment,
-    target.checkout && (await readCheckout(target.checkout, target.tree, merge.tree)),
-    commits,
-  );
+  const { tree } = assessment.merge;
+  return tree === undefined ? [] : obstaclesIn(assessment, await checkoutFor(assessment, tree), commits);
+}
+
+async function checkoutFor(assessment: Assessment, after: string): Promise<(CheckoutState & KeptLines) | undefined> {
+  const { checkout, tree } = assessment.target;
+  const state = checkout && (await readCheckout(checkout, tree, after));
+  return state && { ...state, ...(await keepOthersLines(assessment, state, after)) };
 }
 
 async function obstaclesIn(
   assessment: Assessment,
-  state: CheckoutState | undefined,
+  state: (CheckoutState & KeptLines) | undefined,
   commits: boolean,
 ): Promise<Finding[]> {
-  const { location, claim, target, trees, changes } = assessment;
+  const { location, claim, target, trees, changes, present } = assessment;
   if (target.obstacle) return [finding('checkout_in_the_way', '', target.obstacle.message, target.obstacle.next)];
   if (!state || !target.checkout) return [];
 
@@ -129,8 +124,9 @@ async function obstaclesIn(
   const own = new Set(changes.map(({ path }) => path));
   const notAsDelivered = new Set(await changedPaths(location, state.disk, trees.tree));
   const worksHere = claim.worktree === readWorktreeId(target.checkout.localDir);
-  const foreign = commits ? state.staged.filter((file) => !worksHere || !own.has(file)) : [];
-  const edited = state.dirty.filter((file) => !own.has(file) || notAsDelivered.has(file));
+  const isEdited = (file: string) => own.has(file) || present?.edits.own.some(({ path }) => path === file);
+  const foreign = commits ? state.staged.filter((file) => !worksHere || !isEdited(file)) : [];
+  const edited = state.dirty.filter((file) => !state.settled.has(file) && (!own.has(file) || notAsDelivered.has(file)));
   const staged = await notHandedOff(location, claim, state.index, foreign);
   const dirty = await notHandedOff(location, claim, state.disk, edited);
   const causes = new Map([

@@ -1,14 +1,16 @@
 import path from 'node:path';
 import { readBytes } from '../../base/files/files';
+import { fileAt } from '../../base/git/blobs';
 import { isAncestor } from '../../base/git/history';
-import { mergeTrees } from '../../base/git/merges';
-import { changedPaths, type NewFile, treeOf, withEntries, withFiles } from '../../base/git/trees';
+import { type MergedTree, mergeTrees } from '../../base/git/merges';
+import { changedPaths, type NewFile, treeOf, withEntries, withFiles, withPathsFrom } from '../../base/git/trees';
 import { combineContracts } from '../../core/contracts/rules/combine';
 import { parseContracts } from '../../core/contracts/rules/parse';
 import { termChanges } from '../../core/contracts/rules/terms';
 import { treePath } from '../../core/packages/rules/format';
 import { locationOf, type Snapshot } from '../../core/snapshot';
-import { type Finding, finding } from './rules/findings';
+import { mergeFileIn } from '../proposals/merge';
+import { finding, type Finding } from './rules/findings';
 import { deliverAgain } from './rules/packageFindings';
 import { readSharedWrites, type SharedWrite, sharedWriteFindings } from './sharedWrites';
 import type { Submission } from './submission';
@@ -53,13 +55,29 @@ export async function mergePackage(snapshot: Snapshot, submission: Submission): 
  * Where the target already holds the commit that the files were delivered on, they are merged from there. Otherwise
  * a task that committed an early version on the target would conflict with itself.
  */
-async function mergeArtifacts({ location, delivery, trees, changes, target }: Submission) {
+async function mergeArtifacts(submission: Submission): Promise<MergedTree> {
+  const { location, claim, delivery, trees, changes, target, present, ownership } = submission;
   const { head } = delivery;
   const isLater = head !== delivery.base && target.commit && (await isAncestor(location, head, target.commit));
-  const base = isLater ? await treeOf(location, head) : undefined;
-  return base === undefined
-    ? mergeTrees(location, trees.base, target.tree, trees.tree)
-    : mergeTrees(location, base, target.tree, await withEntries(location, base, changes));
+  const later = isLater ? await treeOf(location, head) : undefined;
+  const base = later ?? trees.base;
+  const work = later === undefined ? trees.tree : await withEntries(location, later, changes);
+  const merged = await mergeTrees(location, base, target.tree, work);
+
+  const isPlaced = (file: string) => present?.placed.has(file) === true && !ownership.isShared(file);
+  // Git takes neighbouring lines for a conflict, which in prose and in a manifest they are not.
+  const mended: NewFile[] = [];
+  for (const file of merged.conflicts.filter((other) => !isPlaced(other) && ownership.isOpenTo(claim.task, other))) {
+    const { content, clean } = await mergeFileIn(location, file, [base, target.tree, work]);
+    // A file that either side has moved or deleted stays a conflict.
+    const isInBoth = (await fileAt(location, target.tree, file)) && (await fileAt(location, work, file));
+    if (clean && isInBoth) mended.push({ path: file, content });
+  }
+  const tree = await withFiles(location, merged.tree, mended);
+  return {
+    tree: present?.placed.size ? await withPathsFrom(location, tree, present.tree, isPlaced) : tree,
+    conflicts: merged.conflicts.filter((file) => !isPlaced(file) && !mended.some((other) => other.path === file)),
+  };
 }
 
 /** The contract's file, where the package was delivered under terms that neither it nor the target holds. */

@@ -1,10 +1,9 @@
-import { isRemitError } from '../../base/errors';
 import { operands } from '../../base/text/text';
 import { recordsOf } from '../../core/ledger/rules/claim';
-import { readPackage } from '../../core/packages/store/packages';
 import type { Snapshot } from '../../core/snapshot';
+import { waitingPackageOf } from '../delivery/clashes';
 import { numbersInPaths } from '../numbers/rules/counters';
-import { type Finding, finding } from './rules/findings';
+import { finding, type Finding } from './rules/findings';
 import { deliverAgain } from './rules/packageFindings';
 import type { Submission } from './submission';
 
@@ -39,20 +38,14 @@ export async function numberFindings(snapshot: Snapshot, submission: Submission)
 }
 
 /** Of two waiting packages the earlier one keeps its number, so that one of them can land. */
-async function earlierPackages({ claims, location }: Snapshot, { claim, delivery }: Submission) {
-  const packages = claims.map(async (other) => {
+async function earlierPackages(snapshot: Snapshot, { claim, delivery }: Submission) {
+  const packages = snapshot.claims.map(async (other) => {
     const delivered = recordsOf(other, 'delivered').at(-1);
     if (!delivered || other.id === claim.id || other.target !== claim.target || delivered.at > delivery.createdAt)
       return [];
-    try {
-      const { artifacts } = await readPackage(location, delivered);
-      const added = artifacts.filter(({ change }) => change === 'added' || change === 'renamed');
-      return { name: other.task, paths: added.map(({ path }) => path) };
-    } catch (error) {
-      // A package that cannot be read cannot land either.
-      if (isRemitError(error) && error.kind === 'refused') return [];
-      throw error;
-    }
+    const artifacts = (await waitingPackageOf(snapshot, other))?.artifacts ?? [];
+    const added = artifacts.filter(({ change }) => change === 'added' || change === 'renamed');
+    return { name: other.task, paths: added.map(({ path }) => path) };
   });
   return (await Promise.all(packages)).flat();
 }

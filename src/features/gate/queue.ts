@@ -1,17 +1,19 @@
 import { some } from '../../base/text/text';
 import { readHolds } from '../../core/holds/store/holds';
-import { type Claim, recordsOf } from '../../core/ledger/rules/claim';
+import { type Claim, gatedBranchOf, recordsOf } from '../../core/ledger/rules/claim';
 import { readLanding } from '../../core/ledger/store/landing';
 import type { Snapshot } from '../../core/snapshot';
 import { assess, type Assessment, currentRun, reportOf, reportOfFailure } from './assess';
 import { INTEGRATION_HOLD, inTheWay } from './land';
-import { type Finding, finding } from './rules/findings';
+import { finding, type Finding } from './rules/findings';
 import { type GateReport, type QueueState, queueStateOf } from './rules/report';
 
-/** The claims that have a package, the longest waiting first. */
+/** The claims whose package waits for the gate, the longest waiting first. */
 export function queueOf({ claims }: Snapshot): Claim[] {
   const deliveredAt = (claim: Claim) => recordsOf(claim, 'delivered').at(-1)?.at ?? '';
-  return claims.filter(deliveredAt).sort((a, b) => deliveredAt(a).localeCompare(deliveredAt(b)));
+  return claims
+    .filter((claim) => deliveredAt(claim) && !gatedBranchOf(claim))
+    .sort((a, b) => deliveredAt(a).localeCompare(deliveredAt(b)));
 }
 
 /** The task whose landing was cut short. Integrating it again sees it through. */

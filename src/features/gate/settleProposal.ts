@@ -3,7 +3,7 @@ import { createOnce } from '../../base/files/files';
 import { operands, some } from '../../base/text/text';
 import type { Context } from '../../core/context';
 import { recordOn } from '../../core/ledger/record';
-import { hasConflictMarkers } from './rules/lineMerge';
+import { hasConflictMarkers } from '../proposals/rules/lineMerge';
 import { readSharedWrites, type SharedWrite } from './sharedWrites';
 import { draftFile, writeSettlement } from './store/files';
 import { claimNamed, readSubmission, requireIntegrator, type Submission } from './submission';

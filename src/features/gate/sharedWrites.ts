@@ -1,22 +1,12 @@
-import { isUtf8 } from 'node:buffer';
 import { sha256 } from '../../base/files/hashes';
 import { fileAt } from '../../base/git/blobs';
-import { mergeTexts } from '../../base/git/merges';
-import type { Merged } from '../../base/text/merged';
 import { operands } from '../../base/text/text';
 import { INTEGRATION_FILE } from '../../core/contracts/rules/types';
 import { recordsOf } from '../../core/ledger/rules/claim';
-import type { Proposal } from '../../core/packages/rules/format';
-import type { Location } from '../../core/snapshot';
-import { type Finding, finding } from './rules/findings';
-import { mergeJson } from './rules/jsonMerge';
-import { lineEndOf, mergeLines } from './rules/lineMerge';
-import { isProse } from './rules/prose';
+import { applyProposals, type Content } from '../proposals/merge';
+import { finding, type Finding } from './rules/findings';
 import { readSettlement } from './store/files';
 import { hashOf, type Submission } from './submission';
-
-/** Undefined is an absent file. */
-type Content = Buffer | undefined;
 
 /** What becomes of one shared artifact that a package has proposals for. */
 export interface SharedWrite {
@@ -62,22 +52,11 @@ export function sharedWriteFindings({ claim, target }: Submission, writes: reado
 }
 
 async function readSharedWrite(submission: Submission, path: string): Promise<SharedWrite> {
-  const { location, claim, delivery, target, ownership, regenerated } = submission;
-  const proposals: Proposal[] = delivery.sharedWrites.filter((proposal) => proposal.path === path);
+  const { location, claim, delivery, target, ownership, regenerated, present } = submission;
+  const proposals = delivery.sharedWrites.filter((proposal) => proposal.path === path);
   const current = await fileAt(location, target.tree, path);
-  let [content, proposed] = [current, current];
-  let clean = true;
-  let executable: boolean | undefined;
-  for (const proposal of proposals) {
-    if ('note' in proposal) continue;
-    const [base, edited] = [proposal.base, proposal.content].map((text) =>
-      text === null ? undefined : Buffer.from(text, proposal.encoding),
-    );
-    const merged = await mergeFile(location, path, base, content, edited);
-    [content, proposed] = [merged.content, edited];
-    clean &&= merged.clean;
-    executable = proposal.executable ?? executable;
-  }
+  const placed = present?.placed.has(path) ? present.sharedWrites.filter((other) => other.path === path) : proposals;
+  const { content, proposed, clean, executable } = await applyProposals(location, placed, current);
   const notes = proposals.flatMap((proposal) => ('note' in proposal ? proposal.note : []));
   const against = hashOf(path, current && sha256(current), proposals);
   const write = { path, current, content, executable, proposed, notes, against };
@@ -89,45 +68,4 @@ async function readSharedWrite(submission: Submission, path: string): Promise<Sh
   if (settled ?? result === null) return { ...write, state: 'settled', content: settled };
   if (!clean) return { ...write, state: 'clash' };
   return { ...write, state: notes.length > 0 || ownership.covers([INTEGRATION_FILE], path) ? 'unsettled' : 'merged' };
-}
-
-async function mergeFile(
-  location: Location,
-  path: string,
-  base: Content,
-  current: Content,
-  proposed: Content,
-): Promise<{ content: Content; clean: boolean }> {
-  const same = (a: Content, b: Content) => (a && b ? a.equals(b) : a === b);
-  if (same(base, proposed) || same(current, proposed)) return { content: current, clean: true };
-  const isText = [base, current, proposed].every((bytes) => !bytes || (isUtf8(bytes) && !bytes.includes(0)));
-  if (!isText || !current || !proposed) {
-    const clean = same(base, current);
-    return { content: clean ? proposed : (current ?? proposed), clean };
-  }
-  const { text, clean } = await mergeText(
-    location,
-    path,
-    base?.toString() ?? '',
-    current.toString(),
-    proposed.toString(),
-  );
-  return { content: Buffer.from(text), clean };
-}
-
-async function mergeText(
-  location: Location,
-  path: string,
-  base: string,
-  current: string,
-  proposed: string,
-): Promise<Merged> {
-  if (isProse(path)) return mergeLines(base, current, proposed);
-  if (base === current) return { text: proposed, clean: true };
-  // The proposal may come from a checkout with other line ends.
-  const lineEnd = lineEndOf(current);
-  const likeTarget = (text: string) => (lineEndOf(text) === lineEnd ? text : text.replace(/\r?\n/g, lineEnd));
-  const merged = await mergeTexts(location, likeTarget(base), current, likeTarget(proposed));
-  const byKeys = merged.clean ? undefined : mergeJson(base, current, proposed);
-  return byKeys === undefined ? merged : { text: byKeys, clean: true };
 }

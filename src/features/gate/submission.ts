@@ -12,15 +12,16 @@ import { readLanding } from '../../core/ledger/store/landing';
 import { allSharedArtifacts, Ownership } from '../../core/ownership/rules/ownership';
 import type { DeliveryPackage } from '../../core/packages/rules/format';
 import { PACKAGE_FILES, packageDir, readPackage } from '../../core/packages/store/packages';
-import { contractOf, type Location, type Snapshot } from '../../core/snapshot';
+import { contractOf, isMerged, type Location, type Snapshot } from '../../core/snapshot';
 import { targetOf } from '../claims/claim';
 import { doneOnBranch } from '../claims/endClaims';
 import { changedTerms } from './rules/packageFindings';
-import { type PackageTrees, packageTrees } from './store/packageTrees';
+import { readSinceDelivery, type SinceDelivery } from './sinceDelivery';
+import { packageTrees, type PackageTrees } from './store/packageTrees';
 import { readTarget, readTargetRules, type Target, type TargetRules } from './store/target';
 
 /** A claim's latest package, beside the target that it is to be merged into. */
-export interface Submission {
+export interface Submission extends SinceDelivery {
   location: Location;
   claim: Claim;
   delivery: DeliveryPackage;
@@ -41,9 +42,9 @@ export interface Submission {
 /** Throws `not_delivered`, `package_missing`, `package_altered` or `base_missing` when there is nothing sound to read. */
 export async function readSubmission(snapshot: Snapshot, claim: Claim): Promise<Submission> {
   const { location } = snapshot;
-  const delivered = recordsOf(claim, 'delivered').at(-1);
-  if (!delivered) throw new RemitError('refused', 'not_delivered', `${claim.task} has not been delivered.`);
-  const delivery = await readPackage(location, delivered);
+  const event = recordsOf(claim, 'delivered').at(-1);
+  if (!event) throw new RemitError('refused', 'not_delivered', `${claim.task} has not been delivered.`);
+  const delivery = await readPackage(location, event);
   const [trees, target] = await Promise.all([
     packageTrees(location, delivery),
     readTarget(location, claim.target, snapshot.claims, snapshot.ownership),
@@ -55,7 +56,9 @@ export async function readSubmission(snapshot: Snapshot, claim: Claim): Promise<
   const contract = rules.contracts.find(({ terms }) => terms.id === claim.task)?.terms;
   refuseBrokenRules(rules, target, contract ? undefined : claim.contractFile);
 
-  const open = rules.contracts.filter(({ terms }) => !rules.files.has(doneRecordPath(terms.id)));
+  const open = rules.contracts.filter(
+    ({ terms }) => !rules.files.has(doneRecordPath(terms.id)) && !isMerged(snapshot, terms.id),
+  );
   const onTarget = open.flatMap(({ terms }) => terms.sharedArtifacts);
   const inClaims = snapshot.claims.flatMap(({ terms }) => terms.sharedArtifacts);
   const ownership = new Ownership({
@@ -72,7 +75,9 @@ export async function readSubmission(snapshot: Snapshot, claim: Claim): Promise<
     work: hashOf(changes, delivery.sharedWrites),
     terms: hashOf(changedTerms(claim, delivery.terms, contract).toSign),
   };
-  return { location, claim, delivery, trees, changes, target, rules, contract, ownership, regenerated, signable };
+  const delivered = { location, claim, delivery, trees, changes, target };
+  const since = await readSinceDelivery(snapshot, delivered);
+  return { ...delivered, ...since, rules, contract, ownership, regenerated, signable };
 }
 
 export const hashOf = (...values: unknown[]): string => sha256(JSON.stringify(values));

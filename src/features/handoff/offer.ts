@@ -1,7 +1,7 @@
+import crypto from 'node:crypto';
 import { RemitError } from '../../base/errors';
 import { diskFacts } from '../../base/files/diskFacts';
 import { hashFile } from '../../base/files/hashes';
-import { treeWith } from '../../base/git/status';
 import { liesWithin } from '../../base/paths/overlap';
 import { normalizePattern, patternProblem } from '../../base/paths/patterns';
 import { some } from '../../base/text/text';
@@ -20,6 +20,7 @@ import { upToDate } from '../claims/claim';
 import { required } from '../claims/lifecycle';
 import { redact } from '../delivery/store/checks';
 import { readEdits } from '../edits/edits';
+import { treeOfEdits } from '../edits/ownTree';
 import { readProposals } from '../proposals/store/proposals';
 
 export interface OfferOptions {
@@ -116,7 +117,8 @@ async function endOffer(
 /** A claim's edits that go with `scope`. Files that name commands never do: a handoff must not choose what runs. */
 export async function workOf(snapshot: Snapshot, claim: Claim, location: Location, scope: readonly string[]) {
   const { ownership } = snapshot;
-  const { own, unclassified, base, head } = await readEdits(snapshot, claim, location);
+  const edits = await readEdits(snapshot, claim, location);
+  const { own, unclassified, base } = edits;
   const stays = (path: string) =>
     [INTEGRATION_FILE, doneRecordPath(claim.task)].includes(path) ||
     ownership.isContractFile(path) ||
@@ -124,7 +126,7 @@ export async function workOf(snapshot: Snapshot, claim: Claim, location: Locatio
   const changes = own.filter(({ path }) => !stays(path));
   return {
     base,
-    tree: await treeWith(location, base, head, changes),
+    tree: (await treeOfEdits(snapshot, claim, edits, changes)).tree,
     changes,
     leftBehind: [...own.filter(({ path }) => stays(path)), ...unclassified].map(({ path }) => path),
   };

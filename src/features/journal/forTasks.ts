@@ -1,6 +1,5 @@
 // What tasks ask of the journal. Where it has no answer, they go by whole files.
 import { bestEffort } from '../../base/files/files';
-import type { TreeEntry } from '../../base/git/trees';
 import { oneLine, some } from '../../base/text/text';
 import type { Context } from '../../core/context';
 import type { Claim } from '../../core/ledger/rules/claim';
@@ -9,7 +8,6 @@ import { ensureJournal, findJournal, type Journal } from '../../core/sessions/st
 import type { Location } from '../../core/snapshot';
 import { bySession } from './aftermath';
 import { noteRunningCommand, ownSession, readable, sessionsIn } from './choose';
-import { entriesWith } from './diff';
 import { beginEdit, callByRemit, endEdit } from './record';
 import { rewriteFiles } from './rewrite';
 import { undo } from './rules/changes';
@@ -20,9 +18,13 @@ import { hasLog } from './store/logs';
 import { look } from './store/look';
 import { type FileWork, readWork } from './work';
 
-const journalAt = (location: Location) => readable(() => findJournal(location));
+export const journalAt = (location: Location) => readable(() => findJournal(location));
 
-async function knownFiles(journal: Journal | undefined, paths: readonly string[], head?: string): Promise<FileWork[]> {
+export async function knownFiles(
+  journal: Journal | undefined,
+  paths: readonly string[],
+  head?: string,
+): Promise<FileWork[]> {
   const known = journal ? paths.filter((path) => hasLog(journal, path)) : [];
   return journal && known.length > 0 ? (await readWork(journal, known, { head })).files : [];
 }
@@ -41,22 +43,6 @@ export async function claimsIn(location: Location, paths: readonly string[], hea
       return [path, states];
     }),
   );
-}
-
-/** Of files outside a task's paths, those in which others wrote too, with the task's lines alone. */
-export async function ownLinesOf(
-  location: Location,
-  claim: Claim,
-  paths: readonly string[],
-  head: string,
-): Promise<TreeEntry[]> {
-  const isOwn: Choice = ({ work, likely }) => work === claim.work && !likely;
-  // A file that the task was not seen to write is one that its owner declared. That takes no other session's lines.
-  const isUnclaimed: Choice = ({ session, work }) => session === null || work === claim.work;
-  const choiceFor = ({ weave }: FileWork) => (weave.flatMap(strokesOf).some(isOwn) ? isOwn : isUnclaimed);
-  const files = await knownFiles(journalAt(location), paths, head);
-  const mixed = files.filter((file) => !file.weave.flatMap(strokesOf).every(choiceFor(file)));
-  return entriesWith(head, mixed, choiceFor);
 }
 
 /** The caller's part of a change on disk, where that is not all of it. */

@@ -4,6 +4,7 @@ import { judgeFiles, ownersOf } from '../../core/ownership/judge';
 import { holderJson } from '../../core/ownership/rules/ownership';
 import { describeHolder, describeJudgement, nextStep } from '../../core/ownership/rules/verdictText';
 import { absoluteIn, defineTool, MOST_LISTED, taskArgument } from '../../hosts/mcp/tool';
+import { withoutMergedClaims } from '../claims/endClaims';
 import { overviewOfSessions } from '../journal/overview';
 import { statusOf } from './status';
 
@@ -16,7 +17,7 @@ export const statusTool = defineTool({
   effect: 'reads',
   input: { task: taskArgument.optional().describe('Lists only the tasks whose id contains this.') },
   async run({ task: wanted = '' }, call) {
-    const { snapshot } = await call.open();
+    const snapshot = await withoutMergedClaims(await call.open());
     const all = statusOf(snapshot);
     const { sessions } = await overviewOfSessions(snapshot);
     const claims = all.claims.filter(({ task }) => task.includes(wanted));

@@ -2,6 +2,8 @@ import type { Claim } from '../../core/ledger/rules/claim';
 import { pendingOffer } from '../../core/ledger/rules/offer';
 import { judgeWritten } from '../../core/ownership/rules/verdict';
 import { locationOf, type Snapshot } from '../../core/snapshot';
+import { hasReachedTarget, isAtWork } from '../claims/merged';
+import { clashesWith, type PackageClash, waitingPackageOf } from '../delivery/clashes';
 import { readDrift } from '../drift/drift';
 import { type Drift, evidenceIsStale } from '../drift/rules/drift';
 import { declares, type StopReason, stopReasonsOf } from '../drift/rules/stopReasons';
@@ -16,6 +18,10 @@ export interface Observation {
   stopReasons: StopReason[];
   /** The offer that waits for an answer. */
   handoff: { id: string; to: string; goal: string; at: string } | null;
+  /** Its work has reached the target, and a session is still at work under it. */
+  merged: boolean;
+  /** The waiting packages that cannot land beside its own. */
+  clashes: PackageClash[];
 }
 
 /** Observes every live claim, by its id. */
@@ -36,7 +42,10 @@ export async function observeClaim(snapshot: Snapshot, claim: Claim, edits?: Cla
   // A refusal counts until the owner's next step in the ledger, such as resuming or amending.
   const tried = readRefusals(snapshot.location).filter(({ task, at }) => task === claim.task && at > claim.renewedAt);
   const offer = pendingOffer(claim);
+  const waiting = claim.state === 'delivered' && snapshot.location.trusted && (await waitingPackageOf(snapshot, claim));
   return {
+    merged: isAtWork(snapshot, claim) && (await hasReachedTarget(snapshot, claim)),
+    clashes: waiting ? await clashesWith(snapshot, claim, waiting) : [],
     drift,
     evidenceStale: evidenceIsStale(claim, drift),
     stopReasons: stopReasonsOf(claim, { drift, ...trespasses(snapshot, claim, tried, edits) }),

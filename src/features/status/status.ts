@@ -18,12 +18,15 @@ export interface Overview {
   /** Open tasks that nobody has claimed. */
   tasks: TaskView[];
   done: string[];
+  /** Those that are done because their work was found on the target. */
+  merged: readonly string[];
   sharedArtifacts: string[];
   problems: readonly Problem[];
 }
 
 export function statusOf(snapshot: Snapshot): Overview {
   const { claims, planned, rules, ownership } = snapshot;
+  const { merged = [] } = snapshot.ledger;
   const view = claimViewer(snapshot);
   return {
     claims: claims.map((claim) => ({ ...view(claim), sessions: sessionsUnder(snapshot, claim) })),
@@ -34,7 +37,10 @@ export function statusOf(snapshot: Snapshot): Overview {
       file,
       ...preflightTerms(snapshot, terms),
     })),
-    done: rules.contracts.map(({ terms }) => terms.id).filter((task) => snapshot.isDone(task)),
+    done: [...new Set([...merged.toReversed(), ...rules.contracts.map(({ terms }) => terms.id)])].filter((task) =>
+      snapshot.isDone(task),
+    ),
+    merged,
     sharedArtifacts: [...ownership.sharedPatterns],
     problems: rules.problems,
   };

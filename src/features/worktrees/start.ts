@@ -22,6 +22,7 @@ import {
   targetAfter,
   upToDate,
 } from '../claims/claim';
+import { moveContractToClaim } from '../claims/contractPlace';
 import { preflightTask } from '../claims/preflight';
 import { runCheck } from '../delivery/store/checks';
 import { claimNext } from '../plan/plan';
@@ -101,6 +102,7 @@ async function claimWithoutSetup(
     const there = { ...context, snapshot: await readSnapshot(worktree.location) };
     const outcome = await claimTask(there, task, { ...options, dirty: 'keep' });
     if (!outcome.claim) return outcome;
+    await moveContractToClaim(snapshot, outcome.claim);
 
     const notes = left.length > 0 ? [`Uncommitted changes in its paths stay in ${location.root}: ${some(left)}.`] : [];
     return {

@@ -5,11 +5,11 @@ import { readBytes } from '../../base/files/files';
 import { hashFile } from '../../base/files/hashes';
 import { findBranch } from '../../base/git/branches';
 import { peekAtCheckout } from '../../base/git/checkouts';
-import { everHeld, isAncestor, mergeBase, pathsInOwnCommits, resolveCommit } from '../../base/git/history';
-import type { Location } from '../../base/git/location';
+import { isAncestor, mergeBase, pathsInOwnCommits, resolveCommit } from '../../base/git/history';
 import { lackedBy } from '../../base/git/merges';
+import { neverHeld } from '../../base/git/squashed';
 import { readStatus, treeWith } from '../../base/git/status';
-import { changedPaths, diffTrees, emptyTree } from '../../base/git/trees';
+import { changedPaths, emptyTree } from '../../base/git/trees';
 import type { FileHash } from '../../base/paths/change';
 import { readLog } from '../../core/ledger/log';
 import type { DeliveryPackage } from '../../core/packages/rules/format';
@@ -52,20 +52,6 @@ export async function unintegratedFiles(snapshot: Snapshot, worktree: TaskWorktr
   }
   return [...new Set([...onDisk, ...inCommits])];
 }
-
-/** A squashed change no longer merges cleanly once the target has edited beside it, but the target's history has it. */
-async function neverHeld(location: Location, tip: string, fork: string, tree: string): Promise<string[]> {
-  const entries = new Map((await diffTrees(location, fork, tree)).map((entry) => [entry.path, entry]));
-  const lacking: string[] = [];
-  for (const file of await lackedBy(location, tip, fork, tree)) {
-    const entry = lacking.length < MOST_SEARCHED ? entries.get(file) : undefined;
-    if (!entry || !(await everHeld(location, fork, tip, entry))) lacking.push(file);
-  }
-  return lacking;
-}
-
-/** So many files that the target never held keep the worktree in any case. */
-const MOST_SEARCHED = 20;
 
 /** The gate merges and rebuilds, so what landed need not look like what was delivered. */
 async function notKeptElsewhere(

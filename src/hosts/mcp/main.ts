@@ -47,8 +47,8 @@ const TOOLS = [
 
 const INSTRUCTIONS =
   'Several agents and people work in this repository, and Remit says whose each file is. Call status to see the ' +
-  'tasks, and claim yours before you edit (resume it in a new conversation). Write only its exclusive paths; hand ' +
-  'changes to shared artifacts over with propose. End with deliver, or with stop if you cannot go on.';
+  'tasks, and claim yours before you edit (resume it in a new conversation). The answer says what you may ' +
+  'write. End with deliver, or with stop if you cannot go on.';
 
 /** Serves the tools on standard input and output, until the client closes them. */
 export async function runMcp(directory: string): Promise<void> {

@@ -1,4 +1,5 @@
 import type { AgentId } from '../../../agents/agentEvents';
+import { type Integration, isFlexible } from '../../contracts/rules/types';
 import type { Claim } from '../../ledger/rules/claim';
 
 /** What a writer knows about itself, strongest first. */
@@ -32,7 +33,7 @@ interface KnownClaims {
   claims: readonly Claim[];
   /** The one claim of this worktree, if it is a task worktree. */
   worktreeClaim?: Claim;
-  integration: { owner: string };
+  integration: Pick<Integration, 'owner' | 'policy'>;
 }
 
 /** A binding to a claim that has ended counts for nothing: that session is an outsider again. */
@@ -43,7 +44,9 @@ export function resolveCaller(hints: CallerHints, { claims, worktreeClaim, integ
   const task = hints.task ?? bound?.task ?? hints.envTask ?? worktreeClaim?.task;
   const claim = claims.find((candidate) => candidate.task === task);
   const supersededBy = claim === successor ? successor : undefined;
-  const integrator = hints.integrator === true || (claim?.owner === integration.owner && !supersededBy);
+  // Under the flexible policy one person is both the integrator and the owner of their agents' tasks.
+  const hasName = claim?.owner === integration.owner && !(agent !== undefined && isFlexible(integration));
+  const integrator = hints.integrator === true || (hasName && !supersededBy);
   return { task, claim, supersededBy, integrator, agent, ...(conversations && { conversations }) };
 }
 

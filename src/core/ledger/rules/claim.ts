@@ -87,3 +87,9 @@ export function reservationOf({ records }: Claim): EventOf<'integrating'> | unde
   const last = records.findLast(({ type }) => ends.includes(type));
   return last?.type === 'integrating' ? last : undefined;
 }
+
+/** The branch on which the gate has put the latest package, for a pull request. */
+export function gatedBranchOf({ records }: Claim): EventOf<'finished'>['gated'] {
+  const last = records.findLast(({ type }) => type === 'finished' || type === 'delivered' || type === 'returned');
+  return last?.type === 'finished' ? last.gated : undefined;
+}

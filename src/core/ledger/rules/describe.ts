@@ -23,8 +23,11 @@ export function describeEvent(event: LedgerEvent): string {
     case 'returned':
       return `${event.type} ${event.task}: ${event.reason}`;
     case 'finished':
-      return `wrote the done record of ${event.task}`;
+      return event.gated
+        ? `put ${event.task} on the branch ${event.gated.branch}, package ${event.gated.package}`
+        : `wrote the done record of ${event.task}`;
     case 'integrated':
+      if (event.merged) return `found ${event.task} merged`;
       return [
         `integrated ${event.task} ${event.gated ? 'through' : 'without'} the gate`,
         event.package && `package ${event.package}`,

@@ -36,8 +36,19 @@ const body = z.discriminatedUnion('type', [
   claimEvent('returned', { reason: z.string() }),
   /** `left` is where the work stays, for the task's next claim. */
   claimEvent('released', { left: grant.pick({ work: true, worktree: true, branch: true, base: true }).optional() }),
-  claimEvent('finished', {}),
-  claimEvent('integrated', { gated: z.boolean(), commit: objectId.optional(), package: packageId.optional() }),
+  claimEvent('finished', {
+    /** The shared artifacts whose proposals were written on the task's branch. */
+    applied: texts.optional(),
+    /** Where the gate put its result, for a pull request. */
+    gated: z.object({ branch: z.string(), commit: objectId, package: packageId }).optional(),
+  }),
+  claimEvent('integrated', {
+    gated: z.boolean(),
+    commit: objectId.optional(),
+    package: packageId.optional(),
+    /** Its work reached the target with no done record. */
+    merged: z.literal(true).optional(),
+  }),
   claimEvent('classified', { kept: texts }),
   claimEvent('acknowledged', { inputs: fileHashes, paths: texts, targetCommit: objectId.optional() }),
   claimEvent('allowed', { path: z.string(), verdict: z.string() }),

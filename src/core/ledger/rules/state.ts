@@ -14,7 +14,8 @@ export interface LedgerState extends Totals {
 
 export const EMPTY_LEDGER: LedgerState = { seq: 0, ...NO_TOTALS };
 
-export function applyEvent({ seq, team, claims, ended, counters }: LedgerState, event: LedgerEvent): LedgerState {
-  const after = applyToTeam({ claims, ended, counters }, team, event);
+export function applyEvent(state: LedgerState, event: LedgerEvent): LedgerState {
+  const { seq, team, claims, ended, counters, merged } = state;
+  const after = applyToTeam(merged ? { claims, ended, counters, merged } : { claims, ended, counters }, team, event);
   return { seq: seq + 1, ...after.totals, ...(after.team && { team: after.team }) };
 }

@@ -7,6 +7,8 @@ export interface Totals {
   /** The latest claims that ended, newest first. */
   ended: readonly EndedClaim[];
   counters: readonly { name: string; last: number }[];
+  /** The tasks whose work reached the target with no done record. */
+  merged?: readonly string[];
 }
 
 export interface EndedClaim {
@@ -41,7 +43,8 @@ export function advance(state: Totals, event: TeamEvent): Totals {
       .map((claim) =>
         hasNeighbours && !claim.hasNeighbours && claim.worktree === worktree ? { ...claim, hasNeighbours } : claim,
       );
-    return { ...state, claims: [...others, granted(event, previous)] };
+    const merged = state.merged?.filter((task) => task !== event.task);
+    return { ...state, claims: [...others, granted(event, previous)], ...(merged && { merged }) };
   }
 
   const claim = state.claims.find(({ id }) => id === event.claim);
@@ -49,7 +52,9 @@ export function advance(state: Totals, event: TeamEvent): Totals {
   if (event.type === 'released' || event.type === 'integrated') {
     const delivery = claim.records.findLast((record) => record.type === 'delivered');
     const ended = [{ task: claim.task, owner: claim.owner, end: event, delivery }, ...state.ended];
-    return { ...state, claims: state.claims.filter((other) => other !== claim), ended: ended.slice(0, ENDED_KEPT) };
+    const claims = state.claims.filter((other) => other !== claim);
+    const merged = event.type === 'integrated' && event.merged && [...(state.merged ?? []), claim.task];
+    return { ...state, claims, ended: ended.slice(0, ENDED_KEPT), ...(merged && { merged }) };
   }
   return { ...state, claims: state.claims.map((other) => (other === claim ? changed(claim, event) : other)) };
 }

@@ -25,6 +25,8 @@ export interface Landing {
     /** The files to write, and a tree that holds what they were. */
     writes: string[];
     disk: string;
+    /** The tree to write them from, where that is not `after`: it has others' uncommitted lines too. */
+    files?: string;
     /** A tree that holds what was staged for the paths that change. */
     index: string;
   };

@@ -6,6 +6,7 @@ import {
   type Contract,
   type Integration,
   INTEGRATION_FILE,
+  isFlexible,
   type SharedArtifact,
   TASKS_FOLDER,
 } from '../../contracts/rules/types';
@@ -13,7 +14,7 @@ import type { Claim } from '../../ledger/rules/claim';
 
 /** Who owns a path. `owner` and `task` are null where there is none; with several, they name the first. */
 export type Holder =
-  | { kind: 'shared'; owner: string | null; task: null }
+  | { kind: 'shared'; owner: string | null; task: null; open?: true }
   | { kind: 'claimed'; owner: string; task: string; claim: Claim }
   | { kind: 'planned'; owner: string | null; task: string; contracts: Contract[] }
   | { kind: 'codeowners'; owner: string; task: null; owners: readonly string[] }
@@ -31,19 +32,24 @@ export interface OwnershipSources extends PathOptions {
 /** Answers from memory who owns a path. */
 export class Ownership {
   readonly sharedPatterns: readonly string[];
+  readonly flexible: boolean;
   readonly claimsAt: (path: string) => Claim[];
   readonly plannedAt: (path: string) => Contract[];
   private readonly contractPatterns: readonly string[];
 
   constructor(private readonly sources: OwnershipSources) {
     this.sharedPatterns = sources.sharedArtifacts.map(({ path }) => path);
+    this.flexible = isFlexible(sources.integration);
     this.contractPatterns = [`${TASKS_FOLDER}/`, ...sources.integration.contracts];
     this.claimsAt = finder(sources.claims, sources);
     this.plannedAt = finder(sources.planned, sources);
   }
 
   holderOf(path: string): Holder {
-    if (this.isShared(path)) return { kind: 'shared', owner: this.sources.integration.owner || null, task: null };
+    if (this.isShared(path)) {
+      const shared = { kind: 'shared', owner: this.sources.integration.owner || null, task: null } as const;
+      return this.isOpenTo(undefined, path, shared) ? { ...shared, open: true } : shared;
+    }
     const [claim] = this.claimsAt(path);
     if (claim) return { kind: 'claimed', owner: claim.owner, task: claim.task, claim };
     const contracts = this.plannedAt(path);
@@ -67,6 +73,13 @@ export class Ownership {
     return this.covers(this.contractPatterns, path);
   }
 
+  /** Whether the flexible policy opens a path to this task, line by line. Remit's own files are never open. */
+  isOpenTo(task: string | undefined, path: string, holder = this.holderOf(path)): boolean {
+    if (!this.flexible || holder.kind === 'claimed' || this.covers(OWN_FILES, path) || this.isContractFile(path))
+      return false;
+    return holder.kind !== 'planned' || holder.contracts.every(({ terms }) => terms.id === task);
+  }
+
   /** Whether `patterns` cover `path`, under this repository's rule for case. */
   covers(patterns: readonly string[], path: string): boolean {
     return covers(patterns, path, this.sources);
@@ -74,6 +87,7 @@ export class Ownership {
 }
 
 const ALWAYS_SHARED = [INTEGRATION_FILE];
+const OWN_FILES = ['.remit/'];
 
 /** Every shared artifact, once. Only the integration's own list may take paths out. */
 export function allSharedArtifacts(integration: Integration, fromTasks: readonly SharedArtifact[]): SharedArtifact[] {

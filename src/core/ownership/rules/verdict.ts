@@ -25,6 +25,8 @@ export interface Judgement {
   allowed?: boolean;
   /** A declared shared write in a task worktree: hooks and CI let it pass, and it becomes a proposal. */
   staysOnBranch?: boolean;
+  /** It is not the task's, and passes by the flexible policy. The task's lines in it go into its package. */
+  open?: true;
 }
 
 export interface VerdictFacts {
@@ -46,6 +48,10 @@ export function judge(path: string, caller: Caller, tree: VerdictFacts): Judgeme
 
   const { claim } = caller;
   if (suspension) return { path, verdict, holder, suspension };
+  // An edit outside the claim's worktree would reach no package.
+  const mayUseOpenFiles = !claim || (claim.worktree === tree.worktree && !claim.terms.readOnly);
+  if (mayUseOpenFiles && tree.ownership.isOpenTo(claim?.task, path, holder))
+    return { path, verdict: 'ok', holder, ...(claim && { open: true }) };
   if (!claim) return { path, verdict, holder };
   return {
     path,
@@ -54,8 +60,8 @@ export function judge(path: string, caller: Caller, tree: VerdictFacts): Judgeme
     allowed: recordsOf(claim, 'allowed').some((record) => record.path === path && record.verdict === verdict),
     staysOnBranch:
       verdict === 'shared' &&
-      tree.worktreeClaim?.id === claim.id &&
-      tree.ownership.covers(claim.terms.requestedSharedWrites, path),
+      (recordsOf(claim, 'finished').some(({ applied }) => applied?.includes(path)) ||
+        (tree.worktreeClaim?.id === claim.id && tree.ownership.covers(claim.terms.requestedSharedWrites, path))),
   };
 }
 
@@ -76,7 +82,9 @@ function suspensionOf({ claim, supersededBy, task }: Caller, { barrier }: Verdic
 }
 
 function verdictOnPath(path: string, holder: Holder, { claim, integrator }: Caller, tree: VerdictFacts): Verdict {
-  if (holder.kind === 'shared') return integrator ? 'ok' : 'shared';
+  // An integrator's task has its lines in an open file like any other task.
+  if (holder.kind === 'shared')
+    return integrator && !(claim && tree.ownership.isOpenTo(claim.task, path, holder)) ? 'ok' : 'shared';
   if (holder.kind === 'claimed')
     return holder.claim.id === claim?.id && claim.worktree === tree.worktree ? 'ok' : 'foreign';
   if (!claim || tree.ownership.isContractFile(path) || path === doneRecordPath(claim.task)) return 'ok';

@@ -20,6 +20,7 @@ export function verdictWords(verdict: Verdict, whose?: string | null): { label: 
 export function describeHolder(holder: Holder): string {
   switch (holder.kind) {
     case 'shared':
+      if (holder.open) return 'Shared artifact, merged line by line';
       return `Shared artifact, written only by ${holder.owner ?? 'the integrator'}`;
     case 'claimed':
       return `Claimed by ${holder.owner} for ${holder.task} (${holder.claim.state})`;

@@ -3,7 +3,7 @@ import { holdsSecret } from '../../../base/text/secrets';
 import { some } from '../../../base/text/text';
 import type { Acceptance } from '../../contracts/rules/types';
 import { type Claim, recordsOf } from '../../ledger/rules/claim';
-import type { DeliveryPackage, LeftOut, Proposal, Verification } from './format';
+import type { Artifact, DeliveryPackage, LeftOut, Proposal, Verification } from './format';
 import { describeLeftOut } from './leftOut';
 
 export interface Check {
@@ -131,4 +131,15 @@ export interface Progress {
   onStart?: (check: Check) => void;
   onOutput?: (text: string) => void;
   onResult?: (result: Verification) => void;
+}
+
+export function artifactsApart({
+  artifacts,
+  alsoEdited,
+}: DeliveryPackage): Record<'claimed' | 'alsoEdited', Artifact[]> {
+  const open = new Set(alsoEdited);
+  return {
+    claimed: artifacts.filter(({ path }) => !open.has(path)),
+    alsoEdited: artifacts.filter(({ path }) => open.has(path)),
+  };
 }

@@ -112,6 +112,10 @@ export const deliveryPackage = z.object({
   unattributed: z.array(z.object({ path: z.string(), change: z.enum(['added', 'modified', 'deleted']) })),
   /** The files that the owner kept out. */
   excluded: texts.optional(),
+  /** The artifacts that no contract names, which the flexible policy leaves open to every task. */
+  alsoEdited: texts.optional(),
+  /** For each file that is open to others, a hash of the task's lines in it, wherever they stand. */
+  ownLines: z.array(z.object({ path: treePath, sha256: hash })).optional(),
   /** Set where the package is of a session's lines, and of no task. */
   session: z.string().optional(),
   /** Work of the task's that the package lacks. */

@@ -1,6 +1,6 @@
 import {
-  capitalized,
   bounded,
+  capitalized,
   count,
   markdownBlock,
   markdownCode as code,
@@ -9,12 +9,13 @@ import {
 } from '../../../base/text/text';
 import { describeChange } from '../../contracts/rules/terms';
 import { verdictWords } from '../../ownership/rules/verdictText';
-import { localResult } from './contents';
+import { artifactsApart, localResult } from './contents';
 import type { Artifact, Decision, DeliveryPackage, Verification } from './format';
 
 /** DELIVERY.md: the package, fit to paste into a pull request. */
 export function deliveryMarkdown(delivery: DeliveryPackage): string {
   const { task, terms, owner, artifacts, verification } = delivery;
+  const { claimed, alsoEdited } = artifactsApart(delivery);
   return markdownPage([
     `# ${text(terms.title || task)}`,
     `**${capitalized(localResult(verification))}** · ${delivery.session === undefined ? 'task' : 'session'} ${code(task)} by ${text(owner)} · ${count(artifacts.length, 'file')} changed`,
@@ -23,7 +24,8 @@ export function deliveryMarkdown(delivery: DeliveryPackage): string {
     ...verification
       .filter(({ outcome, output }) => outcome === 'failed' && output)
       .map(({ name, output }) => `The end of the output of ${code(name)}:\n\n${markdownBlock(output)}`),
-    listed('Changes', artifacts.map(artifactLine)),
+    listed('Changes', claimed.map(artifactLine)),
+    listed('Also edited', alsoEdited.map(artifactLine)),
     listed('Excluded by the owner', (delivery.excluded ?? []).map(code)),
     listed('Not covered', delivery.uncovered.map(text)),
     listed(

@@ -95,7 +95,7 @@ function awaitedAfter(before: Team['awaited'], events: readonly TeamEvent[], clo
   const awaited = new Map(before.map(({ task, at }) => [task, at]));
   for (const event of events) {
     if (event.type === 'claimed') awaited.delete(event.task);
-    if (event.type === 'integrated' && event.clone !== clone) awaited.set(event.task, event.at);
+    if (event.type === 'integrated' && event.clone !== clone && !event.merged) awaited.set(event.task, event.at);
   }
   return [...awaited].map(([task, at]) => ({ task, at }));
 }

@@ -1,10 +1,11 @@
 import { Option } from '@commander-js/extra-typings';
 import { RemitError } from '../../../base/errors';
 import { bounded, oneLine } from '../../../base/text/text';
-import { anyFailed, localResult } from '../../../core/packages/rules/contents';
+import { anyFailed, artifactsApart, localResult } from '../../../core/packages/rules/contents';
 import { requirePathIn } from '../../../core/paths';
 import { type Cli, dirtyOption, repeated, taskOption } from '../../../hosts/cli/cli';
 import { block, bullets, checkProgress, lines, markedFirst, table } from '../../../hosts/cli/print';
+import { packageClashText } from '../clashes';
 import { deliver, type Delivered } from '../deliver';
 import { deliverSession } from '../deliverSession';
 
@@ -56,12 +57,18 @@ export function addDeliver(cli: Cli): void {
     });
 }
 
-function deliveryText({ delivery, dir, claim }: Omit<Delivered, 'claim'> & Partial<Delivered>): string {
-  const { task, verification, artifacts } = delivery;
+function deliveryText({
+  delivery,
+  dir,
+  claim,
+  clashes = [],
+}: Pick<Delivered, 'delivery' | 'dir'> & Partial<Delivered>): string {
+  const { task, verification } = delivery;
+  const { claimed, alsoEdited } = artifactsApart(delivery);
   const failed = verification.filter(({ outcome }) => outcome === 'failed');
   const seeAll = 'delivery.json in the package lists them all.';
   const listed = (items: readonly string[]) => bullets(items, seeAll);
-  const changes = artifacts.map(({ change, path, verdict }) => [change, path, verdict === 'ok' ? '' : verdict]);
+  const changes = claimed.map(({ change, path, verdict }) => [change, path, verdict === 'ok' ? '' : verdict]);
   const ignoring = 'If some were installed or built, have git ignore them and deliver again.';
   return lines(
     ...failed.map(({ output }) => output.trimEnd()),
@@ -85,7 +92,17 @@ function deliveryText({ delivery, dir, claim }: Omit<Delivered, 'claim'> & Parti
           `${seeAll} ${ignoring}`,
         ),
         '  ',
-      ) || '  none',
+      ) || (alsoEdited.length > 0 ? '' : '  none'),
+    ),
+    block(
+      'Also edited',
+      table(
+        bounded(
+          alsoEdited.map(({ change, path }) => [change, path]),
+          `${seeAll} ${ignoring}`,
+        ),
+        '  ',
+      ),
     ),
     block('Proposals', listed(delivery.sharedWrites.map(({ path }) => path))),
     block(
@@ -97,6 +114,7 @@ function deliveryText({ delivery, dir, claim }: Omit<Delivered, 'claim'> & Parti
         ),
       ),
     ),
+    block('Clashes', bullets(clashes.map(packageClashText))),
     block('Inputs that changed', listed(delivery.drift.map(({ path }) => path))),
     block(
       'Changed by nobody known and left out (add one with --include)',

@@ -7,7 +7,7 @@ import { askText, inform } from '../../../hosts/editor/messages';
 import type { Repository } from '../../../hosts/editor/repository';
 import type { Workspace } from '../../../hosts/editor/workspace';
 import { finishTask } from '../finish';
-import { unappliedText } from '../rules/doneRecord';
+import { appliedText, unappliedText } from '../rules/doneRecord';
 
 export function registerFinish(workspace: Workspace): vscode.Disposable {
   return registerCommands({
@@ -25,12 +25,12 @@ async function finish(context: Context, repository: Repository): Promise<void> {
     },
   );
   if (summary === undefined) return;
-  const { claim, record, integrated, unapplied } = await finishTask(context, summary);
+  const { claim, record, integrated, applied, unapplied } = await finishTask(context, summary);
   const next = integrated
     ? 'Commit its done record with your work.'
     : `Its claim ends when the done record reaches ${claim.target ?? 'the main worktree'}.`;
-  const proposals = unapplied.length > 0 ? ` ${unappliedText(unapplied)}` : '';
-  inform(`Finished ${claim.task}. ${next}${proposals}`, {
+  const proposals = [applied.length > 0 && appliedText(applied), unapplied.length > 0 && unappliedText(unapplied)];
+  inform([`Finished ${claim.task}.`, next, ...proposals].filter(Boolean).join(' '), {
     'Open Record': () => vscode.window.showTextDocument(repository.uri(record)),
   });
 }

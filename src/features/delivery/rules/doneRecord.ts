@@ -25,16 +25,23 @@ export interface Done {
 }
 
 /** The short record that marks a task as done, for whoever comes next. */
-export function doneRecord({ claim, at, summary, delivery, unapplied = [], gate }: Done): string {
+export function doneRecord(done: Done): string {
+  const { claim, at, delivery, gate } = done;
   const { task, owner, terms } = claim;
   const header = { kind: 'done_record', version: 1, task, owner, at, gated: gate !== undefined, package: delivery?.id };
+  return markdownPage([`---\n${stringify(header)}---`, `# ${markdownText(terms.title || task)}`, ...evidenceOf(done)]);
+}
+
+/** The same, as the description of a pull request. */
+export const pullRequestBody = (done: Done): string =>
+  markdownPage([...evidenceOf(done), section('Also edited', done.delivery?.alsoEdited?.map(markdownCode) ?? [])]);
+
+function evidenceOf({ claim, summary, delivery, unapplied = [], gate }: Done): string[] {
   const withoutGate = `Finished without the gate.${delivery ? '' : ' No package was delivered, so no check is on record.'}`;
   const signatures = recordsOf(claim, 'signed')
     .filter(({ content }) => content === gate?.content.work || content === gate?.content.terms)
     .map(({ name, review = 'the changed terms' }) => markdownText(`${name}: ${review}`));
-  return markdownPage([
-    `---\n${stringify(header)}---`,
-    `# ${markdownText(terms.title || task)}`,
+  return [
     paragraphs(summary ?? delivery?.summary ?? ''),
     gate ? `Accepted at the gate by ${markdownText(gate.by)}.` : withoutGate,
     section('Checks run by the owner', delivery?.verification.map(checkLine) ?? []),
@@ -44,11 +51,14 @@ export function doneRecord({ claim, at, summary, delivery, unapplied = [], gate 
     section('Decisions', historyOf(claim, (text) => maskSecrets(text, {})).decisions.map(decisionLine)),
     unapplied.length > 0 ? '## Proposals that were not applied' : '',
     ...unapplied.map(proposalText),
-  ]);
+  ];
 }
 
+export const appliedText = (paths: readonly string[]): string =>
+  oneLine(`Its proposals are now in ${some(paths)}. Commit that too.`);
+
 export const unappliedText = (paths: readonly string[]): string =>
-  oneLine(`Only the gate applies proposals, so those for ${some(paths)} are not applied. The record holds them.`);
+  oneLine(`The proposals for ${some(paths)} are the integrator's to apply. The record holds them.`);
 
 function proposalText(proposal: Proposal): string {
   const path = markdownCode(proposal.path);

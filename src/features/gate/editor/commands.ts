@@ -1,4 +1,5 @@
 import * as vscode from 'vscode';
+import { slug } from '../../../base/text/slug';
 import { count, oneLine, printable, some } from '../../../base/text/text';
 import { personName } from '../../../core/context';
 import type { Verification } from '../../../core/packages/rules/format';
@@ -40,6 +41,7 @@ export function registerGateCommands(workspace: Workspace): vscode.Disposable {
     'remit.integrateWithoutCommit': onPackage('Integrate which package?', (target) =>
       integrate(workspace, target.repository, [target], false),
     ),
+    'remit.integrateToBranch': onPackage('Put which package on a branch?', (target) => toBranch(workspace, target)),
     'remit.integrateSeveral': (argument: SubjectArgument) => integrateSeveral(workspace, argument),
     'remit.returnDelivery': onPackage('Return which package?', sendBack),
     'remit.sign': onPackage('Sign for which package?', sign, {
@@ -125,6 +127,31 @@ async function integrate(
     drifted.length > 0 && `Changed inputs wait to be acknowledged in ${some(drifted)}.`,
   ];
   inform(news.filter(Boolean).join(' '));
+}
+
+async function toBranch(workspace: Workspace, { repository, task, package: seen }: GateSubject): Promise<void> {
+  const context = await integratorContext(repository);
+  const prompt = 'The gate puts its result on this branch, for a pull request.';
+  const branch = context && (await askText(`Put ${task} on a branch`, prompt, { value: slug(task) }));
+  if (!context || branch === undefined) return;
+  const { results } = await withChecks(workspace, `Gating ${task}`, (progress) =>
+    integrateTasks(context, [task], {
+      ...progress,
+      commit: true,
+      branch: branch.trim(),
+      packages: new Map([[task, seen]]),
+    }),
+  );
+  await repository.refresh();
+  for (const { pullRequest, ...report } of results) {
+    if (!report.integrated) refuse(repository, report);
+    if (!pullRequest) continue;
+    const left = pullRequest.takenOut.length > 0 ? ' Its changes have left the files until the merge.' : '';
+    inform(`${task} is on the branch ${pullRequest.branch}.${left} Push it and open a pull request.`, {
+      'Copy Commands': () => vscode.env.clipboard.writeText(pullRequest.commands.join('\n')),
+      'Open Description': () => vscode.window.showTextDocument(vscode.Uri.file(pullRequest.bodyFile)),
+    });
+  }
 }
 
 function landedText(landed: readonly Integrated[]): string {

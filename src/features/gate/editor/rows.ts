@@ -158,7 +158,7 @@ function artifactRow(assessment: Assessment, artifact: Artifact): Row {
   return {
     key: file,
     label: path.posix.basename(file),
-    description: `${change}, ${lines}`,
+    description: `${assessment.delivery.alsoEdited?.includes(file) ? 'also edited' : change}, ${lines}`,
     tooltip: [file],
     icon: `diff-${change === 'deleted' ? 'removed' : change}`,
     command: diffOf(before, after, `${path.posix.basename(file)} (delivered by ${assessment.claim.task})`),
@@ -213,7 +213,7 @@ export function interruptedRows(repository: Repository): GateRow[] {
 export function integratedRows({ snapshot }: Repository): Row[] {
   const rows = snapshot.ledger.ended.flatMap(({ task, owner, end }): Row[] => {
     if (end.type !== 'integrated') return [];
-    const how = end.gated ? 'through the gate' : 'without the gate';
+    const how = end.gated ? 'through the gate' : end.merged ? 'by a merge' : 'without the gate';
     return [
       {
         key: end.id,

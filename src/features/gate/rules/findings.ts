@@ -28,6 +28,7 @@ const FINDINGS = {
   checkout_in_the_way: { decision: 'conflict', title: 'The checkout is in the way', fixed: true },
   global_check_failed: { decision: 'conflict', title: 'Global check failed' },
   dependency_not_integrated: { decision: 'stop', title: 'Waits for' },
+  builds_on_uncommitted: { decision: 'stop', title: 'Builds on lines that have not landed' },
   claim_taken_over: { decision: 'stop', title: 'Taken over' },
   claim_stopped: { decision: 'stop', title: 'Stopped by its owner' },
   effect_unknown: { decision: 'stop', title: 'Unknown outcome' },

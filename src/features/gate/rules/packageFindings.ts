@@ -21,7 +21,7 @@ export interface PackageFacts {
   contract: Terms | undefined;
   /** Owners under the target's rules. */
   ownership: Ownership;
-  integrationOwner: string;
+  integrationOwner: string | undefined;
   /** The paths that the package's tree really changes. */
   written: readonly string[];
   /** The hashes that a signature must carry to count. */

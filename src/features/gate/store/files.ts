@@ -60,3 +60,9 @@ export function writeUncommitted(checkout: Location, integrations: readonly Unco
   if (integrations.length === 0) fs.rmSync(uncommittedFile(checkout), { force: true });
   else replaceFile(uncommittedFile(checkout), storedText({ integrations }));
 }
+
+export function writePullRequestBody(location: Location, work: string, text: string): string {
+  const file = path.join(gateDir(location, work), 'pull-request.md');
+  replaceFile(file, text);
+  return file;
+}

@@ -17,7 +17,8 @@ export async function land(location: Location, landing: Landing): Promise<void> 
   if (checkout && landing.checkout) {
     const record = doneRecordPath(task);
     if (move) await stagePaths(checkout, after, await changedPaths(location, before, after));
-    await writePaths(checkout, after, [...landing.checkout.writes.filter((file) => file !== record), record]);
+    const { writes, files = after } = landing.checkout;
+    await writePaths(checkout, files, [...writes.filter((file) => file !== record), record]);
   }
   if (move) await moveRef(checkout ?? location, move, `remit: integrate package ${landing.package}`);
 }
@@ -36,7 +37,7 @@ export async function resolveLanding(location: Location, landing: Landing): Prom
     : checkout !== undefined && statOf(path.join(checkout.root, record)) !== undefined;
   if (!checkout || !landing.checkout) return landed;
 
-  const { writes, disk, index } = landing.checkout;
+  const { writes, disk, index, files = after } = landing.checkout;
   removeTemporaries(checkout, writes);
   // The last step was ours, so every earlier one is complete.
   if (landed && tip === move?.to) return true;
@@ -48,14 +49,14 @@ export async function resolveLanding(location: Location, landing: Landing): Prom
     const [edited, overtaken] = await Promise.all([differing(now.disk, disk), differing(head, after)]);
     await writePaths(
       checkout,
-      after,
+      files,
       writes.filter((file) => !edited.has(file) && !overtaken.has(file)),
     );
     return true;
   }
   const [committed, notWritten, notStaged, changed] = await Promise.all([
     differing(head, before),
-    differing(now.disk, after),
+    differing(now.disk, files),
     differing(now.index, after),
     changedPaths(location, index, after),
   ]);

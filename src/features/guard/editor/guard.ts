@@ -9,6 +9,7 @@ import { LiveSessions } from '../../journal/editor/live';
 import { readSaves } from '../../journal/saves';
 import { deservesLineWarning, deservesWarning } from './allowances';
 import { StartOffer } from './offer';
+import { OpenFileNotes } from './openFiles';
 import { Remedies, type Write } from './remedies';
 import { showLineWarning, showWarning } from './warning';
 
@@ -21,6 +22,7 @@ export const registerSaveGuard = (workspace: Workspace, live: LiveSessions): vsc
 /** Warns after a write that the window's task may not make, or that takes a live agent's lines. */
 class SaveGuard implements vscode.Disposable {
   private readonly offer = new StartOffer();
+  private readonly openFiles = new OpenFileNotes();
   /** What auto-save has warned of, until the person takes the change back. */
   private readonly warned = new Map<string, Set<string>>();
   private batch: Write[] = [];
@@ -33,6 +35,7 @@ class SaveGuard implements vscode.Disposable {
   ) {
     this.subscriptions = vscode.Disposable.from(
       this.batchEnd,
+      this.openFiles,
       watchGestures(workspace, {
         before: () => this.batch.length > 0 && this.batchEnd.request(),
         after: (gesture) => this.wrote(gesture),
@@ -93,6 +96,7 @@ class SaveGuard implements vscode.Disposable {
         (agent) => deservesLineWarning(repository, write.path, agent) && this.isNews(write, agent),
       ),
     );
+    this.openFiles.after(repository, writes);
     if (outOfBounds.length > 0) showWarning(repository, outOfBounds, remedies);
     else if (atAgents.length > 0) showLineWarning(repository, atAgents, remedies, this.live);
     else this.offer.after(repository, writes);

@@ -14,24 +14,28 @@ export interface BriefingFacts {
   planned: readonly Contract[];
   worktree?: string;
   sharedArtifacts: readonly { path: string }[];
+  ownership: { flexible: boolean };
   isDone(task: string): boolean;
 }
 
 /** A session's contract, or else the open tasks, in a few lines. */
 export function briefing(caller: Caller, tree: BriefingFacts): string {
   const { claim, supersededBy } = caller;
-  const shared = `Shared artifacts, changed only through "remit propose PATH": ${list(tree.sharedArtifacts.map(({ path }) => path))}.`;
+  const { flexible } = tree.ownership;
+  const shared =
+    !flexible &&
+    `Shared artifacts, changed only through "remit propose PATH": ${list(tree.sharedArtifacts.map(({ path }) => path))}.`;
   if (supersededBy) {
     return lines([`Remit: ${successionText(supersededBy)}, so this session's edits are refused.`]);
   }
-  if (claim) return lines([...contractLines(claim), shared]);
+  if (claim) return lines([...contractLines(claim, flexible), shared]);
 
   const open = tree.planned
     .map(({ terms }) => terms)
     .filter(({ dependsOn }) => dependsOn.every((task) => tree.isDone(task)));
   const here = tree.claims.filter(({ worktree }) => worktree === tree.worktree);
   return lines([
-    'Remit tracks who owns which files here. This session holds no claim, so its edits to claimed and shared files are refused.',
+    `Remit tracks who owns which files here. This session holds no claim, so its edits to claimed ${flexible ? '' : 'and shared '}files are refused.`,
     open.length > 0 &&
       `Open tasks: ${list(open.map(({ id, title }) => (title && title !== id ? `${id} (${title})` : id)))}.`,
     here.length > 0 && `Claimed in this worktree: ${list(here.map(({ task, owner }) => `${task} (${owner})`))}.`,
@@ -40,14 +44,16 @@ export function briefing(caller: Caller, tree: BriefingFacts): string {
   ]);
 }
 
-function contractLines({ task, owner, state, terms, contractFile }: Claim): (string | false)[] {
+function contractLines({ task, owner, state, terms, contractFile }: Claim, flexible: boolean): (string | false)[] {
   const named = option('--task', task);
   return [
     `Remit: this session works on ${task}${terms.title ? ` (${terms.title})` : ''} for ${owner}. Its contract is ${contractFile}.`,
     state !== 'active' && `The claim is ${state}; "remit resume ${named}" makes it active again.`,
-    `It may write: ${list(terms.exclusivePaths) || 'nothing'}. Other edits are refused.`,
+    flexible && !terms.readOnly
+      ? `It alone writes: ${list(terms.exclusivePaths) || 'no paths'}. It may edit any other file that no task holds, and its lines there go into its package.`
+      : `It may write: ${list(terms.exclusivePaths) || 'nothing'}. Other edits are refused.`,
     terms.inputs.length > 0 && `Inputs: ${list(terms.inputs.map(({ path }) => path))}.`,
-    `Acceptance: ${list(terms.acceptance.map(acceptanceText))}. "remit deliver ${named}" runs the checks and hands the work in.`,
+    `Acceptance: ${list(terms.acceptance.map(acceptanceText)) || 'none'}. "remit deliver ${named}" runs the checks and hands the work in.`,
     `Stop conditions, for "remit stop ${named} --reason R": ${list(terms.stopConditions)}.`,
   ];
 }

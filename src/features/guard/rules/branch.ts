@@ -3,7 +3,13 @@ import { slug } from '../../../base/text/slug';
 import { oneLine } from '../../../base/text/text';
 import { doneRecordPath } from '../../../core/contracts/rules/done';
 import { termChanges } from '../../../core/contracts/rules/terms';
-import type { Contract, Integration, Problem } from '../../../core/contracts/rules/types';
+import {
+  type Contract,
+  type Integration,
+  INTEGRATION_FILE,
+  isFlexible,
+  type Problem,
+} from '../../../core/contracts/rules/types';
 import type { Claim } from '../../../core/ledger/rules/claim';
 import { allSharedArtifacts, Ownership } from '../../../core/ownership/rules/ownership';
 import { type Judgement, judgeWritten, passes } from '../../../core/ownership/rules/verdict';
@@ -54,7 +60,7 @@ export function judgeBranch(facts: BranchFacts): { files: BranchFile[]; notes: B
       message: `In ${ref}, ${file}:${line}: ${message}`,
     }));
   if (tasks.length === 0) {
-    const message = `Neither the branch's name nor a done record names an open task, so only shared artifacts are guarded. Name one with --task.`;
+    const message = `Neither the branch's name nor a done record names an open task, so only ${isFlexible(base.integration) ? `${INTEGRATION_FILE} is` : 'shared artifacts are'} guarded. Name one with --task.`;
     notes.push({ level: 'notice', message });
   }
   const marks = new Map<string, BranchFile['contract']>();
@@ -121,7 +127,8 @@ function judgeAs(facts: BranchFacts, planned: Contract[], task: Contract | undef
   const [claimed, unclaimed] = [treeWith(claim ? [claim] : []), treeWith([])];
   // A contract that nobody has agreed to takes no path from another, and makes nobody the integrator.
   const integrator =
-    facts.integrator || (!isNew && integration.owner !== '' && task?.terms.owner === integration.owner);
+    facts.integrator ||
+    (!isNew && !isFlexible(integration) && integration.owner !== '' && task?.terms.owner === integration.owner);
   const caller = { task: claim?.task, claim, integrator };
   return (path) => {
     const taken = isNew && unclaimed.ownership.plannedAt(path).length > 0;

@@ -1,4 +1,4 @@
-import { ago, bounded, oneLine, some } from '../../../base/text/text';
+import { ago, bounded, oneLine, option, some } from '../../../base/text/text';
 import { readLog } from '../../../core/ledger/log';
 import { describeEvent } from '../../../core/ledger/rules/describe';
 import { teamStatusLines } from '../../../core/remote/rules/text';
@@ -6,6 +6,8 @@ import { teamStatusOf } from '../../../core/remote/status';
 import type { Snapshot } from '../../../core/snapshot';
 import { type Cli, wholeNumber } from '../../../hosts/cli/cli';
 import { block, bullets, lines, SEE_JSON, table } from '../../../hosts/cli/print';
+import { withoutMergedClaims } from '../../claims/endClaims';
+import { packageClashText } from '../../delivery/clashes';
 import { describeDrift } from '../../drift/rules/drift';
 import { holdsOf, type HoldView } from '../../exclusive/exclusive';
 import { SESSION_COLOURS, sessionBlocks } from '../../journal/cli/text';
@@ -22,7 +24,7 @@ export function addStatus(cli: Cli): void {
     ])
     .option('--no-radar', 'do not compare with other worktrees, which takes a "git status" in each')
     .action(async (options) => {
-      const { snapshot } = await cli.open();
+      const snapshot = await withoutMergedClaims(await cli.open());
       const status = statusOf(snapshot);
       const [overview, observed, radar] = await Promise.all([
         overviewOfSessions(snapshot),
@@ -60,7 +62,10 @@ export function addLog(cli: Cli): void {
     });
 }
 
-function taskBlocks({ claims, tasks, done, sharedArtifacts, problems }: Overview, notes: readonly string[]): string[] {
+function taskBlocks(
+  { claims, tasks, done, merged, sharedArtifacts, problems }: Overview,
+  notes: readonly string[],
+): string[] {
   if (claims.length + tasks.length + done.length + problems.length === 0)
     return ['There are no tasks yet. Write one with "remit new TASK PATH…".'];
   const taskRows = tasks.map(({ task, owner, status, messages }) => [
@@ -73,7 +78,15 @@ function taskBlocks({ claims, tasks, done, sharedArtifacts, problems }: Overview
     block('Claims', table(claims.map(claimRow), '  ') || '  none'),
     block('Needs attention', bullets(notes)),
     block('Open tasks', table(taskRows, '  ')),
-    block('Done', done.length > 0 ? `  ${some(done, 10)}` : ''),
+    block(
+      'Done',
+      done.length > 0
+        ? `  ${some(
+            done.map((task) => (merged.includes(task) ? `${task} (merged)` : task)),
+            10,
+          )}`
+        : '',
+    ),
     block('Shared artifacts', `  ${some(sharedArtifacts, 10)}`),
     block('Problems', bullets(problems.map(({ file, line, message }) => `${file}:${line}: ${message}`))),
   ];
@@ -81,13 +94,16 @@ function taskBlocks({ claims, tasks, done, sharedArtifacts, problems }: Overview
 
 function attention({ claims }: Snapshot, observed: ReadonlyMap<string, Observation>): string[] {
   return claims.flatMap((claim) => {
-    const { drift = [], stopReasons = [], evidenceStale, handoff } = observed.get(claim.id) ?? {};
+    const { drift = [], stopReasons = [], evidenceStale, handoff, merged, clashes = [] } = observed.get(claim.id) ?? {};
     const isDriftTold = stopReasons.some(({ condition }) => condition === 'input-drift');
     const notes = [
       ...stopReasons.map(({ condition, message }) => `${message} (${condition})`),
       drift.length > 0 && !isDriftTold && describeDrift(claim, drift),
       evidenceStale && 'Its evidence is stale: deliver again.',
       handoff && `It is offered to ${handoff.to}.`,
+      merged &&
+        `It is merged. The claim ends with its session, or after "remit pause ${option('--task', claim.task)}".`,
+      ...clashes.map(packageClashText),
     ];
     return notes.flatMap((note) => (note ? `${claim.task}: ${note}` : []));
   });
@@ -119,7 +135,8 @@ function claimRow(claim: Overview['claims'][number]): string[] {
   return [
     task,
     sessions.length > 0 || agent ? `${owner} (${some(sessions) || (agent ?? '')})` : owner,
-    (stale ? 'stale' : state) + (reason ? `: ${reason}` : ''),
+    (claim.pullRequest === null ? (stale ? 'stale' : state) : `on the branch ${claim.pullRequest}`) +
+      (reason ? `: ${reason}` : ''),
     ago(lastActivity, Date.now()),
     place,
     some(exclusivePaths),

@@ -5,6 +5,7 @@ import { verdictWords } from '../../../core/ownership/rules/verdictText';
 import { contractOf } from '../../../core/snapshot';
 import type { Repository } from '../../../hosts/editor/repository';
 import { firstRows, type Row, WARNING } from '../../../hosts/editor/rowView';
+import { packageClashText } from '../../delivery/clashes';
 import { describeDrift, placeOfDrift } from '../../drift/rules/drift';
 import { recentRefusals } from '../../edits/note';
 import type { Refusal } from '../../edits/rules/edits';
@@ -14,7 +15,7 @@ import type { Observation } from '../observe';
 export function alertRows(
   repository: Repository,
   claim: Claim,
-  { drift, evidenceStale, stopReasons, handoff }: Observation,
+  { drift, evidenceStale, stopReasons, handoff, merged, clashes }: Observation,
 ): Row[] {
   const { snapshot } = repository;
   const { task, state, reason } = claim;
@@ -35,6 +36,19 @@ export function alertRows(
       ({ condition, message }) =>
         condition !== 'input-drift' && { key: condition, label: `Stop condition: ${condition}`, description: message },
     ),
+    merged && {
+      key: 'merged',
+      label: 'Merged',
+      description: 'ends with its session',
+      icon: 'git-merge',
+      color: undefined,
+    },
+    ...clashes.map((clash) => ({
+      key: `clash ${clash.task}`,
+      label: `Clashes with ${clash.task}`,
+      description: some(clash.files),
+      tooltip: [packageClashText(clash)],
+    })),
     changes.length > 0 && {
       key: 'amend',
       label: 'Contract changed',

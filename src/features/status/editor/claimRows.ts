@@ -58,7 +58,13 @@ export async function claimRows(repository: Repository): Promise<Row[]> {
     return {
       key: claimKey(claim.task),
       label: claim.task,
-      description: [state, hasDrift && 'input changed', pendingOffer(claim) && 'offered', claim.owner, refused(claim)]
+      description: [
+        view.pullRequest === null ? state : `on ${view.pullRequest}`,
+        hasDrift && 'input changed',
+        pendingOffer(claim) && 'offered',
+        claim.owner,
+        refused(claim),
+      ]
         .filter(Boolean)
         .join(' · '),
       tooltip: [

@@ -1,0 +1,24 @@
+// Git refuses to pull a file over an untracked one, even an equal one. So an uncommitted contract is kept in one place.
+import fs from 'node:fs';
+import path from 'node:path';
+import { createOnce, readBytes } from '../../../base/files/files';
+import { stagedEntries } from '../../../base/git/checkout';
+import { ignoreRules } from '../../../base/git/ignored';
+import type { Location } from '../../../base/git/location';
+import { parseContracts } from '../../../core/contracts/rules/parse';
+import { TASKS_FOLDER } from '../../../core/contracts/rules/types';
+
+/** Removes a checkout's untracked contract, where `kept` is the same and will come back with the task's work. */
+export async function dropUntrackedContract(checkout: Location, file: string, kept: Buffer | undefined): Promise<void> {
+  const absolute = path.join(checkout.root, file);
+  if (!kept || !file.startsWith(`${TASKS_FOLDER}/`) || !readBytes(absolute)?.equals(kept)) return;
+  const holdsOthers = parseContracts(file, kept, checkout).contracts.length > 1;
+  if (holdsOthers || ignoreRules(checkout)(file) || (await stagedEntries(checkout, [file])).size > 0) return;
+  fs.rmSync(absolute);
+}
+
+/** Gives a checkout the contract of a task that is open again. */
+export function returnContract(from: Location, to: Location, file: string): void {
+  const content = readBytes(path.join(from.root, file));
+  if (content) createOnce(path.join(to.root, file), content);
+}

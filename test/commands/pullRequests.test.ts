@@ -1,0 +1,189 @@
+// Tasks that end in a pull request.
+import assert from 'node:assert/strict';
+import { execFileSync } from 'node:child_process';
+import fs from 'node:fs';
+import { claimTask } from '../../src/features/claims/claim';
+import { endDoneClaims, withoutMergedClaims } from '../../src/features/claims/endClaims';
+import { releaseClaim } from '../../src/features/claims/lifecycle';
+import { deliver } from '../../src/features/delivery/deliver';
+import { finishTask } from '../../src/features/delivery/finish';
+import { proposeContent, proposeNote } from '../../src/features/proposals/propose';
+import { claimInWorktree } from '../../src/features/worktrees/start';
+import {
+  as,
+  assertIntegrates,
+  claim,
+  delivered,
+  deliverTask,
+  integrate,
+  PAGE,
+  project,
+  taskFile,
+} from '../support/gate';
+import { folderAt } from '../support/repos';
+import { conversation, overview } from '../support/sessions';
+
+const squash = (repo, branch) => {
+  repo.git('merge', '-q', '--squash', branch);
+  repo.git('commit', '-qm', 'Merge');
+};
+const claimed = async (repo) => (await withoutMergedClaims(await as(repo))).claims.map(({ task }) => task);
+
+describe('integrate --branch', () => {
+  it('puts the gated result on a branch, prints the next steps, and ends the claim at the merge', async () => {
+    const repo = project();
+    const start = repo.git('rev-parse', 'HEAD');
+    const tree = await claim(repo.worktree('work'), 'a');
+    await proposeContent(await as(tree), 'page.md', Buffer.from(`${PAGE}- more\n`));
+    await deliver(await as(tree.write({ 'a/file.txt': 'changed\n' })), { summary: "Don't round $HOME\n\nBecause." });
+
+    const { stdout, code } = repo.remit('integrate a --branch topic');
+    assert.equal(code, 0);
+    assert.match(stdout, /Files\n {2}modified {2}a\/file.txt\n {2}modified {2}page.md\n/);
+    assert.match(stdout, /\n {2}git push -u origin topic\n/);
+    const words = execFileSync('sh', ['-c', `printf '%s\\n' ${/gh (.*)/.exec(stdout)[1]}`], { encoding: 'utf8' })
+      .trim()
+      .split('\n');
+    assert.deepEqual(words.slice(0, -1), [
+      'pr',
+      'create',
+      '--base',
+      'main',
+      '--head',
+      'topic',
+      '--title',
+      "Don't round $HOME",
+      '--body-file',
+    ]);
+    assert.match(fs.readFileSync(words.at(-1), 'utf8'), /Because[^]*Accepted at the gate/);
+    assert.match(repo.git('log', '-1', '--format=%B', 'topic'), /^Don't round \$HOME\n\nBecause.\n\nRemit-Task: a/);
+    assert.equal(repo.git('show', 'topic:page.md'), `${PAGE}- more`);
+    assert.deepEqual([repo.git('rev-parse', 'HEAD'), repo.git('status', '--short')], [start, '']);
+    assert.match(repo.remit('status --no-radar').stdout, /a +a-owner +on the branch topic/);
+
+    squash(repo, 'topic');
+    await endDoneClaims(await as(repo));
+    assert.match(repo.remit('log --limit 1').stdout, /integrated a through the gate, package/);
+  });
+
+  it('adds a later result on top, and takes no branch that has other commits', async () => {
+    const repo = project();
+    const tree = await delivered(repo.worktree('work'), 'a');
+    const onTopic = () => integrate(repo, 'a', { branch: 'topic' });
+    const [{ commit: first }] = (await onTopic()).results;
+    repo.write({ 'other.txt': 'moved\n' }).commit();
+    await deliverTask(tree.write({ 'a/file.txt': 'again\n' }), 'a');
+    await onTopic();
+    assert.equal(repo.git('log', '-1', '--format=%P', 'topic'), `${first} ${repo.git('rev-parse', 'main')}`);
+    assert.equal(repo.git('diff', '--name-only', 'main', 'topic'), '.remit/done/a.md\na/file.txt');
+
+    repo.git('branch', 'mine');
+    for (const branch of ['mine', 'main', 'work'])
+      await assert.rejects(integrate(repo, 'a', { branch }), { code: 'branch_in_use' });
+    await assert.rejects(integrate(repo, 'a', { branch: 'a..b' }), { code: 'bad_branch' });
+  });
+
+  it("takes the task's work out of the target's checkout, so that it can be pulled", async () => {
+    const repo = project({ rules: { policy: 'flexible' }, files: { 'app.js': 'one\ntwo\n' } });
+    repo.write({ '.remit/tasks/c.json': taskFile('c') });
+    const { claim: held } = await claimTask(await as(repo), 'c');
+    const [agent, other] = [conversation(repo, 'c'), conversation(repo, 'other')];
+    await (
+      await agent.begin('Bash', { command: 'remit claim c' })
+    )({ tool_response: { stdout: `Claim id: ${held.id}` } });
+    await agent.write('c/new.txt', 'new\n');
+    await agent.replace('page.md', '[ ] a', '[x] a');
+    await agent.replace('app.js', 'one', 'one by c');
+    await other.replace('app.js', 'two', 'two by another');
+    repo.git('add', 'c');
+    await deliverTask(repo, 'c');
+    await assertIntegrates(repo, 'c', { branch: 'topic' });
+    assert.deepEqual([repo.git('status', '--short'), repo.read('app.js')], ['M app.js', 'one\ntwo by another\n']);
+    assert.deepEqual((await overview(repo)).lost, []);
+
+    await assertIntegrates(repo, 'c', { branch: 'topic' });
+    repo.git('checkout', 'app.js');
+    repo.git('merge', '--ff-only', 'topic');
+    assert.deepEqual(
+      [repo.read('c/new.txt'), repo.read('app.js'), await claimed(repo)],
+      ['new\n', 'one by c\ntwo\n', []],
+    );
+  });
+});
+
+describe('finish on a branch', () => {
+  it('writes the proposals, which the commit hook then lets through, and refuses one that clashes', async () => {
+    const tree = await claim(project().worktree('work'), 'a');
+    await proposeContent(await as(tree), 'page.md', Buffer.from(PAGE.replace('[ ] a', '[x] a')));
+    await proposeNote(await as(tree), 'page.md', 'Say more');
+    tree.write({ 'page.md': PAGE.replace('[ ] a', '[?] a') });
+    await assert.rejects(finishTask(await as(tree)), { code: 'shared_write_clash' });
+
+    tree.write({ 'page.md': `${PAGE}- more\n` });
+    const { applied, unapplied } = await finishTask(await as(tree));
+    assert.deepEqual([applied, unapplied], [['page.md'], ['page.md']]);
+    assert.equal(tree.read('page.md'), `${PAGE.replace('[ ] a', '[x] a')}- more\n`);
+    tree.git('add', '-A');
+    assert.equal(tree.remit('check --staged').code, 0);
+  });
+});
+
+describe('a branch that is merged with no done record', () => {
+  const committed = async () => {
+    const repo = project({ b: { dependsOn: ['a'] } });
+    const tree = await claim(repo.worktree('work'), 'a');
+    return { repo, tree: tree.write({ 'a/file.txt': 'changed\n' }).commit() };
+  };
+
+  it('is merged once squashed, though the target has gone on, and what waited for it can land', async () => {
+    const { repo } = await committed();
+    repo.write({ 'other.txt': 'moved\n' }).commit();
+    assert.deepEqual(await claimed(repo), ['a']);
+    squash(repo, 'work');
+    repo.write({ 'a/file.txt': 'changed again\n' }).commit();
+    assert.match(repo.remit('status --no-radar').stdout, /Done\n {2}a \(merged\)/);
+    await assertIntegrates(await delivered(repo, 'b'), 'b');
+    await claim(repo, 'a');
+  });
+
+  it('is merged after a true merge, but not while it has more work or a session', async () => {
+    const { repo, tree } = await committed();
+    repo.git('merge', 'work');
+    tree.write({ 'a/more.txt': 'more\n' });
+    assert.deepEqual(await claimed(repo), ['a']);
+    tree.remove('a/more.txt');
+    const agent = conversation(tree, 'agent');
+    await agent.hook('SessionStart');
+    assert.match(repo.remit('status --no-radar').stdout, /a: It is merged/);
+    await agent.hook('SessionEnd');
+    assert.deepEqual(await claimed(repo), []);
+  });
+
+  it('is not merged where it has only followed the target, or thrown its work away', async () => {
+    const { repo, tree } = await committed();
+    repo.write({ 'a/file.txt': 'by somebody else\n' }).commit();
+    tree.git('reset', '--hard', 'main');
+    assert.deepEqual(await claimed(repo), ['a']);
+  });
+
+  it('is merged by its package where branch and worktree are gone', async () => {
+    const { repo, tree } = await committed();
+    await deliverTask(tree, 'a');
+    squash(repo, 'work');
+    repo.git('worktree', 'remove', tree.root);
+    repo.git('branch', '-D', 'work');
+    assert.deepEqual(await claimed(repo), []);
+  });
+});
+
+describe('an uncommitted contract', () => {
+  it("moves into the task's worktree, so that it blocks no pull, and comes back at a release", async () => {
+    const repo = project().write({ '.remit/tasks/c.json': taskFile('c'), '.remit/tasks/d.json': taskFile('d') });
+    const { worktree } = await claimInWorktree(await as(repo), 'c');
+    await claimInWorktree(await as(repo), 'd');
+    folderAt(worktree.path).write({ 'c/file.txt': 'c\n' }).commit();
+    repo.git('merge', '--ff-only', worktree.branch);
+    await releaseClaim(await as(repo, 'd'));
+    assert.equal(repo.git('status', '--short'), '?? .remit/tasks/d.json');
+  });
+});
