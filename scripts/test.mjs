@@ -3,16 +3,17 @@ import path from 'node:path';
 import { currentGit } from './lib/currentGit.mjs';
 import { testEditor } from './lib/editors.mjs';
 import { build, installDependencies, ROOT } from './lib/project.mjs';
-import { runLanes } from './lib/steps.mjs';
+import { runSteps } from './lib/steps.mjs';
 import { packageVsix } from './lib/vsix.mjs';
 
-const MOCHA = ['node_modules/mocha/bin/mocha.js', '--forbid-only', '--exit'];
+// Starting git costs a process in proportion to its memory, so the tests that start it most keep theirs small.
+const MOCHA = ['--max-semi-space-size=2', 'node_modules/mocha/bin/mocha.js', '--forbid-only', '--exit'];
 const STEPS = [
   { name: 'lint', args: ['node_modules/eslint/bin/eslint.js', '.'] },
   { name: 'format', args: ['node_modules/prettier/bin/prettier.cjs', '--check', '--log-level', 'warn', '.'] },
   { name: 'types', args: ['node_modules/typescript/bin/tsc', '--build', '.', 'src/features/board/page'] },
   { name: 'unit', args: MOCHA, suite: true },
-  { name: 'commands', args: MOCHA, suite: true },
+  { name: 'commands', args: MOCHA, suite: true, apart: true },
   { name: 'host', args: ['--require', 'tsx/cjs', 'test/support/editor/runHostTests.ts'], suite: true, editor: true },
   { name: 'ui', args: MOCHA, suite: true, editor: true },
   { name: 'package', args: MOCHA, suite: true, onRequest: true },
@@ -30,7 +31,7 @@ try {
   // Whatever writes to dist/ is over before the lanes start, so that they can share it.
   const hasEditor = editorSteps.length > 0 && (await prepareEditor(editorSteps));
   const runnable = steps.filter((step) => hasEditor || !step.editor);
-  results.push(...(await runLanes(lanesOf(runnable))));
+  results.push(...(await runSteps(runnable)));
 } catch (error) {
   failSetUp(error);
 }
@@ -41,18 +42,6 @@ if (skipped.length > 0) console.log(`\n${'!'.repeat(80)}\n${skipped.join('\n\n')
 const total = (key) => results.reduce((sum, result) => sum + result[key], 0);
 console.log(`\n${total('passed')} passed, ${total('failed')} failed`);
 process.exitCode = total('failed') > 0 ? 1 : 0;
-
-/** Two lanes of about equal length. The commands are most of the work, so their slowest file goes with the rest. */
-function lanesOf(steps) {
-  const commands = steps.find((step) => step.name === 'commands');
-  if (!commands?.files.includes(ON_TWO_GITS) || commands.files.length === 1) return [steps];
-  const quick = steps.filter(({ name }) => name === 'format' || name === 'types');
-  const rest = steps.filter((step) => step !== commands && !quick.includes(step));
-  return [
-    [...rest, { ...commands, name: 'gits', files: [ON_TWO_GITS] }],
-    [...quick, { ...commands, files: commands.files.filter((file) => file !== ON_TWO_GITS) }],
-  ];
-}
 
 /** Each word names a step or a test file. No word means every step but those that run on request. */
 function chosenSteps(words) {

@@ -1,51 +1,64 @@
 import { spawn } from 'node:child_process';
+import path from 'node:path';
 import { stripVTControlCharacters } from 'node:util';
 import { ROOT } from './project.mjs';
 
 /**
- * Runs the lanes side by side and the steps of each in turn, and gives `{name, passed, failed, note}` for every step.
- * A lane's output is held back until the lanes before it have ended, so it reads as if they ran one after the other.
+ * Runs the steps, two processes at a time, and gives `{name, passed, failed, note}` for each. Those that need an editor
+ * take turns and go first, since they are the longest. A process's output is printed when it has ended.
  */
-export async function runLanes(lanes) {
-  const started = lanes.map((steps) => {
-    const lane = { held: [] };
-    lane.done = runInTurn(steps, (text) => (lane.held ? lane.held.push(text) : process.stdout.write(text)));
-    return lane;
-  });
-  const results = [];
-  for (const lane of started) {
-    process.stdout.write(lane.held.join(''));
-    lane.held = undefined;
-    results.push(...(await lane.done));
+export async function runSteps(steps) {
+  const jobs = steps.flatMap((step) =>
+    step.apart && step.files.length > 1 ? step.files.map((file) => ({ ...step, files: [file] })) : step,
+  );
+  const queue = jobs.filter((job) => !job.editor);
+  const results = new Map();
+  async function work(own) {
+    for (let job; (job = own.shift() ?? queue.shift());) {
+      let output = '';
+      const start = Date.now();
+      const result = await runJob(
+        job,
+        jobs.length > 1 ? (text) => (output += text) : (text) => process.stdout.write(text),
+      );
+      const seconds = (Date.now() - start) / 1000;
+      results.set(job, { ...result, seconds });
+      console.log(
+        `\n== ${job.apart ? path.relative(ROOT, job.files[0] ?? job.name) : job.name}, ${Math.round(seconds)} s\n${output}`,
+      );
+    }
   }
-  return results;
+  await Promise.all([work(jobs.filter((job) => job.editor)), work([])]);
+  return steps.map((step) =>
+    summaryOf(
+      step,
+      jobs.flatMap((job) => (job.name === step.name ? results.get(job) : [])),
+    ),
+  );
 }
 
-async function runInTurn(steps, print) {
-  const results = [];
-  for (const step of steps) {
-    print(`\n== ${step.name}\n`);
-    results.push({ name: step.name, ...(await runStep(step, print)) });
-  }
-  return results;
+function summaryOf({ name, suite }, results) {
+  const [passed, failed, pending, seconds] = ['passed', 'failed', 'pending', 'seconds'].map((key) =>
+    results.reduce((sum, result) => sum + (result[key] ?? 0), 0),
+  );
+  const counts = suite && `${passed} passing, ${failed} failing, ${pending} skipped`;
+  const notes = [`${Math.round(seconds)} s`, counts, ...new Set(results.map(({ note }) => note))];
+  return { name, passed, failed, note: notes.filter(Boolean).join(', ') };
 }
 
-async function runStep({ args, files, suite }, print) {
+async function runJob({ args, files, suite }, print) {
   if (suite && files.length === 0) return { passed: 0, failed: 1, note: 'has no test files' };
-  const start = Date.now();
   const child = spawn(process.execPath, [...args, ...files], { cwd: ROOT, stdio: ['ignore', 'pipe', 'pipe'] });
   let output = '';
   child.stdout.setEncoding('utf8').on('data', (text) => (output += text));
   child.stdout.on('data', print);
   child.stderr.setEncoding('utf8').on('data', print);
   const succeeded = await new Promise((resolve) => child.on('close', (code) => resolve(code === 0)));
-  const time = `${Math.round((Date.now() - start) / 1000)} s`;
-  if (!suite) return { passed: 0, failed: succeeded ? 0 : 1, note: time };
+  if (!suite) return { failed: succeeded ? 0 : 1 };
 
-  const { passed, failed, pending } = mochaCounts(output);
-  if (failed === 0 && (!succeeded || passed === 0))
-    return { passed, failed: 1, note: `${time}, crashed or ran no test` };
-  return { passed, failed, note: `${time}, ${passed} passing, ${failed} failing, ${pending} skipped` };
+  const counts = mochaCounts(output);
+  const hasCrashed = counts.failed === 0 && (!succeeded || counts.passed + counts.pending === 0);
+  return hasCrashed ? { ...counts, failed: 1, note: 'crashed or ran no test' } : counts;
 }
 
 function mochaCounts(output) {

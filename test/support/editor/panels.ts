@@ -1,6 +1,7 @@
 import type { Locator } from 'playwright-core';
+import { until } from '../repos';
 import { Part } from './part';
-import { outline, rowWith, type Text, textsOf } from './waiting';
+import { LIMIT, outline, rowWith, type Text, textsOf } from './waiting';
 
 /** The side bar and the trees in it. A row is named by its text, or by a list that leads down to it from a parent. */
 export class Sidebar extends Part {
@@ -38,9 +39,15 @@ export class Sidebar extends Part {
   }
 
   async clickAction(name: Text | Text[], action: Text) {
-    const row = await this.row(name);
-    await row.hover();
-    await row.getByRole('button', { name: action }).first().click();
+    const button = await until(async () => {
+      // A row that is redrawn or moved loses the pointer, and with it its buttons.
+      const row = await this.row(name);
+      await row.hover();
+      const found = row.getByRole('button', { name: action }).first();
+      await found.click({ timeout: 2000, trial: true });
+      return found;
+    }, LIMIT);
+    await button.click();
   }
 
   async contextMenu(name: Text | Text[], item?: Text) {
