@@ -46,7 +46,8 @@ describe('setting up, with only the extension', () => {
     await window.quickInput.pickMany(['CHANGELOG.md', 'npm test', 'Claude Code', 'Git commit hook']);
     await window.toasts.waitFor('Installed the hooks for Claude Code and Git');
     assert.deepEqual(YAML.parse(repo.read('.remit/integration.yaml')), {
-      owner: 'the integrator',
+      owner: repo.git('config', 'user.name').trim(),
+      policy: 'flexible',
       sharedArtifacts: ['CHANGELOG.md'],
       checks: { test: 'npm test' },
       globalChecks: ['test'],
@@ -59,7 +60,8 @@ describe('setting up, with only the extension', () => {
   });
 
   it("has remit in a task's terminal, working under that claim", async () => {
-    repo.remit('new docs docs/');
+    repo.write({ '.remit/integration.yaml': repo.read('.remit/integration.yaml').replace('flexible', 'strict') });
+    repo.remit('new docs docs/ --owner ann');
     repo.remit('claim docs');
     await until(async () => (await window.sidebar.open('Remit'), await window.sidebar.rows()).join().includes('docs'));
     await window.sidebar.contextMenu('docs', 'Open Terminal for Task');

@@ -31,7 +31,7 @@ export function addInstall(cli: Cli): void {
       'init --dry-run',
       'init --hooks',
     ])
-    .option('--owner <name>', "the integrator's name; tasks of that owner may write shared artifacts")
+    .option('--owner <name>', "the integrator's name (default: your git user.name)")
     .option('--hooks', 'also install the commit hook, and hooks for the agents that are in use here')
     .option('--dry-run', DRY_RUN)
     .action(async ({ owner, hooks = false, dryRun = false }) => cli.report(await init(cli, { owner, hooks, dryRun })));

@@ -2,35 +2,36 @@ import path from 'node:path';
 import type { Installable } from '../../agents/list';
 import { RemitError } from '../../base/errors';
 import { createOnce, readBytes } from '../../base/files/files';
+import { personName } from '../../core/context';
 import { integrationText } from '../../core/contracts/rules/edit';
-import { INTEGRATION_FILE } from '../../core/contracts/rules/types';
+import { type Integration, INTEGRATION_FILE } from '../../core/contracts/rules/types';
 import type { Location, Snapshot } from '../../core/snapshot';
-import { installedIn } from './install';
+import { agentsWithUserHooks, installedIn } from './install';
 import { proposeSetup, type SetupProposal } from './rules/proposeSetup';
 import { fileInWorktree } from './store/changes';
 import { existsOrIsLink } from './store/files';
 import { surveyFiles } from './store/survey';
 
-/** A role, not the person: new tasks get the person's name, and a task of the integrator may write shared artifacts. */
-const DEFAULT_INTEGRATOR = 'the integrator';
-
-export type ProposedIntegration = SetupProposal['integration'] & { owner: string };
+export type ProposedIntegration = SetupProposal['integration'] & Pick<Integration, 'owner' | 'policy'>;
 
 export interface Setup {
   /** Absent when the repository has an integration.yaml already. */
   integration?: ProposedIntegration;
-  /** The commit hook and the agents that are in use here, where Remit is not installed yet. */
+  /** The commit hook and the agents that are in use here, where neither the project nor the user has Remit's hooks yet. */
   offered: Installable[];
 }
 
 /** Proposes a set-up from what the repository holds. It writes nothing. */
-export async function planSetup(snapshot: Snapshot, owner = DEFAULT_INTEGRATOR): Promise<Setup> {
+export async function planSetup(snapshot: Snapshot, owner = personName(snapshot)): Promise<Setup> {
   const { location } = snapshot;
-  const [files, installed] = await Promise.all([surveyFiles(location), installedIn(location)]);
+  const [files, inProject] = await Promise.all([surveyFiles(location), installedIn(location)]);
+  const installed = [...inProject, ...agentsWithUserHooks(location)];
   const { integration, agents } = proposeSetup(files, (file) => readBytes(path.join(location.root, file)));
   const targets: Installable[] = location.kind === 'plain' ? agents : [...agents, 'git'];
   return {
-    integration: existsOrIsLink(path.join(location.root, INTEGRATION_FILE)) ? undefined : { ...integration, owner },
+    integration: existsOrIsLink(path.join(location.root, INTEGRATION_FILE))
+      ? undefined
+      : { ...integration, owner, policy: 'flexible' },
     offered: targets.filter((target) => !installed.includes(target)),
   };
 }

@@ -58,7 +58,7 @@ function choicesIn(repository: Repository, proposed: ProposedIntegration): Setup
   return [
     ...underHeading(
       'Shared artifacts',
-      sharedArtifacts.map(({ path }) => choice('shared', path, 'only the integrator writes it')),
+      sharedArtifacts.map(({ path }) => choice('shared', path, "tasks' changes to it are proposals")),
     ),
     ...underHeading('Checks', [
       ...Object.entries(checks).map(([name, command]) => choice('check', name, command)),
@@ -76,7 +76,7 @@ function narrowed(proposed: ProposedIntegration, ticked: readonly SetupChoice[])
   const only = <T>(kind: string, all: Record<string, T>) =>
     Object.fromEntries(Object.entries(all).filter(([name]) => has(kind, name)));
   return {
-    owner: proposed.owner,
+    ...proposed,
     sharedArtifacts: proposed.sharedArtifacts.filter(({ path }) => has('shared', path)),
     checks: only('check', proposed.checks),
     globalChecks: proposed.globalChecks.filter((name) => has('check', name)),

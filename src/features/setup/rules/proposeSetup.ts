@@ -3,6 +3,8 @@ import { literalPattern } from '../../../base/paths/patterns';
 import { decode } from '../../../base/text/encoding';
 import { LOCK_FILES } from '../../../core/contracts/rules/lockFiles';
 import type { Counter, Integration, SharedArtifact } from '../../../core/contracts/rules/types';
+import { isOwnFile } from './projectFiles';
+import { sharedPages } from './sharedPages';
 import { findToolchains } from './toolchains';
 
 export interface SetupProposal {
@@ -12,17 +14,13 @@ export interface SetupProposal {
   agents: Agent[];
 }
 
-/** Pages that every task would otherwise append to. */
-const SHARED_PAGE =
-  /^((docs?|\.github|memory-bank)\/)?(change(log|s)|history|news|release.?notes|(claude-)?progress|status|roadmap|todo|backlog|glossary|current.?state|active.?context)(\.(md|mdx|rst|txt|adoc))?$/i;
-/** Folders whose lock files belong to samples or to other projects. */
-const NOT_THE_PROJECT =
-  /(^|\/)(node_modules|vendor|third.?party|examples?|samples?|templates?|[^/]*fixture[^/]*|(__)?tests?(__)?|testdata)\//i;
 const MAX_LOCK_FILES = 20;
+/** As in `services/api/go.sum`. */
+const MEMBER_DEPTH = 3;
 
 /**
- * Proposes an integration.yaml from a repository's files. `read` is asked for a few manifests at the root. Commands
- * come from a fixed table: no text from the repository enters one, except a folder name of plain characters.
+ * Proposes an integration.yaml from a repository's files. `read` is asked for manifests and the scripts that they name.
+ * Commands come from a fixed table: no text from the repository enters one, except a plain name of a folder or script.
  */
 export function proposeSetup(
   files: readonly string[],
@@ -44,8 +42,10 @@ export function proposeSetup(
     }
   }
   const setup = toolchains.flatMap((toolchain) => toolchain.setup ?? []).join(' && ');
-  const own = files.filter((file) => !NOT_THE_PROJECT.test(file));
-  const pages = own.filter((file) => SHARED_PAGE.test(file)).map((file) => ({ path: literalPattern(file) }));
+  const own = files.filter(isOwnFile);
+  const pages = sharedPages(own.filter((file) => !file.startsWith('.context/'))).map((file) => ({
+    path: literalPattern(file),
+  }));
   const notes = own.some((file) => file.startsWith('.context/')) ? [{ path: '.context/' }] : [];
   const berry = present.has('.yarnrc.yml');
   return {
@@ -61,9 +61,15 @@ export function proposeSetup(
 }
 
 function lockFiles(files: string[], berry: boolean): SharedArtifact[] {
-  const locks = files.flatMap((file) => {
+  const depthOf = (file: string) => file.split('/').length;
+  const nameOf = (file: string) => file.slice(file.lastIndexOf('/') + 1);
+  const found = files.filter((file) => LOCK_FILES.has(nameOf(file))).sort((a, b) => depthOf(a) - depthOf(b));
+  // Far below the project's first lock file lie those of things that it only keeps.
+  const deepest = Math.max(MEMBER_DEPTH, depthOf(found[0] ?? ''));
+  const own = found.filter((file) => depthOf(file) <= deepest).slice(0, MAX_LOCK_FILES);
+  return own.flatMap((file) => {
     const folder = file.slice(0, Math.max(0, file.lastIndexOf('/')));
-    const name = file.slice(file.lastIndexOf('/') + 1);
+    const name = nameOf(file);
     const command =
       berry && name === 'yarn.lock' ? 'yarn install --mode update-lockfile' : LOCK_FILES.get(name)?.regenerate;
     if (command === undefined) return [];
@@ -71,7 +77,6 @@ function lockFiles(files: string[], berry: boolean): SharedArtifact[] {
     if (folder === '') return { path, regenerate: command };
     return /^[\w.][\w./-]*$/.test(folder) ? { path, regenerate: `cd ${folder} && ${command}` } : { path };
   });
-  return locks.sort((a, b) => a.path.split('/').length - b.path.split('/').length).slice(0, MAX_LOCK_FILES);
 }
 
 /** Numbered decision records are where two tasks pick the same next number. */

@@ -1,5 +1,8 @@
 import { parse } from 'jsonc-parser';
 import { LOCK_FILES } from '../../../core/contracts/rules/lockFiles';
+import type { ProjectFiles } from './projectFiles';
+import { packageScripts, recipes } from './readScripts';
+import { chooseChecks } from './scripts';
 
 export interface Toolchain {
   name: string;
@@ -7,15 +10,6 @@ export interface Toolchain {
   setup?: string;
   wrapsOthers?: true;
 }
-
-interface ProjectFiles {
-  files: readonly string[];
-  has: (file: string) => boolean;
-  /** Empty for a file that is absent. */
-  text: (file: string) => string;
-}
-
-const CHECK_NAMES = ['test', 'lint', 'typecheck', 'type-check', 'types', 'check'];
 
 /** The build tools that the root of a repository shows, with their usual commands. */
 export function findToolchains(repository: ProjectFiles): Toolchain[] {
@@ -55,19 +49,21 @@ export function findToolchains(repository: ProjectFiles): Toolchain[] {
   return candidates.filter((candidate) => candidate !== false);
 }
 
-function node({ has, text }: ProjectFiles): Toolchain {
+function node(repository: ProjectFiles): Toolchain {
+  const { has, text } = repository;
   const manifest = (parse(text('package.json')) ?? {}) as Partial<Record<string, Record<string, unknown> | null>>;
   const declared = /"packageManager"\s*:\s*"(npm|pnpm|yarn|bun)@/.exec(text('package.json'))?.[1];
   const locked = [...LOCK_FILES]
     .find(([file, { regenerate }]) => has(file) && /^(npm|pnpm|yarn|bun) /.test(regenerate))?.[1]
     .regenerate.split(' ')[0];
   const name = declared ?? locked ?? 'npm';
-  const checks = CHECK_NAMES.flatMap((script) => {
-    const command = manifest.scripts?.[script];
-    // A check must end by itself, and must not change what it checks.
-    if (typeof command !== 'string' || /no test specified|--(watch(All)?|fix|write)(\s|$)/.test(command)) return [];
-    return [[script, script === 'test' && name !== 'bun' ? `${name} test` : `${name} run ${script}`] as const];
-  });
+  const checks = chooseChecks(packageScripts(repository)).map(
+    (script) =>
+      [
+        script.replaceAll(':', '-'),
+        script === 'test' && name !== 'bun' ? `${name} test` : `${name} run ${script}`,
+      ] as const,
+  );
   const frozen =
     name === 'npm'
       ? 'npm ci'
@@ -87,16 +83,19 @@ function python({ files, has, text }: ProjectFiles): Toolchain {
   const { run = '', setup } = managers.find(({ lock }) => has(lock)) ?? {};
   const project = text('pyproject.toml');
   const hasTests = files.some((file) => /(^|\/)(test_[^/]*|[^/]*_test|tests)\.py$/.test(file));
+  // A path on the command line would overrule the files that the project lists.
+  const listsFiles = /^\[(tool\.)?mypy\](\r?\n(?!\[).*)*\r?\nfiles *=/m.test(`${project}\n${text('mypy.ini')}`);
   const checks = when({
     test: hasTests && run + (has('manage.py') && !project.includes('pytest') ? 'python manage.py test' : 'pytest'),
     lint: (project.includes('[tool.ruff') || has('ruff.toml') || has('.ruff.toml')) && `${run}ruff check`,
-    typecheck: (project.includes('[tool.mypy') || has('mypy.ini')) && `${run}mypy .`,
+    typecheck: (project.includes('[tool.mypy') || has('mypy.ini')) && `${run}mypy${listsFiles ? '' : ' .'}`,
   });
   return { name: 'python', checks, setup };
 }
 
 function runner(name: string, texts: string[]): Toolchain {
-  const targets = CHECK_NAMES.filter((target) => new RegExp(`^${target} *:(?!:?=)`, 'm').test(texts.join('\n')));
+  // A Makefile's "test-x" and "check-x" are mostly steps of other targets.
+  const targets = chooseChecks(recipes(texts.join('\n')), { parts: false });
   return {
     name,
     checks: Object.fromEntries(targets.map((target) => [target, `${name} ${target}`])),
