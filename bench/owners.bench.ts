@@ -9,7 +9,7 @@ import path from 'node:path';
 import NpmCodeowners from 'codeowners';
 import picomatch from 'picomatch';
 import { PathIndex } from '../src/base/paths/pathIndex';
-import { Codeowners } from '../src/core/ownership/rules/codeowners';
+import { GithubOwners } from '../src/core/ownership/rules/githubOwners';
 import { range } from './fixtures';
 import { medianTime, optionalData, report } from './measure';
 
@@ -35,14 +35,14 @@ function realCodeowners(name: string, timesAsFast: number): void {
   const all = text && optionalData(`${name}.paths.txt`)?.trim().split('\n');
   if (!text || !all) return;
   const scan = picomatchOwners(text);
-  const codeowners = new Codeowners(text);
+  const codeowners = new GithubOwners(text);
   for (const file of all) assert.deepEqual(codeowners.ownersOf(file), scan(file), file);
 
   for (const files of [all, all.slice(0, all.length / 10)]) {
     const value = medianTime(
       (index) => files.map((file) => index.ownersOf(file)),
       31,
-      () => new Codeowners(text),
+      () => new GithubOwners(text),
     );
     const label = `${name}, ${files.length} paths`;
     const baseline = { name: 'picomatch', value: medianTime(() => files.map(scan), 5) };
@@ -52,7 +52,7 @@ function realCodeowners(name: string, timesAsFast: number): void {
   }
   report({
     name: `${name}, reading the rules`,
-    value: medianTime(() => new Codeowners(text)),
+    value: medianTime(() => new GithubOwners(text)),
     baseline: { name: 'picomatch', value: medianTime(() => picomatchOwners(text), 3) },
   });
 }

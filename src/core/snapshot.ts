@@ -1,6 +1,6 @@
 import path from 'node:path';
 import { type RemitError, toRemitError } from '../base/errors';
-import { listFolder, readText, statOf } from '../base/files/files';
+import { listFolder, statOf } from '../base/files/files';
 import { peekAtCheckout } from '../base/git/checkouts';
 import { ignoreRules } from '../base/git/ignored';
 import { locate, type Location, readWorktreeId } from '../base/git/location';
@@ -12,7 +12,7 @@ import { readBarrier } from './holds/store/holds';
 import type { Claim } from './ledger/rules/claim';
 import { EMPTY_LEDGER, type LedgerState } from './ledger/rules/state';
 import { readLedger } from './ledger/store/read';
-import { Codeowners, CODEOWNERS_FILES, MAX_CODEOWNERS_BYTES } from './ownership/rules/codeowners';
+import { codeownersAt } from './ownership/codeowners';
 import { allSharedArtifacts, Ownership } from './ownership/rules/ownership';
 import type { VerdictFacts } from './ownership/rules/verdict';
 import { journalDir } from './sessions/store/journal';
@@ -43,7 +43,7 @@ export interface Snapshot extends VerdictFacts {
 
 export async function readSnapshot(location: Location, previous?: Snapshot): Promise<Snapshot> {
   const rules = await readRules(location, previous?.rules);
-  const codeowners = codeownersAt(location);
+  const codeowners = codeownersAt(location.root);
   let ledger = EMPTY_LEDGER;
   let ledgerError: RemitError | undefined;
   let worktree: string | undefined;
@@ -114,17 +114,6 @@ function doneRecordsByBranch(location: Location): (branch: string | undefined) =
       cache.set(branch, (records = new Set(root === undefined ? [] : doneRecordsIn(root))));
     }
     return records;
-  };
-}
-
-/** The file is parsed when it is first asked. */
-function codeownersAt({ root }: Location): { version: string; ownersOf: (file: string) => readonly string[] } {
-  const file = CODEOWNERS_FILES.map((name) => path.join(root, name)).find((candidate) => statOf(candidate)?.isFile());
-  const isIgnored = file === undefined || (statOf(file)?.size ?? 0) > MAX_CODEOWNERS_BYTES;
-  let codeowners: Codeowners | undefined;
-  return {
-    version: file === undefined ? '' : `${file} ${statOf(file)?.ctimeMs ?? ''}`,
-    ownersOf: (name) => (isIgnored ? [] : (codeowners ??= new Codeowners(readText(file) ?? '')).ownersOf(name)),
   };
 }
 

@@ -58,8 +58,9 @@ function* sourcesOf({ location, rules, claims, inUse, hasJournal }: Snapshot): G
     (name) =>
       name === '' || names.includes(name) ? what : undefined;
 
-  yield [root, only('state', '.remit', '.git', '.gitignore', '.github', 'CODEOWNERS')];
-  for (const folder of ['.github', 'docs']) yield [path.join(root, folder), only('state', 'CODEOWNERS')];
+  yield [root, only('state', '.remit', '.git', '.gitignore', '.github', '.gitlab', '.gitlab-ci.yml', 'CODEOWNERS')];
+  yield [path.join(root, '.github'), only('state', 'CODEOWNERS', 'workflows')];
+  for (const folder of ['.gitlab', 'docs']) yield [path.join(root, folder), only('state', 'CODEOWNERS')];
   yield [gitDir, only('state', 'remit')];
   yield [commonDir, only('state', 'remit', 'worktrees')];
   // Hooks write in the journal on every call, and only its coming is news to a snapshot.

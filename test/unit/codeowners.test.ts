@@ -2,11 +2,11 @@ import assert from 'node:assert/strict';
 import { existsSync, readFileSync } from 'node:fs';
 import path from 'node:path';
 import fc from 'fast-check';
-import { Codeowners } from '../../src/core/ownership/rules/codeowners';
+import { GithubOwners } from '../../src/core/ownership/rules/githubOwners';
 
-const owners = (text, file) => new Codeowners(text).ownersOf(file);
+const owners = (text, file) => new GithubOwners(text).ownersOf(file);
 
-describe('Codeowners', () => {
+describe('GithubOwners', () => {
   const rules = [
     ['*.js', ['a.js', 'src/.b.js'], ['a.jsx', 'a.JS']],
     ['logs', ['logs', 'a/logs/b/c'], ['logs2']],
@@ -35,12 +35,12 @@ describe('Codeowners', () => {
   });
 
   it('reads a BOM, CRLF, tabs and indents like a clean file', () => {
-    const file = new Codeowners('\uFEFF/a\t@a\r\n\r\n  # note\r\n  /b   @b \r\n');
+    const file = new GithubOwners('\uFEFF/a\t@a\r\n\r\n  # note\r\n  /b   @b \r\n');
     assert.deepEqual([file.ownersOf('a'), file.ownersOf('b'), file.problems], [['@a'], ['@b'], []]);
   });
 
   it('skips a bad rule, says why, and keeps the others', () => {
-    const file = new Codeowners(`* @all\n!a @x\nMy Docs/ @x\n/a @x,@y\n${'a'.repeat(5000)} @x\n/b @b`);
+    const file = new GithubOwners(`* @all\n!a @x\nMy Docs/ @x\n/a @x,@y\n${'a'.repeat(5000)} @x\n/b @b`);
     assert.deepEqual([file.ownersOf('a'), file.ownersOf('My'), file.ownersOf('b')], [['@all'], ['@all'], ['@b']]);
     assert.deepEqual(
       file.problems.map(({ line }) => line),
@@ -50,7 +50,7 @@ describe('Codeowners', () => {
   });
 
   it('ignores a file over 3 MB', () => {
-    const file = new Codeowners('* @a\n'.repeat(700_000));
+    const file = new GithubOwners('* @a\n'.repeat(700_000));
     assert.deepEqual(file.ownersOf('a'), []);
     assert.match(file.problems[0].message, /over 3 MB/);
   });
@@ -62,7 +62,7 @@ describe('Codeowners', () => {
     fc.assert(
       fc.property(fc.array(pattern, { size: 'medium' }), fc.array(file, { minLength: 20 }), (patterns, files) => {
         const text = patterns.map((rule, index) => `${rule} @o${index}\n`).join('');
-        const [short, long] = [new Codeowners(text), new Codeowners(text + '#'.repeat(300_000))];
+        const [short, long] = [new GithubOwners(text), new GithubOwners(text + '#'.repeat(300_000))];
         for (const path of files) assert.deepEqual(long.ownersOf(path), short.ownersOf(path), path);
       }),
       { seed: 1, numRuns: 100 },

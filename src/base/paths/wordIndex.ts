@@ -4,7 +4,7 @@ const wordsOf = (text: string) => text.split(/[/.]/);
 
 /**
  * For more patterns than a trie has room for. Each is filed under one of its plain words, and is compiled only while a
- * path with that word is looked up. Brackets and braces must be plain characters in them.
+ * path with that word is looked up. Braces must be plain characters in them.
  */
 export class WordIndex {
   private readonly ids = new Map<string, number[]>();
@@ -15,7 +15,7 @@ export class WordIndex {
   ) {
     const sizeOf = (word: string) => this.ids.get(word)?.length ?? 0;
     for (const [id, pattern] of patterns.entries()) {
-      const plain = wordsOf(pattern).filter((word) => /^[^*?\\]+$/.test(word));
+      const plain = wordsOf(pattern.replace(/\[.*\]/s, '?')).filter((word) => /^[^*?\\]+$/.test(word));
       const [rarest = ''] = plain.sort((a, b) => sizeOf(a) - sizeOf(b));
       if (!this.ids.get(rarest)?.push(id)) this.ids.set(rarest, [id]);
     }

@@ -1,106 +1,42 @@
-import { beneath, MAX_PATTERN_LENGTH } from '../../../base/paths/glob';
-import { comparable } from '../../../base/paths/spelling';
-import {
-  ANY_CHARACTER,
-  ANY_NAME,
-  codePoint,
-  type Segment,
-  type Sequence,
-  STAR,
-  toSegment,
-} from '../../../base/paths/steps';
+// What GitHub's and GitLab's CODEOWNERS have in common: where the file lies, and how its patterns are looked up.
+import { MAX_PATTERN_LENGTH } from '../../../base/paths/glob';
+import type { Segment, Sequence } from '../../../base/paths/steps';
 import { SegmentTrie } from '../../../base/paths/trie';
 import { WordIndex } from '../../../base/paths/wordIndex';
 
-/** Where GitHub looks, in its order. Only the first that exists counts. */
-export const CODEOWNERS_FILES = ['.github/CODEOWNERS', 'CODEOWNERS', 'docs/CODEOWNERS'] as const;
+/** GitHub looks at the first three and GitLab at the last three, in this order. Only the first that exists counts. */
+export const CODEOWNERS_FILES = ['.github/CODEOWNERS', 'CODEOWNERS', 'docs/CODEOWNERS', '.gitlab/CODEOWNERS'] as const;
 /** GitHub ignores a larger file. */
 export const MAX_CODEOWNERS_BYTES = 3 * 1024 * 1024;
+/** Both compare case on every platform. */
+export const CASE_SENSITIVE = { ignoreCase: false };
+export const TOO_LONG = `This rule is skipped: its pattern is longer than ${MAX_PATTERN_LENGTH} characters. Shorten it.`;
 
-/** A CODEOWNERS file, read by GitHub's rules: the last rule that matches wins, and a bad line is skipped. */
-export class Codeowners {
-  /** The first few. */
-  readonly problems: { line: number; message: string }[] = [];
-  private readonly rules: string[] = [];
-  private readonly owners = new Map<number, readonly string[]>();
-  private readonly index: SegmentTrie | WordIndex;
+export type Forge = 'github' | 'gitlab';
 
-  constructor(text: string) {
-    const isTooLarge = text.length > MAX_CODEOWNERS_BYTES;
-    if (isTooLarge) this.problems.push({ line: 1, message: TOO_LARGE });
-    const patterns = [];
-    for (const [index, line] of (isTooLarge ? [] : text.split(/\r\n|\r|\n/)).entries()) {
-      const [pattern, ...owners] = words(line);
-      if (pattern === undefined) continue;
-      const message = ruleProblem(pattern, owners);
-      if (message === undefined) {
-        patterns.push(comparable(pattern, CASE_SENSITIVE));
-        this.rules.push(line);
-      } else if (this.problems.length < MOST_PROBLEMS) this.problems.push({ line: index + 1, message });
-    }
-    this.index =
-      text.length > MAX_TRIE_LENGTH
-        ? new WordIndex(patterns, parsePattern)
-        : new SegmentTrie(patterns.map((pattern, id) => ({ steps: parsePattern(pattern), id })));
-  }
+/** Whose rules a file follows, by its folder or else by the repository's CI. Undefined where only its text can tell. */
+export function forgeByPlace(file: string, exists: (path: string) => boolean): Forge | undefined {
+  if (file.startsWith('.github/')) return 'github';
+  if (file.startsWith('.gitlab/')) return 'gitlab';
+  const onGitlab = exists('.gitlab-ci.yml');
+  if (onGitlab === exists('.github/workflows')) return undefined;
+  return onGitlab ? 'gitlab' : 'github';
+}
 
-  /** Empty where no rule matches, or where the last that does names nobody. */
-  ownersOf(path: string): readonly string[] {
-    let last = -1;
-    for (const id of this.index.match(comparable(path, CASE_SENSITIVE))) last = Math.max(last, id);
-    const owners = this.owners.get(last) ?? words(this.rules[last] ?? '').slice(1);
-    this.owners.set(last, owners);
-    return owners;
-  }
+export interface PatternIndex {
+  /** The positions of the patterns that match, in no order. */
+  match(path: string): number[];
 }
 
 /** A trie answers fastest, but can take 200 times the memory of its text. */
 const MAX_TRIE_LENGTH = 256 * 1024;
-const MOST_PROBLEMS = 100;
-const TOO_LARGE = 'GitHub ignores a CODEOWNERS file over 3 MB, and so does Remit. Merge rules with wildcards.';
-/** GitHub compares case on every platform. */
-const CASE_SENSITIVE = { ignoreCase: false };
-const OWNER = /^(?:@[\w.-]+(?:\/[\w.-]+)?|[^@,]+@[\w-]+\.[\w.-]+)$/;
 
-/** The words before any comment. A backslash keeps the next character in its word, and a BOM counts as a space. */
-function words(line: string): string[] {
-  const found = line.match(/(?:\\.|\S){1,8192}/g) ?? [];
-  const comment = found.findIndex((word) => word.startsWith('#'));
-  return comment < 0 ? found : found.slice(0, comment);
-}
-
-function ruleProblem(pattern: string, owners: string[]): string | undefined {
-  if (pattern.length > MAX_PATTERN_LENGTH) {
-    return `This rule is skipped: its pattern is longer than ${MAX_PATTERN_LENGTH} characters. Shorten it.`;
-  }
-  if (pattern.startsWith('!')) {
-    return 'This rule is skipped: CODEOWNERS has no "!". To leave paths without an owner, list them with none.';
-  }
-  const stranger = owners.find((owner) => !OWNER.test(owner));
-  if (stranger === undefined) return undefined;
-  return (
-    `This rule is skipped: ${JSON.stringify(stranger.slice(0, 60))} is not an owner. Write @user, @org/team or an ` +
-    'email address, with spaces between owners and a backslash before any space in the path.'
-  );
-}
-
-function parsePattern(pattern: string): Sequence<Segment> {
-  const names = pattern.split('/').filter(Boolean);
-  // GitHub matches nothing with a lone slash, and no path is without a name.
-  if (names.length === 0) return [];
-  const isAnchored = pattern.startsWith('/') || names.length > 1;
-  const steps = (isAnchored ? names : ['**', ...names]).map(parseName);
-  if (pattern.endsWith('/') || steps.at(-1) === STAR) return beneath(steps);
-  return steps.at(-1) === ANY_NAME ? steps : [...steps, STAR];
-}
-
-/** Brackets and braces are plain characters here. */
-function parseName(text: string): Segment | typeof STAR {
-  if (text === '**') return STAR;
-  if (!/[*?\\]/.test(text)) return text;
-  const characters = (text.match(/\\?./gsu) ?? []).map((character) => {
-    if (character === '*') return STAR;
-    return character === '?' ? ANY_CHARACTER : codePoint(character.replace(/^\\(?=.)/s, ''));
-  });
-  return toSegment(text, characters);
+export function indexPatterns(
+  patterns: readonly string[],
+  parse: (pattern: string) => Sequence<Segment>,
+  textLength: number,
+): PatternIndex {
+  return textLength > MAX_TRIE_LENGTH
+    ? new WordIndex(patterns, parse)
+    : new SegmentTrie(patterns.map((pattern, id) => ({ steps: parse(pattern), id })));
 }

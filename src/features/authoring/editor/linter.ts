@@ -1,5 +1,6 @@
 import * as vscode from 'vscode';
 import { toRemitError } from '../../../base/errors';
+import { forgeOf } from '../../../core/ownership/codeowners';
 import { CODEOWNERS_FILES } from '../../../core/ownership/rules/codeowners';
 import { Debouncer } from '../../../hosts/editor/debounce';
 import type { Workspace, WorkspaceFile } from '../../../hosts/editor/workspace';
@@ -92,9 +93,10 @@ export class Linter implements vscode.Disposable {
     if (!file) return undefined;
     const { version } = document;
     const context = this.documents.contextOf(file.repository, signal);
+    const text = document.getText();
     const findings = isCodeowners(file)
-      ? await lintCodeowners(document.getText(), context)
-      : await lintFile(file.path, document.getText(), context);
+      ? await lintCodeowners(text, forgeOf(file.repository.snapshot.location.root, file.path, text), context)
+      : await lintFile(file.path, text, context);
     if (document.isClosed || document.version !== version) return undefined;
     return { ...file, version, findings: findings.map((item) => ({ ...item, range: rangeOf(document, item) })) };
   }
