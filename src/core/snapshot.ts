@@ -1,13 +1,14 @@
 import path from 'node:path';
 import { type RemitError, toRemitError } from '../base/errors';
-import { listFolder, statOf } from '../base/files/files';
+import { statOf } from '../base/files/files';
 import { peekAtCheckout } from '../base/git/checkouts';
 import { ignoreRules } from '../base/git/ignored';
 import { locate, type Location, readWorktreeId } from '../base/git/location';
 import { worktreesOf } from '../base/git/worktrees';
-import { DONE_FOLDER, doneRecordName } from './contracts/rules/done';
+import { isDoneBy } from './contracts/rules/done';
 import type { Contract, Integration, SharedArtifact } from './contracts/rules/types';
 import { readRules, type Rules } from './contracts/store/contracts';
+import { doneFilesIn } from './contracts/store/doneFiles';
 import { readBarrier } from './holds/store/holds';
 import type { Claim } from './ledger/rules/claim';
 import { EMPTY_LEDGER, type LedgerState } from './ledger/rules/state';
@@ -55,14 +56,15 @@ export async function readSnapshot(location: Location, previous?: Snapshot): Pro
   }
 
   const { integration } = rules;
-  const doneOn = doneRecordsByBranch(location);
-  const holds = (records: ReadonlySet<string>, task: string) => records.size > 0 && records.has(doneRecordName(task));
-  const claims = ledger.claims.filter(({ task, target }) => !holds(doneOn(target), task));
+  const doneOn = doneFilesByBranch(location, rules, ledger.claims);
+  const claims = ledger.claims.filter(
+    ({ task, target, contractFile }) => !isDoneBy(doneOn(target), task, contractFile),
+  );
   const claimed = new Set(claims.map(({ task }) => task));
-  const doneHere = new Set(doneRecordsIn(location.root));
+  const holds = (files: ReadonlySet<string>, task: string) => isDoneBy(files, task, rules.plans.get(task));
   const merged = new Set(ledger.merged);
   const isDone = (task: string) =>
-    !claimed.has(task) && (merged.has(task) || holds(doneHere, task) || holds(doneOn(integration.target), task));
+    !claimed.has(task) && (merged.has(task) || holds(rules.doneFiles, task) || holds(doneOn(integration.target), task));
   // A task that a teammate integrated is not open, though it counts as done only once its work has been pulled.
   const awaited = new Set(ledger.team?.awaited.map(({ task }) => task));
   const isOpen = (task: string) => !claimed.has(task) && !awaited.has(task) && !isDone(task);
@@ -104,21 +106,22 @@ export async function readSnapshot(location: Location, previous?: Snapshot): Pro
 export const contractOf = ({ rules }: Snapshot, task: string): Contract | undefined =>
   rules.contracts.find(({ terms }) => terms.id === task);
 
-/** The done records in the checkout of a branch. */
-function doneRecordsByBranch(location: Location): (branch: string | undefined) => ReadonlySet<string> {
+/** What tells which tasks are done in the checkout of a branch. */
+function doneFilesByBranch(
+  location: Location,
+  rules: Rules,
+  claims: readonly Claim[],
+): (branch: string | undefined) => ReadonlySet<string> {
+  const contractFiles = [...rules.plans.values(), ...claims.map(({ contractFile }) => contractFile)];
   const cache = new Map<string | undefined, Set<string>>();
   return (branch) => {
-    let records = cache.get(branch);
-    if (!records) {
+    let files = cache.get(branch);
+    if (!files) {
       const root = peekAtCheckout(location, branch);
-      cache.set(branch, (records = new Set(root === undefined ? [] : doneRecordsIn(root))));
+      cache.set(branch, (files = root === undefined ? new Set() : doneFilesIn(root, contractFiles)));
     }
-    return records;
+    return files;
   };
-}
-
-function doneRecordsIn(root: string): string[] {
-  return listFolder(path.join(root, DONE_FOLDER)).map((name) => name.normalize('NFC'));
 }
 
 /** Where a claim is held from, or undefined when that worktree is gone or on another machine. */

@@ -5,6 +5,7 @@ import { peekAtCheckout } from '../base/git/checkouts';
 import { branchSigns, worktreeSigns } from '../base/git/signs';
 import { linkedFolder } from '../base/git/worktrees';
 import { DONE_FOLDER } from './contracts/rules/done';
+import { doneFolders } from './contracts/store/doneFiles';
 import { holdsDir } from './holds/store/holds';
 import { activityDir } from './ledger/store/heartbeats';
 import { ledgerDir } from './ledger/store/layout';
@@ -90,6 +91,6 @@ function* sourcesOf({ location, rules, claims, inUse, hasJournal }: Snapshot): G
   for (const target of new Set(claims.map((claim) => claim.target))) {
     const checkout = peekAtCheckout(location, target) ?? root;
     yield [path.join(checkout, '.remit'), only('state', 'done')];
-    yield [path.join(checkout, DONE_FOLDER), any];
+    for (const folder of doneFolders(rules.plans.values())) yield [path.join(checkout, folder), any];
   }
 }

@@ -143,8 +143,9 @@ export async function treesAt(location: Location, names: readonly string[]): Pro
 }
 
 /** The paths of the files beneath a folder. A revision that is not there, such as a branch with no commit, has none. */
-export async function pathsIn(location: Location, revision: string, folder: string): Promise<string[]> {
-  const { stdout } = await runGit(location, ['ls-tree', '-r', '-z', '--name-only', revision, '--', folder || '.']);
+export async function pathsIn(location: Location, revision: string, ...folders: string[]): Promise<string[]> {
+  const places = folders.map((folder) => folder || '.');
+  const { stdout } = await runGit(location, ['ls-tree', '-r', '-z', '--name-only', revision, '--', ...places]);
   return stdout.toString().split('\0').filter(Boolean);
 }
 

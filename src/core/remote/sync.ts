@@ -91,6 +91,7 @@ export async function noteArrivals(snapshot: Snapshot, { team }: LedgerState): P
     location,
     branch === undefined ? 'HEAD' : (await findBranch(location, branch)).ref,
     team.awaited,
+    snapshot.rules.plans,
   );
   if (arrived.length > 0) note(snapshot, () => ({ type: 'noted', arrived, dismissed: [] }));
 }

@@ -5,7 +5,8 @@ import { ensureWorktreeId, readCloneId } from '../../base/git/location';
 import { commitPlainFolder } from '../../base/git/plainFolder';
 import { readStatus, type WorktreeStatus } from '../../base/git/status';
 import type { FileHash } from '../../base/paths/change';
-import type { Context } from '../../core/context';
+import { type Context, personName } from '../../core/context';
+import { isPlan } from '../../core/contracts/rules/plans';
 import { termChanges } from '../../core/contracts/rules/terms';
 import type { Terms } from '../../core/contracts/rules/types';
 import type { Claim } from '../../core/ledger/rules/claim';
@@ -87,7 +88,7 @@ export async function claimTask(asked: Context, task: string, options: ClaimOpti
   await requireSafeState(location, undefined, { whileMerging: true });
   if (location.kind === 'plain') await commitPlainFolder(location);
   const [status, target] = await Promise.all([readStatus(location), targetAfter(snapshot, previous)]);
-  if (target !== undefined && (await doneOnBranch(location, target))(task)) return alreadyDone(task);
+  if (target !== undefined && (await doneOnBranch(location, target))(task, contract.file)) return alreadyDone(task);
 
   const worktree = ensureWorktreeId(location);
   // A takeover in the same worktree goes on from where the work stands.
@@ -119,7 +120,7 @@ export async function claimTask(asked: Context, task: string, options: ClaimOpti
   const changes = previous ? termChanges(previous.terms, terms) : [];
   const grant: Grant = {
     work: previous?.work ?? id,
-    owner: options.owner ?? terms.owner,
+    owner: options.owner ?? (isPlan(task, contract.file) ? personName(snapshot) : terms.owner),
     agent: asked.caller.agent,
     terms,
     contractFile: contract.file,

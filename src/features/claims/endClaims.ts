@@ -2,7 +2,8 @@ import { findBranch } from '../../base/git/branches';
 import { isAncestor } from '../../base/git/history';
 import { pathsIn } from '../../base/git/trees';
 import type { Context } from '../../core/context';
-import { DONE_FOLDER, doneRecordPath } from '../../core/contracts/rules/done';
+import { DONE_FOLDER, isDoneBy } from '../../core/contracts/rules/done';
+import { PLANS_FOLDER } from '../../core/contracts/rules/plans';
 import { record } from '../../core/ledger/record';
 import { about, type Claim, gatedBranchOf, reservationOf } from '../../core/ledger/rules/claim';
 import { readLanding, removeGateFiles } from '../../core/ledger/store/landing';
@@ -28,7 +29,8 @@ export async function endDoneClaims(context: Context): Promise<Claim[]> {
   const landing = readLanding(location);
   const arrived = ledger.claims.filter(
     (claim) =>
-      onBranch.get(claim.target ?? '')?.(claim.task) === true || (!live.has(claim) && claim.work !== landing?.work),
+      onBranch.get(claim.target ?? '')?.(claim.task, claim.contractFile) === true ||
+      (!live.has(claim) && claim.work !== landing?.work),
   );
   for (const claim of arrived) await endClaim(context, claim);
   return [
@@ -86,12 +88,15 @@ export async function endClaim(context: Context, claim: Claim): Promise<void> {
   forgetClaim(location, current);
 }
 
-/** Tells whether a local branch holds a task's done record. A branch with no commit holds none. */
-export async function doneOnBranch(location: Location, branch: string): Promise<(task: string) => boolean> {
+/** Tells whether a local branch shows a task as done. A branch with no commit shows none. */
+export async function doneOnBranch(
+  location: Location,
+  branch: string,
+): Promise<(task: string, contractFile?: string) => boolean> {
   const { commit } = await findBranch(location, branch);
-  const files = commit === undefined ? [] : await pathsIn(location, commit, DONE_FOLDER);
+  const files = commit === undefined ? [] : await pathsIn(location, commit, DONE_FOLDER, PLANS_FOLDER);
   const records = new Set(files.map((file) => file.normalize('NFC')));
-  return (task) => records.size > 0 && records.has(doneRecordPath(task));
+  return (task, contractFile) => isDoneBy(records, task, contractFile);
 }
 
 /** Drops the local notes of a claim that has ended. Its proposals and packages are somebody's work, and stay. */

@@ -1,5 +1,6 @@
 import path from 'node:path';
 import { diskFacts } from '../../base/files/diskFacts';
+import { isPlan } from '../../core/contracts/rules/plans';
 import { isFlexible, NO_TERMS, type Problem, type Terms } from '../../core/contracts/rules/types';
 import { readHolds } from '../../core/holds/store/holds';
 import type { Claim } from '../../core/ledger/rules/claim';
@@ -24,7 +25,7 @@ export function preflightTask(snapshot: Snapshot, task: string): Preflight {
 /** The first error in the file that holds, or by its name should hold, a task's contract. */
 export function slipIn({ rules, claims }: Snapshot, task: string): Problem | undefined {
   const held = claims.find((claim) => claim.task === task)?.contractFile;
-  const isItsFile = (file: string) => file === held || path.posix.parse(file).name === task;
+  const isItsFile = (file: string) => file === held || path.posix.parse(file).name === task || isPlan(task, file);
   return rules.problems.find(({ severity, file }) => severity === 'error' && isItsFile(file));
 }
 
@@ -68,6 +69,7 @@ export function preflightTerms(
     sharedPatterns: ownership.sharedPatterns,
     integrationOwner: integration.owner,
     flexible: isFlexible(integration),
+    fromPlan: snapshot.rules.plans.has(terms.id),
     ignoreCase: location.ignoreCase,
     disk: diskFacts(location),
     isDone: (task) => snapshot.isDone(task),

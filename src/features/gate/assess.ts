@@ -1,7 +1,6 @@
 import { isRemitError } from '../../base/errors';
 import { readCloneId } from '../../base/git/location';
 import { some } from '../../base/text/text';
-import { doneRecordPath } from '../../core/contracts/rules/done';
 import { INTEGRATION_FILE, isFlexible } from '../../core/contracts/rules/types';
 import { type Claim, recordsOf } from '../../core/ledger/rules/claim';
 import { localResult } from '../../core/packages/rules/contents';
@@ -50,9 +49,7 @@ export async function assess(snapshot: Snapshot, claim: Claim): Promise<Assessme
     // Under the flexible policy every change to a shared artifact comes as a proposal.
     integrationOwner: isFlexible(rules.integration) ? undefined : rules.integration.owner,
     written: merge.written,
-    missingDependencies: [...dependencies].filter(
-      (task) => !rules.files.has(doneRecordPath(task)) && !isMerged(snapshot, task),
-    ),
+    missingDependencies: [...dependencies].filter((task) => !rules.isDone(task) && !isMerged(snapshot, task)),
     changedAfterDelivery: changed ?? [],
     staleInputs: stale,
     clone: readCloneId(snapshot.location),

@@ -5,7 +5,6 @@ import { readCloneId } from '../../base/git/location';
 import { diffTrees, type TreeChange } from '../../base/git/trees';
 import { operands, option, shellWord } from '../../base/text/text';
 import type { Context } from '../../core/context';
-import { doneRecordPath } from '../../core/contracts/rules/done';
 import { INTEGRATION_FILE, type SharedArtifact, type Terms } from '../../core/contracts/rules/types';
 import { type Claim, recordsOf } from '../../core/ledger/rules/claim';
 import { readLanding } from '../../core/ledger/store/landing';
@@ -56,9 +55,7 @@ export async function readSubmission(snapshot: Snapshot, claim: Claim): Promise<
   const contract = rules.contracts.find(({ terms }) => terms.id === claim.task)?.terms;
   refuseBrokenRules(rules, target, contract ? undefined : claim.contractFile);
 
-  const open = rules.contracts.filter(
-    ({ terms }) => !rules.files.has(doneRecordPath(terms.id)) && !isMerged(snapshot, terms.id),
-  );
+  const open = rules.contracts.filter(({ terms }) => !rules.isDone(terms.id) && !isMerged(snapshot, terms.id));
   const onTarget = open.flatMap(({ terms }) => terms.sharedArtifacts);
   const inClaims = snapshot.claims.flatMap(({ terms }) => terms.sharedArtifacts);
   const ownership = new Ownership({

@@ -31,7 +31,7 @@ export async function unintegratedFiles(snapshot: Snapshot, worktree: TaskWorktr
   // A conflict that names no file cannot be judged file by file.
   if (lacking.includes('.')) return lacking;
 
-  const isDone = target !== undefined && (await doneOnBranch(location, target))(task);
+  const isDone = target !== undefined && (await doneOnBranch(location, target))(task, snapshot.rules.plans.get(task));
   const delivery = isDone ? await integratedPackage(snapshot, worktree) : undefined;
   const onDisk = await notKeptElsewhere(snapshot, worktree, delivery, tree, lacking);
 

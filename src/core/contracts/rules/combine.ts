@@ -1,7 +1,9 @@
+import { covers } from '../../../base/paths/match';
 import { slug } from '../../../base/text/slug';
 import { LIMITS } from './limits';
+import { isPlan } from './plans';
 import { quoted } from './suggest';
-import { type Acceptance, type Contract, type Integration, INTEGRATION_FILE, type Problem } from './types';
+import { type Acceptance, type Contract, type Integration, INTEGRATION_FILE, type Problem, type Terms } from './types';
 
 /** Joins the contracts of all files: named checks get their commands, and of two that share a name the first stays. */
 export function combineContracts(
@@ -10,6 +12,7 @@ export function combineContracts(
 ): { contracts: Contract[]; problems: Problem[] } {
   const kept = new Map<string, Contract>();
   const problems: Problem[] = [];
+  const completePlan = planCompleter(integration);
   for (const contract of contracts) {
     const { file, line, terms } = contract;
     if (kept.size === LIMITS.contracts) {
@@ -21,6 +24,10 @@ export function combineContracts(
     const first = kept.get(name);
     if (first) {
       problems.push({ file, line, severity: 'error', ...describeClash(contract, first) });
+      continue;
+    }
+    if (isPlan(terms.id, file)) {
+      kept.set(name, { ...contract, terms: completePlan(terms) });
       continue;
     }
     // Every hook call comes through here, so a contract is copied only when it changes.
@@ -47,6 +54,20 @@ export function combineContracts(
   return { contracts: [...kept.values()], problems };
 }
 
+/** A plan knows nothing of Remit. It is accepted by the global checks, and asks to write the shared files it lists. */
+function planCompleter(integration: Integration): (terms: Terms) => Terms {
+  const acceptance = integration.globalChecks
+    .filter((name) => Object.hasOwn(integration.checks, name))
+    .map((name) => withCommand({ kind: 'check', name }, integration));
+  // With no integrator there is nobody to ask.
+  const shared = integration.owner ? integration.sharedArtifacts.map(({ path }) => path) : [];
+  return (terms) => {
+    const requestedSharedWrites = terms.exclusivePaths.filter((path) => covers(shared, path, { ignoreCase: false }));
+    const exclusivePaths = terms.exclusivePaths.filter((path) => !requestedSharedWrites.includes(path));
+    return { ...terms, acceptance, exclusivePaths, requestedSharedWrites };
+  };
+}
+
 /** Two ids clash when this is equal: their done records would be one file on macOS and Windows. */
 export function storedName(id: string): string {
   return slug(id).toLowerCase();
@@ -55,8 +76,11 @@ export function storedName(id: string): string {
 export function describeClash(contract: Contract, first: Contract): { code: string; message: string } {
   const subject = `The id ${quoted(contract.terms.id)} in ${contract.file}`;
   const place = `${first.file}:${first.line}`;
+  const next = isPlan(contract.terms.id, contract.file)
+    ? 'Give one of the plans another number.'
+    : 'Give each contract an id of its own.';
   return contract.terms.id === first.terms.id
-    ? { code: 'duplicate_id', message: `${subject} is already used at ${place}. Give each contract an id of its own.` }
+    ? { code: 'duplicate_id', message: `${subject} is already used at ${place}. ${next}` }
     : {
         code: 'id_collision',
         message: `${subject} would share its file and branch names with ${quoted(first.terms.id)} at ${place}. Rename one of them.`,

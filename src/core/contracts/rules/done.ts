@@ -1,6 +1,21 @@
 import { slug } from '../../../base/text/slug';
+import { isPlan, planId, summaryOf } from './plans';
+import type { Problem } from './types';
 
 export const DONE_FOLDER = '.remit/done';
 
-export const doneRecordName = (task: string): string => `${slug(task)}.md`;
+const doneRecordName = (task: string): string => `${slug(task)}.md`;
 export const doneRecordPath = (task: string): string => `${DONE_FOLDER}/${doneRecordName(task)}`;
+
+/** Whether these files, from the root, show a task as done: by its done record, or by the summary beside its plan. */
+export function isDoneBy(files: ReadonlySet<string>, task: string, contractFile = ''): boolean {
+  if (files.size === 0) return false;
+  return files.has(doneRecordPath(task)) || (isPlan(task, contractFile) && files.has(summaryOf(contractFile)));
+}
+
+/** A plan that is done is history, and nobody should be asked to mend it. */
+export const withoutDonePlans = (problems: readonly Problem[], files: ReadonlySet<string>): Problem[] =>
+  problems.filter(({ file }) => {
+    const task = planId(file);
+    return task === undefined || !isDoneBy(files, task, file);
+  });

@@ -1,10 +1,10 @@
 import { Document, isScalar, isSeq } from 'yaml';
 import { RemitError } from '../../../base/errors';
-import { acceptanceItem, addItems, artifactItem, setOwner } from './fieldEdits';
+import { encode } from '../../../base/text/encoding';
+import { acceptanceItem, addItems, addPlanFiles, artifactItem, setOwner } from './fieldEdits';
 import { isSentence } from './items';
 import { type PlacedContract, readContracts } from './readContracts';
 import { quoted } from './suggest';
-import { encode } from '../../../base/text/encoding';
 import { readSource, type Source, toProblems } from './syntax/source';
 import { applySplices, type Splice } from './syntax/splice';
 import { type Acceptance, type ContractField, type Integration, NO_INTEGRATION, type Terms } from './types';
@@ -79,6 +79,8 @@ export function editContract(
     throw refusal(broken ? `Mend line ${broken.line} first: ${broken.message}` : 'It holds no contract with that id.');
   }
 
+  if (original.plan !== undefined && Object.keys(change).some((field) => field !== 'addExclusivePaths'))
+    throw refusal('It is a GSD plan, which can take only more files.');
   // Windows-1252 lacks five bytes, which could not be written back.
   if (original.encoding === 'windows-1252' && original.text.includes('\uFFFD'))
     throw refusal('Save it as UTF-8 first.');
@@ -104,6 +106,7 @@ export function editContract(
 }
 
 function changeSplices(source: Source, draft: PlacedContract, change: ContractChange): Splice[] {
+  if (source.plan !== undefined) return addPlanFiles(source, draft, change.addExclusivePaths ?? []);
   return [
     ...(change.owner === undefined ? [] : setOwner(source, draft, change.owner)),
     ...addItems(source, draft, 'exclusivePaths', change.addExclusivePaths),

@@ -1,7 +1,7 @@
 import type { PlacedContract } from './readContracts';
 import { findEntry } from './reader';
 import type { Source } from './syntax/source';
-import { appendEntry, appendItems, type ListItem, setValue, type Splice } from './syntax/splice';
+import { appendEntry, appendItems, inline, lineEnd, type ListItem, setValue, type Splice } from './syntax/splice';
 import type { Acceptance, SharedArtifact } from './types';
 
 type ListField =
@@ -19,6 +19,20 @@ export function addItems(source: Source, draft: PlacedContract, field: ListField
   if (value.kind === 'list' && !value.alias) return appendItems(source, value, added);
   const lonePath = field === 'exclusivePaths' && value.kind === 'text' && present.length === 1;
   return setValue(source, entry, [...(lonePath ? [value.text] : present), ...added]);
+}
+
+/** Adds to a plan's `files_modified`. Where it has none, the new list starts with the files that its tasks name. */
+export function addPlanFiles(source: Source, { terms, node, values }: PlacedContract, patterns: string[]): Splice[] {
+  const added = [...new Set(patterns)].filter((pattern) => !terms.exclusivePaths.includes(pattern));
+  if (added.length === 0) return [];
+  const entry = findEntry(node.entries, 'files_modified');
+  if (entry?.value.kind === 'list' && !entry.value.alias) return appendItems(source, entry.value, added);
+  const all = [...new Set(values.filter(({ role }) => role === 'pattern').map(({ value }) => value)), ...added];
+  if (entry) return setValue(source, entry, all);
+  const line = `files_modified: ${inline(source, all)}${lineEnd(source.text)}`;
+  const dashes = `---${lineEnd(source.text)}`;
+  const start = /^\s*---[ \t]*(\r\n?|\n)/.exec(source.text)?.[0].length ?? 0;
+  return [{ start, end: start, text: start > 0 ? line : dashes + line + dashes }];
 }
 
 export function setOwner(source: Source, draft: PlacedContract, owner: string): Splice[] {

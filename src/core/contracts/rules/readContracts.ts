@@ -2,6 +2,7 @@ import type * as z from 'zod/mini';
 import { expandBraces } from '../../../base/paths/braces';
 import { LIMITS } from './limits';
 import { findEntry, type PlacedValue, Reader } from './reader';
+import { readPlan } from './readPlan';
 import { contractSchema } from './schema';
 import { closest, foldName, quoted } from './suggest';
 import { locator, type Source } from './syntax/source';
@@ -19,6 +20,10 @@ export interface PlacedContract extends Contract {
 const KIND = 'task_contract';
 
 export function readContracts(source: Source, root: string): { drafts: PlacedContract[]; faults: PlacedProblem[] } {
+  if (source.plan !== undefined) {
+    const { draft, faults } = readPlan(source, source.plan, root);
+    return { drafts: [draft], faults: withoutEchoes(faults) };
+  }
   const nodes = source.documents.flatMap(candidates);
   const locate = locator(source.text);
   const drafts: PlacedContract[] = [];

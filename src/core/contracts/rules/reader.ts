@@ -260,7 +260,7 @@ function pathText(item: Node): string[] {
 }
 
 /** Drops what cannot be seen: outer spaces, zero-width spaces, marks of direction and terminal colours. */
-function clean(text: string): string {
+export function clean(text: string): string {
   return text
     .replace(/[\u200b\u200e\u200f\u202a-\u202e\u2060\ufeff]|(?=\p{Cc})\S\[[\d;]*m/gu, '')
     .trim()

@@ -3,7 +3,9 @@ import type { Location } from '../../../base/git/location';
 import { entriesIn } from '../../../base/git/trees';
 import { covers } from '../../../base/paths/match';
 import { combineContracts } from '../rules/combine';
+import { isDoneBy, withoutDonePlans } from '../rules/done';
 import { parseContracts, parseIntegration } from '../rules/parse';
+import { plansAmong } from '../rules/plans';
 import {
   type Contract,
   type Integration,
@@ -20,6 +22,7 @@ export interface CommittedRules {
   problems: Problem[];
   /** Every file of the tree, from the root. */
   files: ReadonlySet<string>;
+  isDone(task: string): boolean;
 }
 
 interface IntegrationSource {
@@ -54,10 +57,16 @@ export async function readCommittedRules(
     parsed.flatMap(({ contracts }) => contracts),
     head.integration,
   );
+  const files = new Set(entries.map(({ path }) => path));
+  const plans = plansAmong(sources.map(({ path }) => path));
   return {
     integration: head.integration,
     contracts: combined.contracts,
-    problems: [head, ...parsed, combined].flatMap(({ problems }) => problems),
-    files: new Set(entries.map(({ path }) => path)),
+    problems: withoutDonePlans(
+      [head, ...parsed, combined].flatMap(({ problems }) => problems),
+      files,
+    ),
+    files,
+    isDone: (task) => isDoneBy(files, task, plans.get(task)),
   };
 }

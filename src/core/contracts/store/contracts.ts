@@ -4,15 +4,22 @@ import { statOf } from '../../../base/files/files';
 import type { Location } from '../../../base/git/location';
 import { isHiddenBySparse } from '../../../base/git/unlisted';
 import { combineContracts } from '../rules/combine';
+import { withoutDonePlans } from '../rules/done';
+import { plansAmong } from '../rules/plans';
 import { type Contract, type Integration, INTEGRATION_FILE, NO_INTEGRATION, type Problem } from '../rules/types';
-import { type ParsedRules, type ParsedContracts, type ParsedIntegration, readCache, writeCache } from './cache';
+import { type ParsedContracts, type ParsedIntegration, type ParsedRules, readCache, writeCache } from './cache';
 import { findContractFiles } from './contractFiles';
+import { doneFilesIn } from './doneFiles';
 
 /** What the files under `.remit/` say. */
 export interface Rules {
   integration: Integration;
   contracts: readonly Contract[];
   problems: readonly Problem[];
+  /** The files of the GSD plans by id, whether or not they load. */
+  plans: ReadonlyMap<string, string>;
+  /** What `isDoneBy` needs of this worktree. */
+  doneFiles: ReadonlySet<string>;
   /** The folders that were searched for contracts, from the root. */
   folders: readonly string[];
   /** Lets the next read skip the files that have not changed. */
@@ -52,7 +59,16 @@ export async function readRules(location: Location, previous?: Rules): Promise<R
     head.integration,
   );
   const problems = [...head.problems, ...all.flatMap((file) => file.problems), ...combined.problems];
-  return { integration: head.integration, contracts: combined.contracts, problems, folders, parsed };
+  const doneFiles = doneFilesIn(location.root, files);
+  return {
+    integration: head.integration,
+    contracts: combined.contracts,
+    problems: withoutDonePlans(problems, doneFiles),
+    plans: plansAmong(files),
+    doneFiles,
+    folders,
+    parsed,
+  };
 }
 
 const isFresh = <T extends { signature: string }>(cached: T | undefined, signature: string): cached is T =>

@@ -49,12 +49,21 @@ export interface PreflightFacts {
   integrationOwner: string;
   /** A task can work with no paths of its own, and the global checks may be all that it has to pass. */
   flexible?: boolean;
+  /** The terms come from a GSD plan, which cannot be asked for acceptance, or to tell shared files from its own. */
+  fromPlan?: boolean;
   ignoreCase: boolean;
   disk: DiskFacts;
   isDone(task: string): boolean;
   /** Pinned inputs whose content differs. */
   driftedPins: readonly string[];
 }
+
+const NOT_ASKED_OF_PLANS: readonly Reason[] = [
+  'exclusive_paths_missing',
+  'acceptance_contract_missing',
+  'shared_artifact_cannot_be_exclusive',
+  'shared_artifact_not_declared',
+];
 
 /** Can these terms be claimed now? A task never conflicts with its own claim. */
 export function preflight(terms: Terms, facts: PreflightFacts): Preflight {
@@ -130,7 +139,10 @@ export function preflight(terms: Terms, facts: PreflightFacts): Preflight {
     ],
   ];
 
-  const found = obstacles.filter((entry): entry is [Reason, string] => entry[1] !== false);
+  const waived = facts.fromPlan ? NOT_ASKED_OF_PLANS : [];
+  const found = obstacles.filter(
+    (entry): entry is [Reason, string] => entry[1] !== false && !waived.includes(entry[0]),
+  );
   if (found.length > 0) {
     const [reasons, messages] = [found.map(([reason]) => reason), found.map(([, message]) => message)];
     return { status: 'blocked', route: null, reasons, messages, overlaps };

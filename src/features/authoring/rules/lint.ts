@@ -23,6 +23,7 @@ export async function lintFile(file: string, text: string, context: AuthoringCon
     const { faults, values } = readIntegration(source, context.root);
     return inOrder([...faults.map(fromFault), ...(await lintMatches(source, values, context))]);
   }
+  if (source.plan !== undefined && context.isDone(source.plan)) return [];
   const { drafts, faults } = readContracts(source, context.root);
   await context.pause();
   const all = [...context.contracts.filter((contract) => contract.file !== file), ...drafts];
@@ -34,10 +35,12 @@ export async function lintFile(file: string, text: string, context: AuthoringCon
     findings.push(...lintId(draft, neighbours));
     // What is left of a broken contract would give false alarms, and a done task owns nothing.
     if (!draft.sound || context.isDone(draft.terms.id)) continue;
+    findings.push(...lintDependencies(source, draft, neighbours, context));
+    // A plan has none of the other fields, makes new files, and shares them with later waves.
+    if (source.plan !== undefined) continue;
     findings.push(
       ...lintMissingFields(source, draft, context),
       ...lintChecks(source, draft, context),
-      ...lintDependencies(source, draft, neighbours, context),
       ...(await lintMatches(source, draft.values, context)),
       ...lintShared(source, draft, neighbours),
       ...(await lintOverlaps(source, draft, neighbours, context)),

@@ -16,7 +16,8 @@ export interface Slot {
   valuesOnly?: boolean;
 }
 
-export function slotAt({ file, text, documents }: Source, offset: number): Slot | undefined {
+export function slotAt({ file, text, documents, plan }: Source, offset: number): Slot | undefined {
+  if (plan !== undefined) return undefined;
   const schema = file === INTEGRATION_FILE ? integrationSchema : contractSchema;
   return documents.map((node) => findSlot(text, node, { schema, field: '', taken: [] }, offset)).find(Boolean);
 }

@@ -9,6 +9,7 @@ import { type Cli, repeated } from '../../../hosts/cli/cli';
 import { bullets, lines, preflightText } from '../../../hosts/cli/print';
 import { patternFor, writeContract } from '../contracts';
 import { taskFromSession } from '../fromSession';
+import { newFromFile } from './newFromFile';
 
 export function addNew(cli: Cli): void {
   cli
@@ -16,6 +17,7 @@ export function addNew(cli: Cli): void {
       'new gift-cards src/gifts test/gifts --run "npm test"',
       'new docs-pass "docs/**/*.md" --owner alice --review "It reads well"',
       'new gift-cards --from-session claude-1',
+      'new gift-cards --from specs/004-gift-cards/tasks.md',
     ])
     .argument('<task>')
     .argument('[paths...]', 'its exclusive paths: files, folders or quoted patterns')
@@ -26,9 +28,16 @@ export function addNew(cli: Cli): void {
     .option('--review <text>', 'something that a person must confirm (repeatable)', repeated)
     .option('--depends-on <task>', 'a task that must be integrated first (repeatable)', repeated)
     .option('--read-only', 'for an audit or a review, which needs no paths')
+    .option('--from <file>', "offer the paths that this task file names, such as spec-kit's tasks.md")
     .option('--from-session <session>', 'cover what this session has changed, and claim the task for it')
     .action(
-      async (id, paths, { run = [], check = [], review = [], title, owner, dependsOn, readOnly, fromSession }) => {
+      async (
+        id,
+        paths,
+        { run = [], check = [], review = [], title, owner, dependsOn, readOnly, from, fromSession },
+      ) => {
+        if (from !== undefined && fromSession !== undefined)
+          throw new RemitError('input', 'usage', 'Give --from or --from-session, not both.');
         const context = await cli.open();
         const { snapshot } = context;
         const unknown = check.find((name) => !Object.hasOwn(snapshot.integration.checks, name));
@@ -56,6 +65,10 @@ export function addNew(cli: Cli): void {
             text: said ? lines(said, bullets(result.messages)) : preflightText(id, result),
             ok: !!claim,
           });
+          return;
+        }
+        if (from !== undefined) {
+          cli.report(await newFromFile(cli, snapshot, from, task));
           return;
         }
         const file = writeContract(snapshot, task);

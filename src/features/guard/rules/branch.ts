@@ -1,7 +1,7 @@
 import { RemitError } from '../../../base/errors';
 import { slug } from '../../../base/text/slug';
 import { oneLine } from '../../../base/text/text';
-import { doneRecordPath } from '../../../core/contracts/rules/done';
+import { isDoneBy } from '../../../core/contracts/rules/done';
 import { termChanges } from '../../../core/contracts/rules/terms';
 import {
   type Contract,
@@ -45,7 +45,7 @@ export interface BranchNote {
 /** Judges a branch's changes as if its task had claimed the terms that the base holds. It needs no ledger. */
 export function judgeBranch(facts: BranchFacts): { files: BranchFile[]; notes: BranchNote[] } {
   const { ref, base, head } = facts;
-  const isOpen = ({ terms }: Contract) => !base.files.has(doneRecordPath(terms.id));
+  const isOpen = ({ terms, file }: Contract) => !isDoneBy(base.files, terms.id, file);
   const known = new Set(base.contracts.map(({ terms }) => terms.id));
   const planned = base.contracts.filter(isOpen);
   const added = head.contracts.filter((contract) => isOpen(contract) && !known.has(contract.terms.id));
@@ -107,7 +107,7 @@ function tasksOf({ task, branch, head, ref }: BranchFacts, open: readonly Contra
   }
   const ending = (id: string) => branch !== undefined && `/${branch.normalize('NFC')}`.endsWith(`/${id}`);
   const named = open.find(({ terms }) => ending(slug(terms.id)) || ending(terms.id));
-  return named ? [named] : open.filter(({ terms }) => head.files.has(doneRecordPath(terms.id)));
+  return named ? [named] : open.filter(({ terms, file }) => isDoneBy(head.files, terms.id, file));
 }
 
 function judgeAs(facts: BranchFacts, planned: Contract[], task: Contract | undefined): (path: string) => BranchFile {

@@ -2,6 +2,7 @@ import { type Agent, PROFILES } from '../../../agents/list';
 import { literalPattern } from '../../../base/paths/patterns';
 import { decode } from '../../../base/text/encoding';
 import { LOCK_FILES } from '../../../core/contracts/rules/lockFiles';
+import { PLAN_PATTERN, planId } from '../../../core/contracts/rules/plans';
 import type { Counter, Integration, SharedArtifact } from '../../../core/contracts/rules/types';
 import { isOwnFile } from './projectFiles';
 import { sharedPages } from './sharedPages';
@@ -9,7 +10,9 @@ import { findToolchains } from './toolchains';
 
 export interface SetupProposal {
   /** For `integrationText`, once the caller has added an owner. */
-  integration: Pick<Integration, 'sharedArtifacts' | 'checks' | 'globalChecks' | 'counters' | 'setup'>;
+  integration: Pick<Integration, 'sharedArtifacts' | 'checks' | 'globalChecks' | 'counters' | 'setup'> & {
+    contracts?: string[];
+  };
   /** The agents whose files the repository holds. */
   agents: Agent[];
 }
@@ -55,6 +58,7 @@ export function proposeSetup(
       globalChecks: Object.keys(checks),
       counters: decisionCounter(own),
       ...(setup ? { setup } : {}),
+      ...(files.some(planId) ? { contracts: [PLAN_PATTERN] } : {}),
     },
     agents: PROFILES.filter(({ signs }) => own.some((file) => signs.test(file))).map(({ name }) => name),
   };

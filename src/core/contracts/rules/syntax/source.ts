@@ -1,7 +1,9 @@
-import { LIMITS } from '../limits';
-import type { Problem } from '../types';
 import { decode, type Decoded } from '../../../../base/text/encoding';
+import { LIMITS } from '../limits';
+import { planId } from '../plans';
+import type { Problem } from '../types';
 import { parseJson } from './json';
+import { onlyPlanLists, planBlock } from './planFields';
 import { error, lineAt, type Parsed, type PlacedProblem, type Span, warning } from './tree';
 import { parseYaml } from './yaml';
 
@@ -10,6 +12,8 @@ export interface Source extends Decoded, Parsed {
   format: 'yaml' | 'json';
   /** Only the front matter was read. */
   markdown: boolean;
+  /** Set for a GSD plan, of which only the lists were read: its id. */
+  plan?: string;
 }
 
 const START = { start: 0, end: 0 };
@@ -22,8 +26,12 @@ export function readSource(file: string, content: Uint8Array | string): Source {
   const format = /\.jsonc?$/i.test(file) ? 'json' : 'yaml';
   // Each replacement here keeps the length, so that offsets hold for the text as it was saved.
   let text = decoded.text.replace(/\r(?!\n)/g, '\n');
-  const body = markdown ? frontMatter(text) : { start: 0, end: text.length };
-  const source: Source = { ...decoded, file, format, markdown, documents: [], faults: [] };
+  // A plan that was given a contract's own keys is read by those.
+  const plan = /^exclusive.?paths *:/im.test(text) ? undefined : planId(file);
+  const body = markdown
+    ? ((plan === undefined ? undefined : planBlock(text)) ?? frontMatter(text))
+    : { start: 0, end: text.length };
+  const source: Source = { ...decoded, file, format, markdown, plan, documents: [], faults: [] };
   const refuse = (span: Span, code: string, message: string) => ({ ...source, faults: [error(span, code, message)] });
   if (!body) return { ...source, faults: strayContract(file, text) };
   if (content.length > LIMITS.fileBytes) {
@@ -54,7 +62,7 @@ export function readSource(file: string, content: Uint8Array | string): Source {
     // Text pasted from a chat or a web page has a code fence around it, or no-break spaces for plain ones.
     .replace(/^```\w* *$/gm, blank)
     .replace(/^[ \u00a0\u2007\u202f\u3000]+|(?<=[:,-])[\u00a0\u2007\u202f\u3000]+/gm, blank);
-  const parsed = format === 'json' ? parseJson(text) : parseYaml(text);
+  const parsed = format === 'json' ? parseJson(text) : parseYaml(plan === undefined ? text : onlyPlanLists(text));
   return { ...source, documents: parsed.documents, faults: [...faults, ...parsed.faults] };
 }
 

@@ -116,7 +116,7 @@ function indentAt(text: string, offset: number): string {
   return ' '.repeat(offset - lineAt(text, offset).start);
 }
 
-function lineEnd(text: string): string {
+export function lineEnd(text: string): string {
   return /\r\n?|\n/.exec(text)?.[0] ?? '\n';
 }
 
