@@ -4,13 +4,13 @@ import { readBytes, statOf } from '../../base/files/files';
 import { decode } from '../../base/text/encoding';
 import { LIMITS } from '../../core/contracts/rules/limits';
 import { headingOf, pathWords } from '../../core/contracts/rules/prose';
-import { exists, pathIn } from '../../core/paths';
+import { exists, isFolder, pathIn } from '../../core/paths';
 import type { Snapshot } from '../../core/snapshot';
-import { patternFor } from './contracts';
 
 /** A path that a task file names may be one to read, so these are only an offer. */
 export interface Offer {
   title: string;
+  /** From the root. A folder ends in a slash. */
   paths: string[];
 }
 
@@ -28,14 +28,13 @@ export function offerFrom(snapshot: Snapshot, file: string): Offer {
     const inside = pathIn(location, path.resolve(location.root, word));
     if (!inside || inside === itself || /^[a-z]:/i.test(inside) || /^\.(git|remit)(\/|$)/.test(inside)) return [];
     if (!exists(location, inside) && !mayBeMade(snapshot, inside, word)) return [];
-    const pattern = patternFor(snapshot, inside).replace(/(?<!\/)$/, word.endsWith('/') ? '/' : '');
-    const asked = pattern.endsWith('/') ? `${inside}/` : inside;
-    return ownership.isShared(asked) || snapshot.isIgnored(asked) ? [] : pattern;
+    const found = word.endsWith('/') || isFolder(location, inside) ? `${inside}/` : inside;
+    return ownership.isShared(found) || snapshot.isIgnored(found) ? [] : found;
   });
   // A folder is mostly named to say where the files are, and would claim far more than they do.
   const isAbove = (folder: string) =>
     folder.endsWith('/') && [itself, ...named].some((other) => other !== folder && other?.startsWith(folder));
-  return { title: headingOf(text), paths: [...new Set(named)].filter((pattern) => !isAbove(pattern)) };
+  return { title: headingOf(text), paths: [...new Set(named)].filter((found) => !isAbove(found)) };
 }
 
 /** Tells a new file or folder from `and/or`, `Node.js`, `example.com/a.html` and `v1/2.0`. */

@@ -39,7 +39,9 @@ export function readPlan(source: Source, id: string, root: string): { draft: Pla
     else faults.push({ ...value, severity: 'warning' });
   };
   for (const item of tooMany === undefined ? files : []) {
-    for (const text of item.text.replace(REMARK, '').split(/\s+(?:->|→)\s+|[,;]\s+|[,;]$/))
+    const entry = item.text.replace(REMARK, '');
+    const parts = entry.split(/\s+(?:->|→)\s+|[,;]\s+|[,;]$/);
+    for (const text of parts.some(isSentence) ? [entry] : parts)
       if (!NOTHING.test(text)) take(item, 'pattern', pathOf({ ...item, text }, root));
   }
   for (const item of itemsOf(/^dependson$/)) take(item, 'task', dependencyOf(item, id));
@@ -66,13 +68,13 @@ function listItems(source: Source, node: Node): TextNode[] {
     const text = clean(source.text.slice(start, end)).replace(/^["'“‘](.*)["'”’]$/s, '$1');
     return { kind: 'text', start, end, text: text.replaceAll('`', '').trim() };
   };
-  let items: TextNode[];
-  if (node.kind === 'list')
-    items = node.items.flatMap((item) =>
-      item.kind === 'list' ? listItems(source, item) : item.kind === 'empty' ? [] : typed(item),
-    );
-  else if (node.kind === 'map') items = node.entries.flatMap(({ value }) => listItems(source, value));
-  else items = splitItems(/^[|>]/.test(raw) ? node : typed(node), raw, 'pattern');
+  if (node.kind === 'map') return node.entries.flatMap(({ value }) => listItems(source, value));
+  const items =
+    node.kind === 'list'
+      ? node.items.flatMap((item) =>
+          item.kind === 'list' || item.kind === 'empty' ? listItems(source, item) : typed(item),
+        )
+      : splitItems(/^[|>]/.test(raw) ? node : typed(node), raw, 'pattern');
   return items.filter(({ text }) => !NOTHING.test(text));
 }
 
@@ -93,9 +95,9 @@ function pathOf(item: TextNode, root: string): string | PlacedProblem {
   );
 }
 
-/** Plans write `01-02` as `1-2`, as `01-02-PLAN.md`, or within their phase as `02` or `2`. */
+/** Plans write `01-02` as `1-2`, as `01-02-PLAN.md`, or within their phase as `02`, `2` or `P02`. */
 function dependencyOf(item: TextNode, id: string): string | PlacedProblem {
-  const text = item.text.replace(REMARK, '').replace(/^.*\/|^plan[ -]|-(PLAN|SUMMARY)(\.md)?$/gi, '');
+  const text = item.text.replace(REMARK, '').replace(/^.*\/|^p(lan)?[ -]?(?=\d)|-(PLAN|SUMMARY)(\.md)?$/gi, '');
   if (id.startsWith('quick-') && /^(quick-.+|\d+|\d{6}-\w+)$/.test(text)) return text.replace(/^(quick-)?/, 'quick-');
   const [, ownPhase = '', ownNumber = '00'] = /^(\d[\w.]*)-(\d+)/.exec(id) ?? [];
   const [, phase = ownPhase, number] = /^(?:(\d[\w.]*)-(?:[a-z][\w-]*-)?)?(\d+[a-z]?)$/i.exec(text) ?? [];

@@ -1,5 +1,6 @@
 import readline from 'node:readline/promises';
 import { RemitError } from '../../../base/errors';
+import { literalPattern } from '../../../base/paths/patterns';
 import { oneLine, operands } from '../../../base/text/text';
 import type { Snapshot } from '../../../core/snapshot';
 import type { Cli, Report } from '../../../hosts/cli/cli';
@@ -15,7 +16,7 @@ export async function newFromFile(cli: Cli, snapshot: Snapshot, from: string, ta
     throw new RemitError('input', 'exclusive_paths_missing', message);
   }
   const confirmed = await confirmPaths(cli, offer.paths);
-  const exclusivePaths = [...new Set([...task.exclusivePaths, ...(confirmed ?? offer.paths)])];
+  const exclusivePaths = [...new Set([...task.exclusivePaths, ...(confirmed ?? offer.paths).map(literalPattern)])];
   const file = writeContract(snapshot, { ...task, title: task.title ?? offer.title, exclusivePaths });
   const unconfirmed = confirmed === undefined && offer.paths.length > 0;
   const narrow = unconfirmed ? [`Some may be only to read. Delete those from exclusivePaths in ${file}.`] : [];

@@ -9,6 +9,7 @@ import { askText, noIcons, warn } from '../../../hosts/editor/messages';
 import type { Repository } from '../../../hosts/editor/repository';
 import { dirtyFilesIn } from '../../edits/edits';
 import { patternFor, topFolders, writeContract } from '../contracts';
+import { offerFrom } from '../fromFile';
 import { obstaclesTo } from '../preflight';
 import { pickAcceptance, pickKept } from './prompts';
 import { startTask } from './start';
@@ -60,13 +61,16 @@ async function pickPaths(repository: Repository): Promise<readonly vscode.Uri[] 
   const aboveActive =
     segments[0] === '.remit' ? [] : segments.map((_, index) => segments.slice(0, index + 1).join('/'));
   const nearby = [...new Set([...aboveActive.reverse(), ...topFolders(repository.snapshot)])];
-  const items = [
+  const taskFile = segments[0] !== '.remit' && segments.at(-1)?.endsWith('.md') ? active?.fsPath : undefined;
+  const items: { label: string; file?: string; from?: string }[] = [
     ...nearby.map((file) => ({ label: noIcons(patternFor(repository.snapshot, file)), file })),
-    { label: '$(folder-opened) Browse…', file: undefined },
+    ...(taskFile ? [{ label: '$(checklist) The paths that this file names…', from: taskFile }] : []),
+    { label: '$(folder-opened) Browse…' },
   ];
   const picked =
     nearby.length > 0 ? await vscode.window.showQuickPick(items, { title: 'What will the new task write?' }) : items[0];
   if (picked?.file !== undefined) return [repository.uri(picked.file)];
+  if (picked?.from !== undefined) return pickNamedPaths(repository, picked.from);
   const title = 'Folders that the new task will write';
   return (
     picked &&
@@ -79,4 +83,21 @@ async function pickPaths(repository: Repository): Promise<readonly vscode.Uri[] 
       canSelectMany: true,
     })
   );
+}
+
+async function pickNamedPaths(repository: Repository, from: string): Promise<vscode.Uri[] | undefined> {
+  const items = offerFrom(repository.snapshot, from).paths.map((file) => ({
+    label: noIcons(file),
+    file,
+    picked: true,
+  }));
+  if (items.length === 0) {
+    warn('This file names no path that a task could claim. Select the paths in the Explorer.');
+    return undefined;
+  }
+  const kept = await vscode.window.showQuickPick(items, {
+    title: 'Untick what the task only reads',
+    canPickMany: true,
+  });
+  return kept?.length ? kept.map(({ file }) => repository.uri(file)) : undefined;
 }
