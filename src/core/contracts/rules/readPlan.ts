@@ -12,7 +12,7 @@ import { DEFAULT_STOP_CONDITIONS, NO_TERMS } from './types';
 const START = { start: 0, end: 0 };
 const NO_KEYS: MapNode = { kind: 'map', flow: false, entries: [], inherited: [], ...START };
 /** What follows a path in an entry such as `src/a.ts (new)`. */
-const REMARK = /\s+(\(.*\)$|\[.*\]$|(#|\/\/|--?|[–—])\s.*)|:\s.*/s;
+const REMARK = /(?<!\s)\s+(\(.*\)$|\[.*\]$|(#|\/\/|--?|[–—])\s.*)|:\s.*/s;
 const NOTHING = /^(none|n\/a|tbd|-|\(.*\))?$/i;
 
 /** Reads a GSD plan as a contract. Its checks come from integration.yaml, and never from its text. */

@@ -5,7 +5,7 @@ const FILES_KEY = /^["']?files.?modified["']? *:/im;
 const LIST_KEY = /^["']?(files.?(modified|created|deleted)|depends.?on)["']? *:/i;
 const FENCE = /^(?:---|\.\.\.|```\w*)[ \t]*$/gm;
 /** What a path may hold and YAML would take for its own: `[id]`, a backslash, and a mark at the start of an item. */
-const MARKS = /(?<=\/)(?:\[\[[\w.-]+\]\]|\[[\w.-]+\])|\\(?!")|(?<=^[ \t]*- +|[[,] *)[`@*]/gm;
+const MARKS = /(?<=\/)(?:\[\[[\w.-]+\]\]|\[[\w.-]+\])|\\(?!")|[`@*](?<=(?:^[ \t]*- +|[[,] *).)/gm;
 
 /** The block that lists the plan's files: the front matter, a fenced block, or bare lines. */
 export function planBlock(text: string): Span | undefined {
