@@ -1,7 +1,7 @@
 import assert from 'node:assert/strict';
 import { proposeNote } from '../../src/features/proposals/propose';
 import { eventually, openWindow } from '../support/editor';
-import { as, BOOKSHOP_WORK, delivered, deliverTask } from '../support/gate';
+import { as, BOOKSHOP_WORK, delivered, deliverTask, taskFile } from '../support/gate';
 import { bookshop, until } from '../support/repos';
 
 // One window takes the three tasks to the end, so the cases build on one another. Two of the tasks share the open
@@ -119,5 +119,31 @@ describe('the Integration view', function () {
     assert.match(repo.read('docs/glossary.md'), /An author wrote the book\./);
     assert.match(repo.read('.remit/done/checkout-api.md'), /Dana: The receipt reads well/);
     assert.equal(repo.git('status', '--porcelain'), '');
+  });
+
+  it('notes a save that the flexible policy allows, with no warning, and puts the task on a branch', async () => {
+    repo.append('.remit/integration.yaml', 'policy: flexible\n');
+    repo.write({ '.remit/tasks/gifts.json': taskFile('gifts') }).commit();
+    await w.toasts.clear();
+    await w.command('Remit: Start Task…');
+    await w.quickInput.pick('gifts');
+    await eventually(w.statusBar.texts, /gifts/);
+    await w.editor.open('src/index.js');
+    await w.editor.type('// Gifts\n');
+    await w.editor.save();
+    await w.page
+      .locator('.statusbar-item', { hasText: 'index.js: your lines go with gifts, as "also edited"' })
+      .waitFor();
+    assert.doesNotMatch((await w.toasts.texts()).join(), /Saved, but/);
+
+    await deliverTask(repo, 'gifts');
+    await w.sidebar.expand(['gifts', 'Changes']);
+    await shows('gifts', 'index.js also edited');
+    await w.sidebar.contextMenu('gifts', 'Put on a Branch for a Pull Request…');
+    await w.dialog.click(/Integrator/);
+    await w.quickInput.enter('gift-cards');
+    await w.toasts.waitFor('gifts is on the branch gift-cards');
+    assert.match(repo.git('show', 'gift-cards:src/index.js'), /Gifts/);
+    await eventually(() => rowsOf('gifts'), []);
   });
 });
