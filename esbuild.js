@@ -14,6 +14,12 @@ const bundles = Object.entries({
   watchdog: 'src/base/processes/watchdog.ts',
 }).map(([name, file]) => [name, path.join(__dirname, file)]);
 
+/** Modules that a bundle's entry point exports too. A bundle of their own would repeat most of that one. */
+const guests = ['claims/amend', 'start/follow', 'start/resume'].map((name) => [
+  'commands',
+  path.join(__dirname, `src/features/${name}.ts`),
+]);
+
 /**
  * Turns `import()` of another bundle's entry point into a `require` of that bundle. esbuild cannot split CommonJS, and
  * a hook call must not pay for parsing yaml, zod or commander.
@@ -23,7 +29,8 @@ const lazyBundles = {
   setup(build) {
     build.onResolve({ filter: /^\./ }, (request) => {
       if (request.kind !== 'dynamic-import') return undefined;
-      const bundle = bundles.find(([, file]) => file === path.resolve(request.resolveDir, `${request.path}.ts`));
+      const wanted = path.resolve(request.resolveDir, `${request.path}.ts`);
+      const bundle = [...bundles, ...guests].find(([, file]) => file === wanted);
       return bundle && { path: `./${bundle[0]}.js`, external: true };
     });
   },

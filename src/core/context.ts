@@ -1,9 +1,11 @@
 import { RemitError } from '../base/errors';
 import { gitSetting } from '../base/git/config';
-import { operands, some } from '../base/text/text';
+import { readCloneId } from '../base/git/location';
+import { operands, shellWord, some } from '../base/text/text';
 import { type Caller, type CallerHints, resolveCaller } from './callers/rules/caller';
 import { type Claim, takenOver } from './ledger/rules/claim';
-import { locate, readSnapshot, type Snapshot } from './snapshot';
+import { worktreeGone } from './ownership/rules/preflight';
+import { locate, locationOf, readSnapshot, type Snapshot } from './snapshot';
 
 /** Who acts, and on what they saw. Every action starts from one. */
 export interface Context {
@@ -44,11 +46,20 @@ export function claimOf({ snapshot, caller }: Context): Claim {
 export function claimHere(context: Context): Claim {
   const claim = claimOf(context);
   if (claim.worktree === context.snapshot.worktree) return claim;
-  throw new RemitError(
-    'refused',
-    'claimed_elsewhere',
-    `${claim.task} is claimed from another worktree. Work there, or move it here with "remit claim ${operands([claim.task], '--take-over')}".`,
-  );
+  throw new RemitError('refused', 'claimed_elsewhere', whereToGoOn(context.snapshot, claim));
+}
+
+/** Whether the claim was held from a worktree of this clone that has been deleted or removed. */
+export const hasLostWorktree = (snapshot: Snapshot, claim: Claim): boolean =>
+  !locationOf(snapshot, claim) && claim.clone === readCloneId(snapshot.location);
+
+/** For whoever needs the files of a claim that is not held from this worktree. */
+export function whereToGoOn(snapshot: Snapshot, claim: Claim): string {
+  const { task } = claim;
+  if (hasLostWorktree(snapshot, claim)) return worktreeGone(task);
+  const there = locationOf(snapshot, claim);
+  const place = there ? `another worktree. Work there ("cd ${shellWord(there.root)}")` : 'another machine. Work there';
+  return `${task} is claimed from ${place}, or move it here with "remit claim ${operands([task], '--take-over')}".`;
 }
 
 /** The name of the person at this machine. */

@@ -183,7 +183,7 @@ describe('doctor', () => {
     (await runAll(repo.worktree('side'), ['claim a'])).remove('.');
     const [{ code, message }] = (await remit(repo, 'doctor')).findings;
     assert.equal(code, 'worktree_gone');
-    await runAll(repo, [/"remit (claim .*?)"/.exec(message)[1]]);
+    await runAll(repo, [/"remit (resume .*?)"/.exec(message)[1]]);
     assert.deepEqual(await doctor(repo), []);
   });
 

@@ -4,8 +4,10 @@ import path from 'node:path';
 import { Client } from '@modelcontextprotocol/client';
 import { StdioClientTransport } from '@modelcontextprotocol/client/stdio';
 import { isAlive } from '../../src/base/files/files';
+import { claimInWorktree } from '../../src/features/worktrees/start';
 import { WRITING_TOOLS } from '../../src/hosts/cli/servers';
-import { bookshop, CLI, contract, repository, until } from '../support/repos';
+import { as, project } from '../support/gate';
+import { bookshop, CLI, contract, folderAt, repository, until } from '../support/repos';
 import { conversation } from '../support/sessions';
 import { PATH_WITHOUT_REMIT, runWithoutRemit } from '../support/shell';
 
@@ -114,6 +116,19 @@ describe('remit mcp', () => {
     for (const tool of ['release', 'resume', 'deliver']) {
       assert.equal((await call(tool, { task: 'search' })).error.code, 'claim_taken_over');
     }
+  });
+
+  it('brings back a worktree that is gone, and widens the claim there', async () => {
+    const repo = project();
+    const { worktree } = await claimInWorktree(await as(repo), 'a');
+    folderAt(worktree.path).write({ 'a/new.txt': 'new\n' }).commit();
+    repo.git('worktree', 'remove', worktree.path);
+    const { call } = await connect(repo);
+    for (const tool of ['status', 'claim', 'amend', 'deliver'])
+      assert.match((await call(tool, { task: 'a' })).message, /is gone. Run "remit resume --task a"/);
+    assert.ok((await call('resume', { task: 'a' })).message.includes(`Work in ${worktree.path}.`));
+    assert.deepEqual((await call('amend', { task: 'a', paths: ['b'] })).claim.exclusivePaths, ['a/', 'b/']);
+    assert.match((await call('deliver', { task: 'a' })).text, /a\/new.txt/);
   });
 
   it('works in another worktree of its repository, and in no other repository', async () => {

@@ -173,14 +173,14 @@ describe("a verdict's wording", () => {
       ELSEWHERE,
       'cart/a.js',
       'cart/a.js belongs to cart, which is claimed from another worktree.',
-      'Edit it in that worktree.',
+      'Edit it in that worktree. If that is gone, run "remit resume --task cart".',
     ],
     [
       'tells the owner to amend for a path outside the claim',
       OWNER,
       'notes.md',
       'notes.md is outside the exclusive paths of cart.',
-      'If the task needs it, add it to exclusivePaths in .remit/tasks/cart.yaml and run "remit amend --task cart".',
+      'If the task needs it, run: remit amend notes.md --task cart',
     ],
     [
       'tells a paused claim to resume',

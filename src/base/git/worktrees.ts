@@ -1,6 +1,6 @@
 // The worktrees with Remit's ids for them, which only their git folders hold. Listing them starts no process.
 import path from 'node:path';
-import { listFolder, readText } from '../files/files';
+import { listFolder, readText, statOf } from '../files/files';
 import { gitDirOf, initFlag, type Location, notedMainRoot, readWorktreeId, realPath } from './location';
 
 export interface Worktree {
@@ -63,3 +63,6 @@ export function originalOf({ kind, root, gitDir }: Location): string | undefined
   const recorded = kind === 'linked' ? recordedRoot(gitDir) : undefined;
   return recorded !== undefined && realPath(recorded) !== root && gitDirOf(recorded) === gitDir ? recorded : undefined;
 }
+
+/** When a linked worktree was made. Git writes this file once. */
+export const createdAt = ({ gitDir }: Location): number => statOf(path.join(gitDir, 'commondir'))?.mtimeMs ?? 0;

@@ -1,5 +1,8 @@
+import { readBytes } from '../../base/files/files';
 import { hashFiles } from '../../base/files/hashes';
+import { locate, type Location } from '../../base/git/location';
 import { readStatus } from '../../base/git/status';
+import { mainRootOf } from '../../base/git/worktrees';
 import { claimHere, type Context } from '../../core/context';
 import { termChanges } from '../../core/contracts/rules/terms';
 import { about, stillHeld } from '../../core/ledger/rules/claim';
@@ -10,14 +13,17 @@ import { hashInputs } from '../drift/store/inputs';
 import { latestSightings } from '../edits/rules/edits';
 import { readBaseline, writeBaseline } from '../edits/store/baselines';
 import { readSightings } from '../edits/store/sightings';
-import { type ClaimOutcome, type DirtyAnswer, keptOf, newlyCovered, upToDate } from './claim';
-import { changeContract } from './contracts';
+import { readTaskLines } from '../journal/taskLines';
+import { type ClaimOutcome, type DirtyAnswer, keptOf, leaveOut, newlyCovered, upToDate } from './claim';
+import { withWiderContract } from './contracts';
 import { recordGrant } from './grant';
-import { missingContract, preflightTerms } from './preflight';
+import { restoreContract } from './lostContract';
+import { copyFiles } from './move';
+import { missingContract, preflightTerms, slipIn } from './preflight';
 
 /** Takes the contract's present terms through preflight and into the claim. The base stays. */
 export async function amendClaim(asked: Context, dirty?: DirtyAnswer): Promise<ClaimOutcome> {
-  const context = await upToDate(asked);
+  const context = await withContract(await upToDate(asked));
   const { snapshot } = context;
   const { location } = snapshot;
   const claim = claimHere(context);
@@ -33,9 +39,11 @@ export async function amendClaim(asked: Context, dirty?: DirtyAnswer): Promise<C
     snapshot.worktreeClaim
       ? !baseline.some((file) => file.path === path)
       : writes.get(path)?.some(({ task }) => task === claim.task);
-  const dirtyFiles = newlyCovered(snapshot, await readStatus(location), terms, claim.terms).filter(
-    (path) => !wroteIt(path),
-  );
+  const status = await readStatus(location);
+  const covered = newlyCovered(snapshot, status, terms, claim.terms);
+  const tree = { location, head: status.head, declared: new Set<string>() };
+  const lines = await readTaskLines(claim, tree, snapshot.worktreeClaim ? [] : covered);
+  const dirtyFiles = covered.filter((path) => !wroteIt(path) || lines.some((file) => file.path === path && file.entry));
   if (dirtyFiles.length > 0 && !dirty) return { ...unclassified(dirtyFiles), dirtyFiles };
   const kept = keptOf(dirtyFiles, dirty);
   const avoided = dirtyFiles.filter((path) => !kept.includes(path));
@@ -70,17 +78,37 @@ export async function amendClaim(asked: Context, dirty?: DirtyAnswer): Promise<C
   return { ...outcome, claim: amended };
 }
 
-/** Adds patterns to the claim's contract and amends the claim. The file stays as it is when preflight says no. */
-export async function widenClaim(context: Context, patterns: string[]): Promise<ClaimOutcome> {
+/** Adds patterns to the claim's contract and amends the claim. A refusal leaves the file as it was. */
+export async function widenClaim(
+  asked: Context,
+  patterns: readonly string[],
+  dirty?: DirtyAnswer,
+): Promise<ClaimOutcome> {
+  const context = await withContract(asked);
   const { snapshot } = context;
   const claim = claimHere(context);
   const contract = contractOf(snapshot, claim.task);
   if (!contract) return missingContract(snapshot, claim.task);
-  const outcome = preflightTerms(snapshot, {
-    ...contract.terms,
-    exclusivePaths: [...contract.terms.exclusivePaths, ...patterns],
-  });
-  if (!isClaimable(outcome)) return outcome;
-  changeContract(snapshot, contract, { addExclusivePaths: patterns });
-  return amendClaim({ ...context, snapshot: await readSnapshot(snapshot.location) }, 'keep');
+  const before = readBytes(`${snapshot.location.root}/${contract.file}`);
+  const outcome = await withWiderContract(context, contract, patterns, (wider) => amendClaim(wider, dirty));
+  if (outcome.claim && before) await updateOriginal(snapshot.location, contract.file, before);
+  return outcome;
+}
+
+/** A task's worktree has a copy of an uncommitted contract. An original that stayed behind would block the landing. */
+async function updateOriginal(location: Location, file: string, before: Buffer): Promise<void> {
+  const root = mainRootOf(location);
+  if (root === undefined || root === location.root || !readBytes(`${root}/${file}`)?.equals(before)) return;
+  const main = locate(root, location.trusted);
+  if ((await readStatus(main)).dirty.some(({ path }) => path === file)) copyFiles(location, main, [file]);
+}
+
+/** The context once a missing contract has been written again. */
+async function withContract(context: Context): Promise<Context> {
+  const { snapshot } = context;
+  const claim = claimHere(context);
+  const file = slipIn(snapshot, claim.task) ? undefined : restoreContract(snapshot, claim);
+  if (file === undefined) return context;
+  leaveOut(snapshot.location, claim.id, await hashFiles(snapshot.location.root, [file]));
+  return { ...context, snapshot: await readSnapshot(snapshot.location) };
 }

@@ -5,7 +5,7 @@ import { ensureWorktreeId, readCloneId } from '../../base/git/location';
 import { commitPlainFolder } from '../../base/git/plainFolder';
 import { readStatus, type WorktreeStatus } from '../../base/git/status';
 import type { FileHash } from '../../base/paths/change';
-import { type Context, personName } from '../../core/context';
+import { type Context, hasLostWorktree, personName } from '../../core/context';
 import { isPlan } from '../../core/contracts/rules/plans';
 import { termChanges } from '../../core/contracts/rules/terms';
 import type { Terms } from '../../core/contracts/rules/types';
@@ -78,7 +78,7 @@ export async function claimTask(asked: Context, task: string, options: ClaimOpti
     const holder = claims.find((claim) => claim.task === task);
     succession?.confirm(holder);
     return holder && !(options.takeOver && holder.id === previous?.id)
-      ? alreadyClaimed(holder, snapshot.worktree)
+      ? alreadyClaimed(holder, snapshot.worktree, hasLostWorktree(snapshot, holder))
       : preflightTerms(snapshot, terms, claims);
   };
   let outcome = check(snapshot);

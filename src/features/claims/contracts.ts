@@ -1,20 +1,23 @@
 import fs from 'node:fs';
 import path from 'node:path';
 import { RemitError } from '../../base/errors';
-import { createOnce, listFolder, readText, replaceFile } from '../../base/files/files';
+import { createOnce, listFolder, readBytes, readText, replaceFile } from '../../base/files/files';
 import { realPath } from '../../base/git/location';
 import { literalPattern, patternProblem } from '../../base/paths/patterns';
 import { slug } from '../../base/text/slug';
-import { personName } from '../../core/context';
+import { type Context, personName } from '../../core/context';
 import { editContract, newContractText } from '../../core/contracts/rules/edit';
 import {
   type Acceptance,
   type Contract,
   DEFAULT_STOP_CONDITIONS,
+  isFlexible,
   TASKS_FOLDER,
+  type Terms,
 } from '../../core/contracts/rules/types';
-import { isFolder } from '../../core/paths';
-import { contractOf, type Snapshot } from '../../core/snapshot';
+import type { Claim } from '../../core/ledger/rules/claim';
+import { isFolder, requirePathIn } from '../../core/paths';
+import { contractOf, readSnapshot, type Snapshot } from '../../core/snapshot';
 
 export interface NewTask {
   id: string;
@@ -30,15 +33,14 @@ export interface NewTask {
 export function writeContract(snapshot: Snapshot, task: NewTask): string {
   const { id, exclusivePaths, readOnly, acceptance = [] } = task;
   if (!id.trim()) throw new RemitError('input', 'task_id_missing', 'Give the task a name.');
-  if (exclusivePaths.length === 0 && !readOnly) {
+  if (exclusivePaths.length === 0 && !readOnly && !isFlexible(snapshot.integration)) {
     throw new RemitError(
       'input',
       'exclusive_paths_missing',
       'Name the paths that the task will write, or make it read-only.',
     );
   }
-  const problem = exclusivePaths.map((pattern) => patternProblem(pattern)).find(Boolean);
-  if (problem) throw new RemitError('input', 'bad_pattern', problem);
+  requireSound(exclusivePaths);
 
   const text = newContractText({
     ...task,
@@ -58,6 +60,11 @@ export function writeContract(snapshot: Snapshot, task: NewTask): string {
   return file;
 }
 
+export function requireSound(patterns: readonly string[]): void {
+  const problem = patterns.map((pattern) => patternProblem(pattern)).find(Boolean);
+  if (problem) throw new RemitError('input', 'bad_pattern', problem);
+}
+
 /** Changes a contract in place, keeping its comments and layout. */
 export function changeContract(
   { location }: Snapshot,
@@ -67,6 +74,32 @@ export function changeContract(
   const real = realPath(path.join(location.root, file));
   replaceFile(real, editContract(file, fs.readFileSync(real), terms.id, change, location));
 }
+
+/** Adds patterns to a contract for `grant`. Unless that gives a claim, the file is put back as it was. */
+export async function withWiderContract<Outcome extends { claim?: Claim }>(
+  context: Context,
+  contract: Contract,
+  patterns: readonly string[],
+  grant: (context: Context) => Promise<Outcome>,
+): Promise<Outcome> {
+  const { snapshot } = context;
+  const added = lackedPatterns(contract.terms, patterns);
+  if (added.length === 0) return grant(context);
+  requireSound(added);
+  const file = realPath(path.join(snapshot.location.root, contract.file));
+  const before = fs.readFileSync(file);
+  changeContract(snapshot, contract, { addExclusivePaths: added });
+  const after = fs.readFileSync(file);
+  let outcome: Outcome | undefined;
+  try {
+    return (outcome = await grant({ ...context, snapshot: await readSnapshot(snapshot.location) }));
+  } finally {
+    if (!outcome?.claim && readBytes(file)?.equals(after)) replaceFile(file, before);
+  }
+}
+
+export const lackedPatterns = ({ exclusivePaths }: Terms, patterns: readonly string[]): string[] =>
+  [...new Set(patterns)].filter((pattern) => !exclusivePaths.includes(pattern));
 
 /** Fills in what a contract lacks for a claim. */
 export function completeContract(snapshot: Snapshot, contract: Contract, acceptance: Acceptance[]): void {
@@ -82,6 +115,15 @@ export function completeContract(snapshot: Snapshot, contract: Contract, accepta
 export function patternFor({ location }: Snapshot, file: string): string {
   if (file === '') return '**';
   return literalPattern(file) + (isFolder(location, file) ? '/' : '');
+}
+
+/** An argument is relative to `directory`; a pattern is anchored at the root. */
+export function patternOf(from: { directory: string }, snapshot: Snapshot, argument: string): string {
+  if (argument.startsWith('!')) return `!${patternOf(from, snapshot, argument.slice(1))}`;
+  const wild = /[*?{[]/.test(argument);
+  const anchored = requirePathIn(snapshot.location, path.resolve(from.directory, argument.replaceAll('\\', '/')));
+  const pattern = wild ? anchored : patternFor(snapshot, anchored);
+  return /[/\\]$/.test(argument) && !/(\/|\*\*)$/.test(pattern) ? `${pattern}/` : pattern;
 }
 
 /** What a task could be asked to pass: the integration's checks, or else the repository's own test command. */
@@ -100,7 +142,8 @@ const REVIEW_BY_A_PERSON: Acceptance = { kind: 'review', text: 'Someone else has
 
 function defaultAcceptance({ integration }: Snapshot): Acceptance[] {
   const names = integration.globalChecks.filter((name) => Object.hasOwn(integration.checks, name));
-  return names.length > 0 ? names.map((name) => ({ kind: 'check', name })) : [REVIEW_BY_A_PERSON];
+  if (names.length === 0 && !isFlexible(integration)) return [REVIEW_BY_A_PERSON];
+  return names.map((name) => ({ kind: 'check', name }));
 }
 
 /** The folders at the root that a task might claim. */

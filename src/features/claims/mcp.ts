@@ -4,10 +4,9 @@ import type { Context } from '../../core/context';
 import { claimViewer } from '../../core/ledger/claimView';
 import type { Claim } from '../../core/ledger/rules/claim';
 import { type Call, defineTool, type Reply, taskArgument, textList } from '../../hosts/mcp/tool';
-import { amendClaim } from './amend';
 import { type ClaimOutcome, claimTask } from './claim';
-import { writeContract } from './contracts';
-import { recordDecision, releaseClaim, resumeClaim, stopClaim } from './lifecycle';
+import { patternOf, writeContract } from './contracts';
+import { recordDecision, releaseClaim, stopClaim } from './lifecycle';
 
 const PATTERN_HELP =
   'From the root: "src/cart/" for a folder, "docs/**/*.md" for a pattern, "!src/cart/old/" to leave out.';
@@ -61,31 +60,20 @@ export const claimTool = defineTool({
   },
 });
 
-export const resumeTool = defineTool({
-  name: 'resume',
-  title: 'Resume a task',
-  description:
-    'Joins a claim that is yours and makes it active: in a new conversation, or after it was paused, stopped or ' +
-    "delivered. Returns its terms. Never resume another agent's task.",
-  effect: 'records',
-  input: { task: taskArgument },
-  async run({ task }, call) {
-    const context = await call.open(task);
-    return holdingReply(call, context, await resumeClaim(context), 'Resumed');
-  },
-});
-
 export const amendTool = defineTool({
   name: 'amend',
   title: "Change a claim's terms",
   description:
-    "Brings your edits to the task's contract file into its claim, such as a path that it turns out to need. It is " +
-    'refused if somebody else holds that path. The integrator sees every change of terms.',
+    'Adds paths that the task turns out to need, and brings your edits to its contract file into its claim. It is ' +
+    'refused if somebody else holds such a path. The integrator sees every change of terms.',
   effect: 'records',
-  input: { task: taskArgument, dirty },
-  async run({ task, dirty }, call) {
+  input: { task: taskArgument, paths: z.array(z.string()).optional().describe(PATTERN_HELP), dirty },
+  async run({ task, paths = [], dirty }, call) {
     const context = await call.open(task);
-    return outcomeReply(call, context, task, await amendClaim(context, dirty), 'Amended');
+    const { snapshot } = context;
+    const patterns = paths.map((argument) => patternOf({ directory: snapshot.location.root }, snapshot, argument));
+    const outcome = await (await import('./amend')).widenClaim(context, patterns, dirty);
+    return outcomeReply(call, context, task, outcome, 'Amended');
   },
 });
 
@@ -127,7 +115,7 @@ function outcomeReply(call: Call, context: Context, task: string, outcome: Claim
   return { message, data: { task, ...preflight }, refused: true };
 }
 
-function holdingReply(call: Call, { snapshot }: Context, claim: Claim, verb: string, more: object = {}): Reply {
+export function holdingReply(call: Call, { snapshot }: Context, claim: Claim, verb: string, more: object = {}): Reply {
   call.bind(claim);
   const advice = snapshot.ownership.flexible
     ? 'Write its exclusive paths, and any file that no task holds.'

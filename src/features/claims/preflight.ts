@@ -14,6 +14,7 @@ import {
 import { isAwaited } from '../../core/remote/rules/team';
 import { contractOf, isMerged, type Snapshot } from '../../core/snapshot';
 import { driftedPins } from '../drift/store/inputs';
+import { howToRestore } from './lostContract';
 
 export function preflightTask(snapshot: Snapshot, task: string): Preflight {
   const terms = contractOf(snapshot, task)?.terms;
@@ -34,7 +35,7 @@ export function contractTrouble(snapshot: Snapshot, task: string): string | unde
   const slip = slipIn(snapshot, task);
   if (slip) return `The contract of ${task} has an error. ${slip.file}:${slip.line}: ${slip.message}`;
   const held = snapshot.claims.find((claim) => claim.task === task && claim.worktree === snapshot.worktree);
-  return held && `The contract of ${task} is missing or does not load. Restore ${held.contractFile}.`;
+  return held && `The contract of ${task} is missing. ${howToRestore(snapshot, held)}`;
 }
 
 /** A contract that does not load is the likeliest reason why it is missing, so the errors come along. */

@@ -35,7 +35,7 @@ export async function* examineClaims(location: Location): AsyncGenerator<Fault> 
         : 'a worktree that is gone. Run';
       yield {
         code: 'worktree_gone',
-        message: `${task} is claimed from ${place} ${takeOver} where the work is to go on, or ${release}.`,
+        message: `${task} is claimed from ${place} "remit resume ${option('--task', task)}" to go on from what it committed or delivered, or ${release}.`,
       };
     }
 

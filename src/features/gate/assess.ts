@@ -20,6 +20,7 @@ import {
 import { lineFindings } from './rules/lineFindings';
 import { deliverAgain, packageFindings } from './rules/packageFindings';
 import { emptyReport, type GateReport, globalResult } from './rules/report';
+import { isAgentsWork } from './signers';
 import { staleInputs } from './sinceDelivery';
 import { type GateRun, readRun } from './store/files';
 import { hashOf, readSubmission, type Submission } from './submission';
@@ -53,6 +54,7 @@ export async function assess(snapshot: Snapshot, claim: Claim): Promise<Assessme
     changedAfterDelivery: changed ?? [],
     staleInputs: stale,
     clone: readCloneId(snapshot.location),
+    isAgentsWork: isAgentsWork(snapshot.location, claim),
   });
   return {
     ...submission,

@@ -8,6 +8,7 @@ import { readLanding } from '../../core/ledger/store/landing';
 import { catchUpIfOnline } from '../../core/remote/sync';
 import { assess, type Assessment, currentRun, overrulable, reportOf } from './assess';
 import { canOverrule, type Finding } from './rules/findings';
+import { requireSigner } from './signers';
 import { claimNamed, requireIntegrator, requireSeen, stillLanding } from './submission';
 
 /** Sends a delivery back. The claim is active again, and its owner is told why. */
@@ -47,8 +48,7 @@ export async function signPackage(
   const { claim, delivery, signable, findings } = await assessSeen(context, task, options.package);
   const name = (options.name ?? caller.agent ?? personName(snapshot)).trim();
   if (!name) throw new RemitError('input', 'name_missing', 'The name is empty. Say who signs.');
-  if (isOwnerName(name, [claim, delivery])) throw selfApproval(`${name} owns ${task}`);
-  requireOutsider(context, claim);
+  requireSigner(context, claim, name, [claim.owner, delivery.owner]);
 
   const { reviews = [], amendments = false } = options;
   const all = reviews.length === 0 && !amendments;
@@ -63,20 +63,6 @@ export async function signPackage(
   }
   return { name, signed };
 }
-
-export const isOwnerName = (name: string, owned: readonly { owner: string }[]): boolean =>
-  owned.some(({ owner }) => owner.toLowerCase() === name.toLowerCase());
-
-export function requireOutsider({ caller }: Context, { task }: Claim): void {
-  if (caller.task === task) throw selfApproval(`This session works on ${task}`);
-}
-
-const selfApproval = (who: string) =>
-  new RemitError(
-    'refused',
-    'self_approval',
-    `${who}, and no task approves itself. Ask someone else to sign, or overrule the finding with a reason.`,
-  );
 
 function reviewNamed(texts: readonly string[], wanted: string): string {
   const matches = texts.includes(wanted)

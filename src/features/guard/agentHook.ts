@@ -14,6 +14,7 @@ import { launcherFor } from '../setup/whereabouts';
 import { reportHarm } from './afterwards';
 import { inheritClaim, noteEdit, noteSession, sessionNews } from './agentJournal';
 import { endShell, noteCommand } from './agentShell';
+import { followClaim } from './followClaim';
 import type { HookCall } from './hookCall';
 import { noticesFor } from './notices';
 import { hookCallsOf } from './places';
@@ -67,14 +68,20 @@ async function beforeCall(calls: readonly HookCall[], { call, id }: AgentEvent, 
   // The turn is noted before the verdict reads the barrier. So the barrier sees the turn, or the verdict sees the barrier.
   const editing = calls.filter(({ paths }) => paths.length > 0);
   const wasAtRest = editing.filter((agent) => !agent.note(() => noteBusy(agent.location, id, agent.hints)));
+  const whereabouts = await followClaim(calls).catch((error: unknown) => calls[0]?.warn(error));
+  const told = (text?: string) =>
+    [text, whereabouts && `Remit: ${whereabouts}`].filter(Boolean).join('\n') || undefined;
   const offences: Offence[] = [];
   for (const agent of editing) offences.push(...(await judgeEdit(agent, !wasAtRest.includes(agent))));
-  const ruling = offences.length > 0 ? { refusal: editRefusal(offences) } : await ruleOn(calls, intent);
+  const spelled = (line: string) => editing[0]?.spelled(line) ?? line;
+  const ruled: Ruling =
+    offences.length > 0 ? { refusal: editRefusal(offences).replace(/.+/g, spelled) } : await ruleOn(calls, intent);
+  const ruling = { ...ruled, context: told(ruled.context) };
   let { refusal } = ruling;
   for (const agent of calls) refusal ??= await refuseUnhookedCommit(agent, intent.threats);
   if (refusal) {
     for (const agent of wasAtRest) agent.note(() => clearBusy(agent.location, id));
-    return { refusal };
+    return { refusal: told(refusal) };
   }
 
   for (const agent of editing) await noteEdit(agent);

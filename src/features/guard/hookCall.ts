@@ -53,6 +53,11 @@ export class HookCall {
     return this.opened;
   }
 
+  /** For when this very call has changed the ledger. */
+  forget(): void {
+    this.opened = this.listed = undefined;
+  }
+
   /** The agent's session, which this call keeps live. Undefined without git, and where the journal cannot be written. */
   get writer(): { journal: Journal; session: SessionRecord } | undefined {
     const { profile, id, moment, cause } = this.event;

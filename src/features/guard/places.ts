@@ -6,7 +6,7 @@ import { shellPlace } from '../../base/files/shellPlace';
 import { gitDirOf, locate, type Location, realPath } from '../../base/git/location';
 import { worktreesOf } from '../../base/git/worktrees';
 import { homeFolder } from '../../base/processes/environment';
-import { isRead } from '../../base/text/shell/command';
+import { isRead, type ShellCommand } from '../../base/text/shell/command';
 import { placeOf } from '../../core/ownership/judge';
 import { findJournal } from '../../core/sessions/store/journal';
 import { readSession } from '../../core/sessions/store/sessions';
@@ -59,15 +59,18 @@ const MOST_FOLDERS = 16;
 
 /** Where the commands of a shell line run, with the `-C` of git and of Remit, and where the files that it names are. */
 function foldersOf({ cwd, commands }: ShellLine): string[] {
-  const folders = commands.map(({ program, args, cwd: own }) => {
-    const named = program === 'git' || program === 'remit' ? args.filter((_, i) => args[i - 1] === '-C') : [];
-    return named.reduce((folder, step) => shellPlace.resolve(folder, step), own);
-  });
-  const targets = commandEffect(commands).named.map((named) => path.dirname(shellPlace.resolve(named.cwd, named.path)));
-  return [...new Set([cwd, ...folders, ...targets])]
+  return [...new Set([cwd, ...commands.map(folderOf), ...targetFolders(commands)])]
     .filter((folder) => isRead(folder) && path.isAbsolute(folder))
     .slice(0, MOST_FOLDERS);
 }
+
+export function folderOf({ program, args, cwd }: ShellCommand): string {
+  const named = program === 'git' || program === 'remit' ? args.filter((_, i) => args[i - 1] === '-C') : [];
+  return named.reduce((folder, step) => shellPlace.resolve(folder, step), cwd);
+}
+
+export const targetFolders = (commands: readonly ShellCommand[]): string[] =>
+  commandEffect(commands).named.map((named) => path.dirname(shellPlace.resolve(named.cwd, named.path)));
 
 /** A turn or a conversation ends wherever the agent has a session, not only where it stands. */
 function visited({ cwd, id }: AgentEvent): Location[] {

@@ -18,9 +18,10 @@ import { isRemoteFailure } from '../../core/remote/rules/failures';
 import { requireSafeState } from '../../core/safeState';
 import { contractOf, type Location, locationOf, readSnapshot, type Snapshot } from '../../core/snapshot';
 import { claimTask, type DirtyAnswer, leaveOut, upToDate } from '../claims/claim';
+import { copyFiles } from '../claims/move';
 import { noteEdits } from '../edits/note';
 import { addProposal, readProposals, removeProposal } from '../proposals/store/proposals';
-import { copyFiles, inNewWorktree, runSetup, type Started, type WorktreeOptions } from '../worktrees/start';
+import { inNewWorktree, runSetup, type Started, type WorktreeOptions } from '../worktrees/start';
 import { type Carried, carryWork } from '../worktrees/store/carry';
 import { readOffer, requireWithin, workOf } from './offer';
 

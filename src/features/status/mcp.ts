@@ -2,6 +2,7 @@ import * as z from 'zod';
 import { count, oneLine } from '../../base/text/text';
 import { judgeFiles, ownersOf } from '../../core/ownership/judge';
 import { holderJson } from '../../core/ownership/rules/ownership';
+import { worktreeGone } from '../../core/ownership/rules/preflight';
 import { describeHolder, describeJudgement, nextStep } from '../../core/ownership/rules/verdictText';
 import { absoluteIn, defineTool, MOST_LISTED, taskArgument } from '../../hosts/mcp/tool';
 import { withoutMergedClaims } from '../claims/endClaims';
@@ -25,8 +26,10 @@ export const statusTool = defineTool({
     const done = all.done.filter((task) => task.includes(wanted));
     const cut = [claims, tasks, done, all.problems].some(({ length }) => length > MOST_LISTED);
     const rest = cut ? ` Each list shows its first ${MOST_LISTED}; narrow them with "task".` : '';
+    const lost = claims.filter(({ where, state }) => where === 'gone' && state !== 'delivered').slice(0, 3);
+    const steps = lost.map(({ task }) => ` ${oneLine(worktreeGone(task))}`).join('');
     return {
-      message: `${count(claims.length, 'claim')}, ${count(tasks.length, 'open task')}, ${done.length} done.${rest}`,
+      message: `${count(claims.length, 'claim')}, ${count(tasks.length, 'open task')}, ${done.length} done.${rest}${steps}`,
       data: {
         sessions: sessions
           .slice(0, MOST_LISTED)

@@ -1,12 +1,10 @@
-import path from 'node:path';
 import { RemitError } from '../../base/errors';
-import { readBytes, replaceFile } from '../../base/files/files';
 import { hashFiles } from '../../base/files/hashes';
 import { findBranch } from '../../base/git/branches';
 import { mergeBase, resolveCommit } from '../../base/git/history';
 import { changesSince, readStatus, treeWith } from '../../base/git/status';
 import { some } from '../../base/text/text';
-import type { Context } from '../../core/context';
+import { type Context, hasLostWorktree } from '../../core/context';
 import { INTEGRATION_FILE } from '../../core/contracts/rules/types';
 import { alreadyClaimed, isClaimable } from '../../core/ownership/rules/preflight';
 import type { Progress } from '../../core/packages/rules/contents';
@@ -23,6 +21,7 @@ import {
   upToDate,
 } from '../claims/claim';
 import { moveContractToClaim } from '../claims/contractPlace';
+import { copyFiles } from '../claims/move';
 import { preflightTask } from '../claims/preflight';
 import { runCheck } from '../delivery/store/checks';
 import { claimNext } from '../plan/plan';
@@ -72,7 +71,9 @@ async function claimWithoutSetup(
   const { location } = snapshot;
   const holder = snapshot.claims.find((claim) => claim.task === task);
   const forecast =
-    holder && !options.takeOver ? alreadyClaimed(holder, snapshot.worktree) : preflightTask(snapshot, task);
+    holder && !options.takeOver
+      ? alreadyClaimed(holder, snapshot.worktree, hasLostWorktree(snapshot, holder))
+      : preflightTask(snapshot, task);
   const contract = contractOf(snapshot, task);
   if (!isClaimable(forecast) || !contract) return forecast;
 
@@ -113,7 +114,7 @@ async function claimWithoutSetup(
   });
 }
 
-async function withSetup<Outcome extends Started>(
+export async function withSetup<Outcome extends Started>(
   snapshot: Snapshot,
   outcome: Outcome,
   progress: Progress,
@@ -145,7 +146,8 @@ export async function inNewWorktree<T>(
   try {
     return await use(worktree);
   } finally {
-    if (!(await readSnapshot(worktree.location)).worktreeClaim) await removeTaskWorktree(location, worktree);
+    if (!(await readSnapshot(worktree.location)).worktreeClaim)
+      await removeTaskWorktree(location, worktree, request.existing !== undefined);
   }
 }
 
@@ -171,15 +173,7 @@ export async function runSetup({ integration }: Snapshot, worktree: TaskWorktree
   return { setup, outputs };
 }
 
-/** Brings files along as they are on disk, committed or not. */
-export function copyFiles(from: Location, to: Location, files: readonly string[]): void {
-  for (const file of files) {
-    const [content, present] = [from, to].map(({ root }) => readBytes(path.join(root, file)));
-    if (content && !present?.equals(content)) replaceFile(path.join(to.root, file), content);
-  }
-}
-
-async function startOf(location: Location, target: string | undefined): Promise<string> {
+export async function startOf(location: Location, target: string | undefined): Promise<string> {
   const revision = target === undefined ? 'HEAD' : (await findBranch(location, target)).ref;
   const commit = location.kind === 'plain' ? undefined : await resolveCommit(location, revision);
   if (commit !== undefined) return commit;

@@ -93,9 +93,13 @@ export class Cli {
   }
 
   /** Aborts on Ctrl+C or a request to end, so that whatever Remit started ends with it. */
-  interruption(): AbortSignal {
+  interruption(until?: AbortSignal): AbortSignal {
     const controller = new AbortController();
-    for (const signal of ['SIGINT', 'SIGTERM', 'SIGHUP']) process.once(signal, () => controller.abort());
+    const abort = () => controller.abort();
+    for (const signal of ['SIGINT', 'SIGTERM', 'SIGHUP']) {
+      process.once(signal, abort);
+      until?.addEventListener('abort', () => process.off(signal, abort));
+    }
     return controller.signal;
   }
 }

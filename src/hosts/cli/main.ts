@@ -26,6 +26,11 @@ import { addCleanup } from '../../features/worktrees/cli';
 import { Cli } from './cli';
 import { addServers, type Servers, toolFor } from './servers';
 
+// A hook and the MCP server load these from this bundle, on the rare call that needs them.
+export { widenClaim } from '../../features/claims/amend';
+export { resumeTask } from '../../features/start/resume';
+export { followSession } from '../../features/start/follow';
+
 const EXIT_CODES: Record<ErrorKind, number> = { refused: 1, input: 2, environment: 3 };
 /** These pass on their command's exit code, so their own failures need one that programs rarely use. */
 const WRAPPERS = ['run', 'exclusive'];

@@ -1,15 +1,7 @@
 import { McpServer } from '@modelcontextprotocol/server';
 import { serveStdio } from '@modelcontextprotocol/server/stdio';
 import { version } from '../../../package.json';
-import {
-  amendTool,
-  claimTool,
-  decideTool,
-  newTaskTool,
-  releaseTool,
-  resumeTool,
-  stopTool,
-} from '../../features/claims/mcp';
+import { amendTool, claimTool, decideTool, newTaskTool, releaseTool, stopTool } from '../../features/claims/mcp';
 import { deliverTool } from '../../features/delivery/mcp';
 import { acknowledgeTool, driftTool } from '../../features/drift/mcp';
 import { exclusiveTool, explainTool } from '../../features/exclusive/mcp';
@@ -17,6 +9,7 @@ import { commitTool, diffTool, undoTool } from '../../features/journal/mcp';
 import { nextTool } from '../../features/numbers/mcp';
 import { planTool } from '../../features/plan/mcp';
 import { proposeTool } from '../../features/proposals/mcp';
+import { resumeTool } from '../../features/start/mcp';
 import { statusTool, whoTool } from '../../features/status/mcp';
 import { radarTool } from '../../features/worktrees/mcp';
 import { ServerState } from './tool';

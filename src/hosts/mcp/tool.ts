@@ -133,7 +133,7 @@ export class ServerState {
         // An agent that moved to its task's worktree still talks to the server that it started with.
         const { claim } = context.caller;
         const view =
-          given === undefined && claim && this.claimIds.get(claim.task) === claim.id
+          given === undefined && claim && hints(claim.task).binding === claim.id
             ? claimViewer(context.snapshot)(claim)
             : undefined;
         return view?.where === 'other_worktree' && view.worktree !== null

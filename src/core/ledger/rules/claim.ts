@@ -21,6 +21,8 @@ export interface Claim extends Grant {
   /** Why it was stopped or returned. */
   reason?: string;
   since: string;
+  /** The worktree in which it was claimed, once it has moved. */
+  home?: string;
   /** The last activity that the ledger knows of. A local heartbeat may be later. */
   renewedAt: string;
   /** Added to the lease of a claim from another machine, whose clock differs and whose renewals arrive late. */

@@ -10,11 +10,14 @@ export function describeEvent(event: LedgerEvent): string {
     case 'claimed':
       return event.supersedes
         ? `took over ${event.task} for ${event.grant.owner}`
-        : `claimed ${event.task}: ${some(event.grant.terms.exclusivePaths) || 'read-only'}`;
+        : `claimed ${event.task}: ${some(event.grant.terms.exclusivePaths) || (event.grant.terms.readOnly ? 'read-only' : 'no paths')}`;
     case 'amended':
       return `amended ${event.task}: ${event.changes.map(describeChange).join('; ')}`;
-    case 'paused':
     case 'resumed':
+      return event.to
+        ? `moved ${event.task} to the worktree of ${event.to.branch ?? 'a detached HEAD'}`
+        : `resumed ${event.task}`;
+    case 'paused':
     case 'released':
       return `${event.type} ${event.task}`;
     case 'renewed':

@@ -30,7 +30,11 @@ const body = z.discriminatedUnion('type', [
   claimEvent('claimed', { grant, supersedes: randomId.optional(), changes: termChangeList }),
   claimEvent('amended', { terms, inputs: fileHashes, avoided: texts, changes: termChangeList }),
   claimEvent('paused', {}),
-  claimEvent('resumed', { agent: z.string().optional() }),
+  /** With `to`, the claim goes on in another worktree of its clone. */
+  claimEvent('resumed', {
+    agent: z.string().optional(),
+    to: grant.pick({ worktree: true, branch: true, base: true, avoided: true, hasNeighbours: true }).optional(),
+  }),
   claimEvent('renewed', {}),
   claimEvent('stopped', { reason: z.string(), condition: z.string().optional() }),
   claimEvent('returned', { reason: z.string() }),

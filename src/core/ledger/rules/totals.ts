@@ -1,5 +1,5 @@
 import type { Claim, ClaimRecord } from './claim';
-import type { EventOf, TeamEvent } from './events';
+import type { EventOf, Grant, TeamEvent } from './events';
 
 /** What a run of events adds up to. Its size follows the live claims, not the history. */
 export interface Totals {
@@ -37,12 +37,7 @@ export function advance(state: Totals, event: TeamEvent): Totals {
   }
   if (event.type === 'claimed') {
     const previous = state.claims.find(({ task }) => task === event.task);
-    const { worktree, hasNeighbours } = event.grant;
-    const others = state.claims
-      .filter((claim) => claim !== previous)
-      .map((claim) =>
-        hasNeighbours && !claim.hasNeighbours && claim.worktree === worktree ? { ...claim, hasNeighbours } : claim,
-      );
+    const others = state.claims.filter((claim) => claim !== previous).map((claim) => joinedBy(claim, event.grant));
     const merged = state.merged?.filter((task) => task !== event.task);
     return { ...state, claims: [...others, granted(event, previous)], ...(merged && { merged }) };
   }
@@ -56,7 +51,18 @@ export function advance(state: Totals, event: TeamEvent): Totals {
     const merged = event.type === 'integrated' && event.merged && [...(state.merged ?? []), claim.task];
     return { ...state, claims, ended: ended.slice(0, ENDED_KEPT), ...(merged && { merged }) };
   }
-  return { ...state, claims: state.claims.map((other) => (other === claim ? changed(claim, event) : other)) };
+  const to = event.type === 'resumed' ? event.to : undefined;
+  return {
+    ...state,
+    claims: state.claims.map((other) => (other === claim ? changed(claim, event) : joinedBy(other, to))),
+  };
+}
+
+/** A claim after another has come to `place`. */
+function joinedBy(claim: Claim, place: Pick<Grant, 'worktree' | 'hasNeighbours'> | undefined): Claim {
+  return place?.hasNeighbours && !claim.hasNeighbours && claim.worktree === place.worktree
+    ? { ...claim, hasNeighbours: true }
+    : claim;
 }
 
 function granted(event: EventOf<'claimed'>, previous: Claim | undefined): Claim {
@@ -96,8 +102,16 @@ function changed(claim: Claim, event: ClaimRecord): Claim {
       return renewed;
     case 'paused':
       return { ...renewed, state: 'paused', reason: undefined };
-    case 'resumed':
-      return { ...renewed, state: 'active', reason: undefined, agent: event.agent ?? claim.agent };
+    case 'resumed': {
+      const { to, agent = claim.agent } = event;
+      const left = {
+        home: claim.home ?? claim.worktree,
+        branch: undefined,
+        hasNeighbours: undefined,
+        origin: undefined,
+      };
+      return { ...renewed, ...(to && { ...left, ...to }), state: 'active', reason: undefined, agent };
+    }
     case 'stopped':
       return { ...renewed, records, state: 'stopped', reason: event.reason };
     case 'returned':

@@ -172,8 +172,17 @@ export function noContract(task: string): Preflight {
   return { ...blocked('task_contract_not_provided', message), status: 'not_applicable' };
 }
 
+export const worktreeGone = (task: string): string =>
+  `The worktree of ${task} is gone. Run "remit resume ${option('--task', task)}" to go on from what it committed or delivered.`;
+
 /** `here` is the id of the worktree that asks. */
-export function alreadyClaimed({ task, owner, state, worktree }: Claim, here: string | undefined): Preflight {
+export function alreadyClaimed(
+  { task, owner, state, worktree }: Claim,
+  here: string | undefined,
+  hasLostWorktree = false,
+): Preflight {
+  if (hasLostWorktree)
+    return blocked('task_already_claimed', `${task} is already claimed by ${owner} (${state}). ${worktreeGone(task)}`);
   const join = worktree === here ? 'Join it with' : 'Join it from its own worktree, which "remit status" names, with';
   return blocked(
     'task_already_claimed',

@@ -1,3 +1,4 @@
+import { literalPattern } from '../../../base/paths/patterns';
 import { oneLine, option, shellWord, some } from '../../../base/text/text';
 import type { Caller } from '../../callers/rules/caller';
 import { successionText } from '../../ledger/rules/claim';
@@ -86,13 +87,12 @@ export function nextStep({ path, verdict, holder, suspension, staysOnBranch }: J
       return caller.claim ? `Hand the change over instead: ${propose}.` : `Claim a task, then run ${propose}.`;
     }
     case 'foreign':
-      if (holder.kind === 'claimed' && holder.task === caller.task) return 'Edit it in that worktree.';
+      if (holder.kind === 'claimed' && holder.task === caller.task)
+        return `Edit it in that worktree. If that is gone, run "remit resume${task}".`;
       if (holder.kind === 'claimed' && !caller.claim)
         return `If that task is yours, run "remit resume ${option('--task', holder.task)}". Otherwise leave the file to its owner.`;
       return `Leave it to its owner. If you cannot go on without it, run "remit stop${task} --reason ownership-conflict".`;
-    case 'outside': {
-      const file = oneLine(caller.claim?.contractFile ?? 'the contract');
-      return `If the task needs it, add it to exclusivePaths in ${file} and run "remit amend${task}".`;
-    }
+    case 'outside':
+      return `If the task needs it, run: remit amend ${shellWord(literalPattern(path).replace(/^[-!]/, './$&'))}${task}`;
   }
 }

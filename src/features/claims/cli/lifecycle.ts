@@ -4,8 +4,7 @@ import type { Context } from '../../../core/context';
 import { claimViewer } from '../../../core/ledger/claimView';
 import type { Claim, ClaimState } from '../../../core/ledger/rules/claim';
 import { type Cli, repeated, taskOption } from '../../../hosts/cli/cli';
-import { claimIdLine, lines } from '../../../hosts/cli/print';
-import { pauseClaim, recordDecision, releaseClaim, reportEffect, resumeClaim, stopClaim } from '../lifecycle';
+import { pauseClaim, recordDecision, releaseClaim, reportEffect, stopClaim } from '../lifecycle';
 
 export function addLifecycle(cli: Cli): void {
   const command = (name: string, description: string, ...examples: string[]) =>
@@ -27,10 +26,6 @@ export function addLifecycle(cli: Cli): void {
 
   command('pause', 'Rest a claim. It keeps its paths.', 'pause --task cart-model').action(({ task }) =>
     act(task, pauseClaim, (claim) => `Paused ${claim.task}. It keeps its paths.`),
-  );
-
-  command('resume', 'Join a claim from its worktree and make it active.', 'resume --task cart-model').action(
-    ({ task }) => act(task, resumeClaim, (claim) => lines(`Resumed ${claim.task}.`, claimIdLine(claim))),
   );
 
   command(

@@ -1,13 +1,11 @@
-import path from 'node:path';
 import { RemitError } from '../../../base/errors';
 import { oneLine, operands, some } from '../../../base/text/text';
 import type { Acceptance } from '../../../core/contracts/rules/types';
 import { claimViewer } from '../../../core/ledger/claimView';
-import { requirePathIn } from '../../../core/paths';
-import { readSnapshot, type Snapshot } from '../../../core/snapshot';
+import { readSnapshot } from '../../../core/snapshot';
 import { type Cli, repeated } from '../../../hosts/cli/cli';
 import { bullets, lines, preflightText } from '../../../hosts/cli/print';
-import { patternFor, writeContract } from '../contracts';
+import { patternOf, writeContract } from '../contracts';
 import { taskFromSession } from '../fromSession';
 import { newFromFile } from './newFromFile';
 
@@ -78,13 +76,4 @@ export function addNew(cli: Cli): void {
         });
       },
     );
-}
-
-/** An argument is relative to the current folder; a pattern is anchored at the root. */
-function patternOf(cli: Cli, snapshot: Snapshot, argument: string): string {
-  if (argument.startsWith('!')) return `!${patternOf(cli, snapshot, argument.slice(1))}`;
-  const wild = /[*?{[]/.test(argument);
-  const anchored = requirePathIn(snapshot.location, path.resolve(cli.directory, argument.replaceAll('\\', '/')));
-  const pattern = wild ? anchored : patternFor(snapshot, anchored);
-  return /[/\\]$/.test(argument) && !/(\/|\*\*)$/.test(pattern) ? `${pattern}/` : pattern;
 }

@@ -13,7 +13,8 @@ import { type Integrated, integrateTasks } from '../integrate';
 import { previewGate, queueOf } from '../queue';
 import { canOverrule, type Finding, titleOf } from '../rules/findings';
 import type { GateReport } from '../rules/report';
-import { isOwnerName, overruleFindings, requireOutsider, returnDelivery, signPackage } from '../rulings';
+import { overruleFindings, returnDelivery, signPackage } from '../rulings';
+import { objectionToSigner, requireOutsider } from '../signers';
 import { claimNamed, latestPackage } from '../submission';
 import { sidesOf } from './rows';
 import {
@@ -210,13 +211,11 @@ async function sign(target: GateSubject): Promise<void> {
   requireOutsider(context, claim);
   const person = personName(context.snapshot);
   const name = await askText(`Sign for ${task}`, `Sign ${what}. Your name goes on record, for this content only.`, {
-    value: isOwnerName(person, [claim]) ? '' : person,
-    validateInput: (value) =>
-      !value.trim()
-        ? 'Say who signs.'
-        : isOwnerName(value.trim(), [claim])
-          ? noIcons(`${claim.owner} owns ${task}, so somebody else must sign.`)
-          : undefined,
+    value: objectionToSigner(context, claim, person) ? '' : person,
+    validateInput(value) {
+      const objection = value.trim() ? objectionToSigner(context, claim, value.trim()) : 'Say who signs.';
+      return objection && noIcons(objection);
+    },
   });
   if (name === undefined) return;
   const subject = finding.code === 'review_unsigned' ? { reviews: [finding.subject] } : { amendments: true };

@@ -32,7 +32,12 @@ export interface PackageFacts {
   staleInputs: readonly string[];
   /** This clone's id. */
   clone: string | undefined;
+  /** Then the person whose name the claim bears may sign too. */
+  isAgentsWork: boolean;
 }
+
+const signerFor = ({ owner }: Claim, isAgentsWork: boolean) =>
+  isAgentsWork ? 'A person' : `Someone other than ${owner}`;
 
 /** Everything that can be said of a package before it is merged. */
 export function packageFindings(facts: PackageFacts): Finding[] {
@@ -132,6 +137,7 @@ function* evidenceFindings({
   signable,
   changedAfterDelivery,
   staleInputs,
+  isAgentsWork,
 }: PackageFacts): Generator<Finding> {
   const again = deliverAgain(claim.task);
   for (const { name } of checksOf(delivery.terms.acceptance)) {
@@ -178,7 +184,7 @@ function* evidenceFindings({
       'review_unsigned',
       item.text,
       `Nobody has signed the review: ${item.text}`,
-      `Someone other than ${claim.owner} reads the change and runs "remit sign ${operands([claim.task])}".`,
+      `${signerFor(claim, isAgentsWork)} reads the change and runs "remit sign ${operands([claim.task])}".`,
     );
   }
 }
@@ -203,7 +209,14 @@ export function changedTerms(claim: Claim, terms: Terms, contract: Terms | undef
   };
 }
 
-function* termFindings({ claim, delivery, contract, target, signable }: PackageFacts): Generator<Finding> {
+function* termFindings({
+  claim,
+  delivery,
+  contract,
+  target,
+  signable,
+  isAgentsWork,
+}: PackageFacts): Generator<Finding> {
   const { acceptance, toSign } = changedTerms(claim, delivery.terms, contract);
   const task = option('--task', claim.task);
   if (acceptance) {
@@ -222,7 +235,7 @@ function* termFindings({ claim, delivery, contract, target, signable }: PackageF
       'amendment_unsigned',
       '',
       `Nobody has signed the changed terms: ${toSign.map(describeChange).join('; ')}.`,
-      `Someone other than ${claim.owner} agrees with "remit sign ${operands([claim.task], '--amendments')}".`,
+      `${signerFor(claim, isAgentsWork)} agrees with "remit sign ${operands([claim.task], '--amendments')}".`,
     );
   }
 }

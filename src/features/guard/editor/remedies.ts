@@ -85,7 +85,7 @@ export class Remedies {
     const { repository } = this;
     const context = await this.context();
     const patterns = writes.map(({ path }) => patternFor(context.snapshot, path));
-    const outcome = await widenClaim(context, patterns);
+    const outcome = await widenClaim(context, patterns, 'keep');
     await repository.refresh();
     if (outcome.claim) inform(`Added ${some(patterns)} to the contract and the claim of ${outcome.claim.task}.`);
     else showRefusal(repository, this.task ?? '', outcome, `Cannot add ${some(patterns)}.`);

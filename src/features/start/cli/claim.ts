@@ -6,11 +6,13 @@ import { claimViewer } from '../../../core/ledger/claimView';
 import { isClaimable } from '../../../core/ownership/rules/preflight';
 import { type Cli, dirtyOption, type Report, taskOption } from '../../../hosts/cli/cli';
 import { bullets, claimIdLine, lines, preflightText } from '../../../hosts/cli/print';
-import { amendClaim } from '../../claims/amend';
+import { widenClaim } from '../../claims/amend';
 import { claimTask } from '../../claims/claim';
+import { patternOf } from '../../claims/contracts';
 import { preflightTask } from '../../claims/preflight';
 import { claimNext } from '../../plan/plan';
 import { claimInWorktree, claimNextInWorktree, type Started, type WorktreeOptions } from '../../worktrees/start';
+import { type Resumed, resumeTask } from '../resume';
 
 export function addClaim(cli: Cli): void {
   cli
@@ -51,25 +53,43 @@ export function addClaim(cli: Cli): void {
     });
 
   cli
-    .command('amend', "Take the contract's new terms through preflight and into the claim.", [
+    .command('amend', "Add paths to a claim, and take its contract's new terms into it.", [
+      'amend src/cart/tax.js',
       'amend',
       'amend --task cart-model --dirty keep',
     ])
+    .argument('[paths...]', 'files, folders or quoted patterns')
     .addOption(taskOption())
     .addOption(dirtyOption('uncommitted changes inside the new paths'))
-    .action(async ({ task, dirty }) => {
+    .action(async (paths, { task, dirty }) => {
       const context = await cli.open(task);
-      cli.report(claimReport(context, claimOf(context).task, await amendClaim(context, dirty), 'Amended'));
+      const patterns = paths.map((argument) => patternOf(cli, context.snapshot, argument));
+      cli.report(claimReport(context, claimOf(context).task, await widenClaim(context, patterns, dirty), 'Amended'));
+    });
+
+  cli
+    .command('resume', 'Join a claim from its worktree and make it active. A worktree that is gone is made again.', [
+      'resume --task cart-model',
+    ])
+    .addOption(taskOption())
+    .action(async ({ task }) => {
+      const context = await cli.open(task);
+      const outcome = await resumeTask(context, worktreeOptions(cli, undefined));
+      const { claim, messages, worktree } = outcome;
+      cli.report({
+        json: { claim: claimViewer(context.snapshot)(claim), ...(messages.length > 0 && { messages, worktree }) },
+        text: startedText(oneLine(`Resumed ${claim.task}.`), outcome),
+      });
     });
 }
 
 export const pathOption = () =>
   new Option('--path <dir>', "the new worktree's folder (default: beside the repository)").implies({ worktree: true });
 
-export function worktreeOptions(cli: Cli, folder: string | undefined): WorktreeOptions {
+export function worktreeOptions(cli: Cli, folder: string | undefined, until?: AbortSignal): WorktreeOptions {
   return {
     path: folder === undefined ? undefined : cli.resolve(folder),
-    signal: cli.interruption(),
+    signal: cli.interruption(until),
     onStart: cli.json ? undefined : ({ command }) => cli.note(oneLine(`Setting up: ${command ?? ''}`)),
   };
 }
@@ -81,18 +101,30 @@ export function claimReport(
   verb: string,
 ): Report & { json: object } {
   if (!claim) return { json: { task, ...result }, text: preflightText(task, result), ok: false };
-  const { worktree, messages } = result;
-  const paths = some(claim.terms.exclusivePaths, 8) || 'no paths, since it is read-only';
-  const failed = worktree?.setup?.outcome === 'passed' ? undefined : worktree?.setup;
+  const { exclusivePaths, readOnly } = claim.terms;
+  const paths = some(exclusivePaths, 8) || (readOnly ? 'no paths, since it is read-only' : 'no paths of its own');
   return {
     json: { task, ...result, claim: claimViewer(snapshot)(claim) },
-    text: lines(
-      failed?.output.trimEnd(),
-      oneLine(`${verb} ${task} for ${claim.owner}: ${paths}`),
-      bullets(messages),
-      worktree && `Work on the branch ${worktree.branch}: cd ${shellWord(worktree.path)}`,
-      failed && oneLine(`The setup did not pass. The claim stands; run "${failed.command ?? ''}" there again.`),
-      claimIdLine(claim),
-    ),
+    text: startedText(oneLine(`${verb} ${task} for ${claim.owner}: ${paths}`), { ...result, claim }),
   };
+}
+
+function startedText(headline: string, outcome: Resumed): string {
+  const { claim, worktree, messages } = outcome;
+  const failed = failedSetup(outcome);
+  return lines(
+    failed?.output,
+    headline,
+    bullets(messages),
+    worktree && `Work on the branch ${worktree.branch}: cd ${shellWord(worktree.path)}`,
+    failed?.message,
+    claimIdLine(claim),
+  );
+}
+
+export function failedSetup({ worktree }: Started): { output: string; message: string } | undefined {
+  const setup = worktree?.setup;
+  if (!setup || setup.outcome === 'passed') return undefined;
+  const message = oneLine(`The setup did not pass. The claim stands; run "${setup.command ?? ''}" there again.`);
+  return { output: setup.output.trimEnd(), message };
 }

@@ -1,6 +1,8 @@
 import { ago, bounded, oneLine, option, some } from '../../../base/text/text';
+import { hasLostWorktree } from '../../../core/context';
 import { readLog } from '../../../core/ledger/log';
 import { describeEvent } from '../../../core/ledger/rules/describe';
+import { worktreeGone } from '../../../core/ownership/rules/preflight';
 import { teamStatusLines } from '../../../core/remote/rules/text';
 import { teamStatusOf } from '../../../core/remote/status';
 import type { Snapshot } from '../../../core/snapshot';
@@ -92,8 +94,8 @@ function taskBlocks(
   ];
 }
 
-function attention({ claims }: Snapshot, observed: ReadonlyMap<string, Observation>): string[] {
-  return claims.flatMap((claim) => {
+function attention(snapshot: Snapshot, observed: ReadonlyMap<string, Observation>): string[] {
+  return snapshot.claims.flatMap((claim) => {
     const { drift = [], stopReasons = [], evidenceStale, handoff, merged, clashes = [] } = observed.get(claim.id) ?? {};
     const isDriftTold = stopReasons.some(({ condition }) => condition === 'input-drift');
     const notes = [
@@ -104,6 +106,7 @@ function attention({ claims }: Snapshot, observed: ReadonlyMap<string, Observati
       merged &&
         `It is merged. The claim ends with its session, or after "remit pause ${option('--task', claim.task)}".`,
       ...clashes.map(packageClashText),
+      claim.state !== 'delivered' && hasLostWorktree(snapshot, claim) && worktreeGone(claim.task),
     ];
     return notes.flatMap((note) => (note ? `${claim.task}: ${note}` : []));
   });

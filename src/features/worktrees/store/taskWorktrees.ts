@@ -26,19 +26,23 @@ interface NewWorktree {
   commit: string;
   /** By default it goes into `<repository>.worktrees`, beside the repository. */
   folder?: string;
+  /** A branch that no worktree has checked out, in place of a new one. */
+  existing?: string;
 }
+
+export const isTaskBranch = (branch: string): boolean => /^remit(-tasks)?\//.test(branch);
 
 /** Makes a branch and a worktree under names that are free. When git fails, neither is left. */
 export async function addTaskWorktree(
   from: Location,
-  { task, target, commit, folder }: NewWorktree,
+  { task, target, commit, folder, existing }: NewWorktree,
 ): Promise<TaskWorktree> {
   if (folder !== undefined && statOf(folder) && (!statOf(folder)?.isDirectory() || listFolder(folder).length > 0))
     throw new RemitError('input', 'folder_in_use', `${folder} exists already. Name a new or empty folder.`);
   ensureStateDir(from);
-  const { root, branch } = await reserveNames(from, task, commit, folder);
+  const { root, branch } = await reserveNames(from, { task, commit, folder, existing });
   const location = await addWorktree(from, root, branch).catch(async (error: unknown) => {
-    await dropNames(from, root, branch);
+    await dropNames(from, root, existing === undefined ? branch : undefined);
     throw error;
   });
   const worktree = { location, task, branch, target };
@@ -60,8 +64,12 @@ export function taskWorktreesOf(from: Location): TaskWorktree[] {
 }
 
 /** Deletes the folder, whatever it holds, and the task's branch if that is what it had checked out. */
-export async function removeTaskWorktree(from: Location, { location, branch }: TaskWorktree): Promise<void> {
-  const onBranch = (await currentBranch(location)) === branch;
+export async function removeTaskWorktree(
+  from: Location,
+  { location, branch }: TaskWorktree,
+  keepsBranch = false,
+): Promise<void> {
+  const onBranch = !keepsBranch && (await currentBranch(location)) === branch;
   await removeWorktree(from, location.root);
   await dropNames(from, location.root, onBranch ? branch : undefined);
 }
@@ -69,7 +77,7 @@ export async function removeTaskWorktree(from: Location, { location, branch }: T
 const HOME_SUFFIX = '.worktrees';
 
 /** Creating a branch and making a folder each succeed for only one process, so claims may race here. */
-async function reserveNames(from: Location, task: string, commit: string, folder: string | undefined) {
+async function reserveNames(from: Location, { task, commit, folder, existing }: NewWorktree) {
   const home = (peekAtCheckout(from, undefined) ?? from.root) + HOME_SUFFIX;
   // Git cannot have a branch and a folder of branches under one name.
   const prefix = (await resolveCommit(from, refOf('remit'))) ? 'remit-tasks' : 'remit';
@@ -77,6 +85,7 @@ async function reserveNames(from: Location, task: string, commit: string, folder
     const name = attempt === 1 ? slug(task) : `${slug(task)}-${attempt}`;
     const [root, branch] = [realPath(folder ?? path.join(home, name)), `${prefix}/${name}`];
     if (folder === undefined && !makeFolder(root)) continue;
+    if (existing !== undefined) return { root, branch: existing };
     let isOurs = false;
     try {
       isOurs = await moveRef(from, { ref: refOf(branch), to: commit }, 'remit: start a task');

@@ -39,6 +39,7 @@ const PHRASES: [terminal: RegExp, editor: string][] = [
   [/ \(--worktree\)/g, ''],
   [/pass --no-commit/g, 'run "Remit: Integrate without Committing"'],
   [/claim the task again with --take-over/g, 'run "Remit: Take Over Claim"'],
+  [/"remit resume [^"]*" to go on from what it committed or delivered/g, '"Remit: Take Over Claim" to go on here'],
   [/Commit without --branch first/g, 'Run "Remit: Commit Session" first'],
   [/was not made by "remit commit --branch"/g, 'exists already'],
   [/, and --no-verify skips the hook/g, ''],

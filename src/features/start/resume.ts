@@ -1,0 +1,87 @@
+// Going on with a claim, also when its worktree is gone.
+import path from 'node:path';
+import { checkoutsOf, reach } from '../../base/git/checkouts';
+import { hasObject, resolveCommit } from '../../base/git/history';
+import type { Location } from '../../base/git/location';
+import { claimOf, type Context, hasLostWorktree } from '../../core/context';
+import { type Claim, recordsOf } from '../../core/ledger/rules/claim';
+import { PACKAGE_FILES, packageDir, readPackage } from '../../core/packages/store/packages';
+import { resumeClaim } from '../claims/lifecycle';
+import { branchLeftBy, moveClaim } from '../claims/move';
+import { inNewWorktree, type Started, startOf, withSetup, type WorktreeOptions } from '../worktrees/start';
+import { carryWork } from '../worktrees/store/carry';
+import { isTaskBranch } from '../worktrees/store/taskWorktrees';
+
+export type Resumed = Started & { claim: Claim };
+
+export const resumed = (claim: Claim, more: Partial<Pick<Started, 'messages' | 'worktree'>> = {}): Resumed => ({
+  status: 'ready',
+  route: 'isolated_task',
+  reasons: [],
+  messages: [],
+  overlaps: [],
+  claim,
+  ...more,
+});
+
+/**
+ * Makes the caller's claim active. One whose worktree is gone gets another if Remit had made that one, or if it has
+ * committed or delivered work. Otherwise it comes here. A new worktree is set up only with `setUp`.
+ */
+export async function resumeTask(context: Context, setUp?: WorktreeOptions, wantsWorktree = false): Promise<Resumed> {
+  const { snapshot } = context;
+  const { location } = snapshot;
+  const claim = claimOf(context);
+  if (!hasLostWorktree(snapshot, claim)) return resumed(await resumeClaim(context));
+
+  const messages = [`The worktree of ${claim.task} was gone, so it goes on from what it committed or delivered.`];
+  const [left, delivered] = await Promise.all([branchLeftBy(location, claim), lastDelivery(location, claim)]);
+  const branch = left && (left.hasWork || delivered || isTaskBranch(left.name)) ? left : undefined;
+  const checkouts = branch ? (await checkoutsOf(location)).filter((checkout) => checkout.branch === branch.name) : [];
+  const holder = checkouts.map((checkout) => reach(location, checkout)).find(Boolean);
+  if (branch && holder) {
+    const worktree = { path: holder.root, branch: branch.name, setup: null };
+    return resumed(await moveClaim(context, claim, holder, 'avoid'), { messages, worktree });
+  }
+  const commit = branch?.commit ?? delivered?.head;
+  if (commit === undefined && !wantsWorktree)
+    return resumed(await moveClaim(context, claim, location, 'avoid'), { messages });
+
+  // A folder that was only moved still has its branch, and a branch of the user's is not Remit's to clean up.
+  const isFree = branch && checkouts.length === 0 && isTaskBranch(branch.name);
+  if (branch && !isFree) messages.push(`Its new branch starts at the tip of ${branch.name}.`);
+  const start = { commit, existing: isFree ? branch.name : undefined };
+  const outcome = await moveToNewWorktree(context, claim, start, setUp, async (there, head) => {
+    if (head === delivered?.head) await carryWork(there, head, delivered.base, delivered.tree);
+    else if (delivered) messages.push(`What only its last package holds is in ${delivered.patch}.`);
+  });
+  return { ...outcome, messages };
+}
+
+/** Makes a task worktree, by default at the tip of the target, and moves the claim there once `fill` has run. */
+export async function moveToNewWorktree(
+  context: Context,
+  claim: Claim,
+  { commit, existing }: { commit?: string; existing?: string },
+  setUp: WorktreeOptions | undefined,
+  fill?: (there: Location, head: string) => Promise<void>,
+): Promise<Resumed> {
+  const { task, target } = claim;
+  const head = commit ?? (await startOf(context.snapshot.location, target));
+  const request = { task, target, commit: head, existing, folder: setUp?.path };
+  const outcome = await inNewWorktree(context, request, async ({ location, branch }) => {
+    await fill?.(location, head);
+    const worktree = { path: location.root, branch, setup: null };
+    return resumed(await moveClaim(context, claim, location, 'keep'), { worktree });
+  });
+  return setUp ? withSetup(context.snapshot, outcome, setUp) : outcome;
+}
+
+/** Undefined also where git has collected what it was made of. */
+async function lastDelivery(location: Location, claim: Claim) {
+  const event = recordsOf(claim, 'delivered').at(-1);
+  if (!event || !(await hasObject(location, event.tree))) return undefined;
+  const { head, base } = await readPackage(location, event);
+  const patch = path.join(packageDir(location, event.package), PACKAGE_FILES.patch);
+  return (await resolveCommit(location, head)) ? { head, base, tree: event.tree, patch } : undefined;
+}
