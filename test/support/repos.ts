@@ -24,6 +24,10 @@ for (const name of Object.keys(process.env)) {
 const gitConfig = path.join(scratch, 'gitconfig');
 fs.writeFileSync(gitConfig, '[user]\nname = Test\nemail = test@example.com\n[init]\ndefaultBranch = main\n');
 Object.assign(process.env, { GIT_CONFIG_GLOBAL: gitConfig, GIT_CONFIG_NOSYSTEM: '1', XDG_CONFIG_HOME: scratch });
+// The gate keeps its tree in the temp folder. Child processes still need tsx's cache from the real one.
+for (const name of fs.readdirSync(os.tmpdir()).filter((entry) => entry.startsWith('tsx-')))
+  fs.symlinkSync(path.join(os.tmpdir(), name), path.join(scratch, name), 'junction');
+Object.assign(process.env, { TMPDIR: scratch, TEMP: scratch, TMP: scratch });
 // Nor the user's own hooks for agents.
 for (const name of ['CLAUDE_CONFIG_DIR', 'CODEX_HOME', 'GEMINI_CLI_HOME', 'COPILOT_HOME'])
   process.env[name] = path.join(scratch, name);

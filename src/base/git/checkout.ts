@@ -10,7 +10,16 @@ import type { Location } from './location';
 import { indexLock } from './operations';
 import { git, gitFailure, gitFields, runGit } from './run';
 import { withTemporaryFolder, withTemporaryIndex } from './temporaryIndex';
-import { absent, changedPaths, diffTrees, MODES, MOST_PATH_ARGUMENTS, type TreeEntry, withEntries } from './trees';
+import {
+  absent,
+  changedPaths,
+  diffTrees,
+  isSameEntry,
+  MODES,
+  MOST_PATH_ARGUMENTS,
+  type TreeEntry,
+  withEntries,
+} from './trees';
 
 export interface CheckoutState {
   root: string;
@@ -49,9 +58,14 @@ export async function readCheckout(checkout: Location, before: string, after: st
   const present = new Set(files.filter((file) => isFileAt(checkout, file)));
   const merged = entries.filter(({ stage }) => stage === '0');
   const removed = (list: Iterable<string>) => [...list].map((file) => absent(file, before));
+  const stagedAt = new Map(merged.map((entry) => [entry.path, entry]));
+  // Usually nothing is staged at these paths, and then no tree need be built.
+  const isUnstaged = (await diffTrees(checkout, after, before)).every((entry) =>
+    isSameEntry(entry, stagedAt.get(entry.path)),
+  );
   const [disk, index] = await Promise.all([
     withEntries(checkout, before, removed(files.filter((file) => !present.has(file))), [...present]),
-    withEntries(checkout, before, [...removed(paths), ...merged]),
+    withEntries(checkout, before, isUnstaged ? [] : [...removed(paths), ...merged]),
   ]);
   const [pending, dirty, unstaged, staged] = await Promise.all([
     changedPaths(checkout, disk, after),

@@ -2,6 +2,7 @@
 import fs from 'node:fs';
 import path from 'node:path';
 import type { Merged } from '../text/merged';
+import { askOnce } from './answers';
 import { commitTree } from './history';
 import type { Location } from './location';
 import { gitFailure, runGit, withOptions } from './run';
@@ -26,10 +27,12 @@ export async function mergeCommits(location: Location, ours: string, theirs: str
 /** Merges two trees over a base of our choosing. */
 export async function mergeTrees(location: Location, base: string, ours: string, theirs: string): Promise<MergedTree> {
   if (base === ours || ours === theirs) return { tree: theirs, conflicts: [] };
-  // Before git 2.40 the base can only be given as the common parent of two commits.
-  const root = await commitTree(location, base, undefined, 'Merge');
-  const side = (tree: string) => commitTree(location, tree, root, 'Merge');
-  return mergeCommits(location, ...(await Promise.all([side(ours), side(theirs)])));
+  return askOnce(location, [base, ours, theirs], 'merge', async () => {
+    // Before git 2.40 the base can only be given as the common parent of two commits.
+    const root = await commitTree(location, base, undefined, 'Merge');
+    const side = (tree: string) => commitTree(location, tree, root, 'Merge');
+    return mergeCommits(location, ...(await Promise.all([side(ours), side(theirs)])));
+  });
 }
 
 /** The paths in which `tip` lacks something of what turned `fork` into `work`. */

@@ -1,5 +1,7 @@
 import { isRemitError } from '../errors';
+import { hashFile } from '../files/hashes';
 import type { Change } from '../paths/change';
+import { askOnce } from './answers';
 import type { Location } from './location';
 import { git, gitBytes, gitFields } from './run';
 import { withTemporaryIndex } from './temporaryIndex';
@@ -24,7 +26,11 @@ export async function writePatch(location: Location, base: string, tree: string,
 }
 
 /** The tree that a patch makes of `base`, or undefined when it does not apply. A failing disk is thrown. */
-export function patchedTree(location: Location, base: string, file: string): Promise<string | undefined> {
+export async function patchedTree(location: Location, base: string, file: string): Promise<string | undefined> {
+  return askOnce(location, [base], ['patched', await hashFile(file)], () => applyTo(location, base, file));
+}
+
+function applyTo(location: Location, base: string, file: string): Promise<string | undefined> {
   return withTemporaryIndex(location, async (indexed) => {
     await git(indexed, ['read-tree', base]);
     try {

@@ -13,6 +13,8 @@ export interface GitOptions {
   detached?: boolean;
   /** Runs git as the user would, since their hooks inherit whatever Remit sets. */
   asUser?: boolean;
+  /** What `askOnce` has learnt. */
+  answers?: Map<string, unknown>;
 }
 
 export interface GitResult {

@@ -1,32 +1,13 @@
 import fs from 'node:fs';
 import os from 'node:os';
 import path from 'node:path';
-import { bestEffort, isAlive, readStored, replaceFile, statOf, storedText, touch } from '../files/files';
+import { errorCode } from '../errors';
+import { bestEffort, ifPresent, isAlive, readStored, replaceFile, statOf, storedText, touch } from '../files/files';
 import { anyLives, pidSpace, type ProcessId, processIdOf, TOUCH_EVERY_MS } from '../processes/liveness';
-import { commitTree, resolveCommit } from './history';
-import { locate, type Location } from './location';
+import { ensureStateDir, gitDirOf, locate, type Location, realPath } from './location';
 import { git } from './run';
 import { bareIndexSettings } from './temporaryIndex';
 import { linkedFolder, linkedGitDirs, recordedRoot, SCRATCH_PREFIX } from './worktrees';
-
-/** A tree to check out, and the commit whose history it continues, for a check that asks git about that. */
-export interface ScratchContent {
-  tree: string;
-  parent: string | undefined;
-}
-
-/** Checks a tree out in a worktree of its own, for as long as `use` runs. None of the user's git hooks fires. */
-export async function withScratch<T>(
-  location: Location,
-  { tree, parent }: ScratchContent,
-  use: (scratch: Location) => Promise<T>,
-): Promise<T> {
-  const commit = await commitTree(location, tree, parent && (await resolveCommit(location, parent)), 'Scratch');
-  return withGitDir(location, commit, async (scratch) => {
-    await git(scratch, ['read-tree', '--reset', '-u', commit], { settings: bareIndexSettings(scratch.root) });
-    return use(scratch);
-  });
-}
 
 /** Gives `use` a worktree with a HEAD of its own at `commit`, and with no files. */
 export async function withGitDir<T>(
@@ -35,19 +16,102 @@ export async function withGitDir<T>(
   use: (scratch: Location) => Promise<T>,
 ): Promise<T> {
   removeAbandonedScratch(location);
+  const scratch = await addScratch(location, commit);
+  try {
+    return await whileInUse(scratch, () => use(scratch));
+  } finally {
+    removeScratch(scratch.gitDir);
+  }
+}
+
+/** A new worktree in the temp folder, with no files. Inside the repository, tools would find its `node_modules`. */
+export async function addScratch(location: Location, commit: string): Promise<Location> {
   const root = fs.mkdtempSync(path.join(os.tmpdir(), `${SCRATCH_PREFIX}${process.pid}-`));
   const gitDir = path.join(linkedFolder(location), path.basename(root));
   const options = { settings: bareIndexSettings(root) };
-  const timer = setInterval(() => bestEffort(() => touch(userFile(gitDir))), TOUCH_EVERY_MS);
   try {
     await git(location, ['worktree', 'add', '--quiet', '--detach', '--no-checkout', root, commit], options);
-    const user: User = { space: pidSpace(), processes: [processIdOf(process.pid)] };
-    replaceFile(userFile(gitDir), storedText(user));
-    return await use(locate(root, location.trusted));
+    noteUser(gitDir);
+    return locate(root, location.trusted);
+  } catch (error) {
+    remove(root, gitDir);
+    throw error;
+  }
+}
+
+export async function whileInUse<T>({ gitDir }: Location, use: () => Promise<T>): Promise<T> {
+  const timer = setInterval(() => bestEffort(() => touch(userFile(gitDir))), TOUCH_EVERY_MS);
+  try {
+    return await use();
   } finally {
     clearInterval(timer);
-    remove(root, gitDir);
   }
+}
+
+const parkedDir = ({ stateDir }: Location) => path.join(stateDir, 'scratch');
+
+/** Keeps a scratch worktree's files where they are, and its git folder where git does not list it. One is kept. */
+export function parkScratch(location: Location, { gitDir }: Location): void {
+  try {
+    ensureStateDir(location);
+    fs.renameSync(gitDir, parkedDir(location));
+  } catch {
+    bestEffort(() => removeScratch(gitDir));
+  }
+}
+
+/** The parked worktree, unless another process has it or its files are gone. The first rename is the lock. */
+export function takeParkedScratch(location: Location): Location | undefined {
+  const name = path.basename(recordedRoot(parkedDir(location)) ?? '');
+  // It goes by this process's name until it notes its user, or another would take it for abandoned.
+  let gitDir = path.join(linkedFolder(location), `${SCRATCH_PREFIX}${process.pid}-${name}`);
+  try {
+    if (!statOf(parkedDir(location))) return undefined;
+    fs.mkdirSync(linkedFolder(location), { recursive: true });
+    fs.rmSync(userFile(parkedDir(location)), { force: true });
+    fs.renameSync(parkedDir(location), gitDir);
+    const root = filesOf(gitDir);
+    if (root !== undefined && gitDirOf(root) !== undefined) {
+      noteUser(gitDir);
+      // Whatever was set up in it, such as a submodule, may have noted the name of the git folder.
+      const asBefore = path.join(linkedFolder(location), name);
+      fs.renameSync(gitDir, asBefore);
+      gitDir = asBefore;
+      return locate(root, location.trusted);
+    }
+  } catch (error) {
+    if (errorCode(error) === undefined) throw error;
+  }
+  bestEffort(() => removeScratch(gitDir));
+  return undefined;
+}
+
+/** The folder of the parked worktree's files. */
+export const parkedRoot = (location: Location): string | undefined =>
+  filesOf(parkedDir(location), linkedFolder(location));
+
+export function removeParkedScratch(location: Location): void {
+  const scratch = takeParkedScratch(location);
+  if (scratch) bestEffort(() => removeScratch(scratch.gitDir));
+}
+
+export function removeScratch(gitDir: string): void {
+  const root = filesOf(gitDir);
+  try {
+    if (root !== undefined) remove(root);
+  } finally {
+    remove(gitDir);
+  }
+}
+
+/** None where the folder is gone, or is another user's, or that of the repository which this one is a copy of. */
+function filesOf(gitDir: string, linked = path.dirname(gitDir)): string | undefined {
+  const root = recordedRoot(gitDir);
+  if (root === undefined || !path.basename(root).startsWith(SCRATCH_PREFIX)) return undefined;
+  const stats = ifPresent(() => fs.lstatSync(root));
+  if (!stats?.isDirectory() || stats.uid !== (process.getuid?.() ?? stats.uid)) return undefined;
+  const named = gitDirOf(root);
+  return named === undefined || realPath(path.dirname(named)) === realPath(linked) ? root : undefined;
 }
 
 interface User {
@@ -55,7 +119,13 @@ interface User {
   processes: ProcessId[];
 }
 
-const userFile = (gitDir: string) => path.join(gitDir, 'remit-user.json');
+export const USER_FILE = 'remit-user.json';
+const userFile = (gitDir: string) => path.join(gitDir, USER_FILE);
+
+function noteUser(gitDir: string): void {
+  const user: User = { space: pidSpace(), processes: [processIdOf(process.pid)] };
+  replaceFile(userFile(gitDir), storedText(user));
+}
 
 /** The git folders of the scratch worktrees whose processes were killed. */
 export function abandonedScratch(location: Location): string[] {
@@ -70,10 +140,7 @@ export function abandonedScratch(location: Location): string[] {
 }
 
 export function removeAbandonedScratch(location: Location): void {
-  for (const gitDir of abandonedScratch(location)) {
-    const root = recordedRoot(gitDir);
-    remove(...(root && path.basename(root) === path.basename(gitDir) ? [root, gitDir] : [gitDir]));
-  }
+  for (const gitDir of abandonedScratch(location)) removeScratch(gitDir);
 }
 
 function remove(...folders: string[]): void {

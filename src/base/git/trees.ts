@@ -1,5 +1,6 @@
 // Git trees as values. Nothing here touches a worktree, an index of the user's or a branch.
 import type { Change } from '../paths/change';
+import { askOnce } from './answers';
 import { writeFileBlob } from './blobs';
 import type { Location } from './location';
 import { git, gitFields, gitOrNone, runGit } from './run';
@@ -37,19 +38,23 @@ export const emptyTree = (location: Location): Promise<string> =>
   git(location, ['hash-object', '-t', 'tree', '--stdin']);
 
 export async function treeOf(location: Location, revision: string): Promise<string | undefined> {
-  const { code, stdout } = await runGit(location, ['rev-parse', '--quiet', '--verify', `${revision}^{tree}`]);
-  return code === 0 ? stdout.toString().trim() : undefined;
+  return askOnce(location, [revision], 'tree', async () => {
+    const { code, stdout } = await runGit(location, ['rev-parse', '--quiet', '--verify', `${revision}^{tree}`]);
+    return code === 0 ? stdout.toString().trim() : undefined;
+  });
 }
 
 export async function entriesIn(location: Location, tree: string, under: readonly string[] = []): Promise<TreeEntry[]> {
-  return (await gitFields(location, ['ls-tree', '-r', '-z', tree, '--', ...under])).map((line) => {
+  const args = ['ls-tree', '-r', '-z', tree, '--', ...under];
+  return (await askOnce(location, [tree], args, () => gitFields(location, args))).map((line) => {
     const [mode = '', , oid = ''] = line.split(/[ \t]/, 3);
     return { mode, oid, path: line.slice(line.indexOf('\t') + 1) };
   });
 }
 
 export async function diffTrees(location: Location, from: string, to: string): Promise<TreeChange[]> {
-  return from === to ? [] : rawDiff(location, 'diff-tree', ['-r', from, to]);
+  if (from === to) return [];
+  return [...(await askOnce(location, [from, to], 'diff', () => rawDiff(location, 'diff-tree', ['-r', from, to])))];
 }
 
 export async function rawDiff(location: Location, command: string, args: readonly string[]): Promise<TreeChange[]> {
@@ -75,12 +80,16 @@ export async function withEntries(
   entries: readonly TreeEntry[],
   fromDisk: readonly string[] = [],
 ): Promise<string> {
-  return withTemporaryIndex(location, async (indexed) => {
-    await git(indexed, ['read-tree', tree]);
-    await setEntries(indexed, entries);
-    if (fromDisk.length > 0) await updateIndex(indexed, ['--remove', '--stdin'], fromDisk);
-    return git(indexed, ['write-tree']);
-  });
+  const same = entries.length + fromDisk.length === 0 ? await treeOf(location, tree) : undefined;
+  if (same !== undefined) return same;
+  const build = () =>
+    withTemporaryIndex(location, async (indexed) => {
+      await git(indexed, ['read-tree', tree]);
+      await setEntries(indexed, entries);
+      if (fromDisk.length > 0) await updateIndex(indexed, ['--remove', '--stdin'], fromDisk);
+      return git(indexed, ['write-tree']);
+    });
+  return fromDisk.length > 0 ? build() : askOnce(location, [tree], entries, build);
 }
 
 export async function setEntries(indexed: Location, entries: readonly TreeEntry[]): Promise<void> {

@@ -1,6 +1,7 @@
 import { RemitError } from '../../base/errors';
-import { type ScratchContent, withScratch } from '../../base/git/scratch';
+import { type Scratch, type ScratchContent, withScratch } from '../../base/git/scratchTree';
 import { option } from '../../base/text/text';
+import { setupReads } from '../../core/contracts/rules/lockFiles';
 import { INTEGRATION_FILE } from '../../core/contracts/rules/types';
 import type { Claim } from '../../core/ledger/rules/claim';
 import { type Check, checksOf, notRun, type Progress } from '../../core/packages/rules/contents';
@@ -51,20 +52,41 @@ export async function runChecks(
   return results;
 }
 
-/** Runs checks on a tree alone, in a scratch worktree that `setup` has prepared. A failed setup is a failed check. */
+type ScratchSettings = RunSettings & { setup?: string };
+
+/** Gives `use` the scratch tree, holding exactly `content`. Its `prepare` gives the run of `setup`, if that failed. */
+export function inScratch<T>(
+  location: Location,
+  content: ScratchContent,
+  settings: ScratchSettings,
+  use: (scratch: Scratch, prepare: () => Promise<Verification | undefined>) => Promise<T>,
+): Promise<T> {
+  const { setup: command } = settings;
+  return withScratch(location, content, { command, reads: setupReads(command ?? '') }, (scratch) =>
+    use(scratch, async () => {
+      let failed: Verification | undefined;
+      if (!command) return undefined;
+      await scratch.setUp(async () => {
+        const results = await runChecks(scratch.location, [{ name: 'setup', command }], settings);
+        failed = results.find(({ outcome }) => outcome !== 'passed');
+        return !failed;
+      });
+      return failed;
+    }),
+  );
+}
+
+/** Runs checks on a tree alone, in a scratch tree that `setup` has prepared. A failed setup is a failed check. */
 export function runChecksOn(
   location: Location,
   content: ScratchContent,
   checks: readonly Check[],
-  settings: RunSettings & { setup?: string },
+  settings: ScratchSettings & { onReuse?: () => void },
 ): Promise<Verification[]> {
-  return withScratch(location, content, async (scratch) => {
-    const [setup] = await runChecks(
-      scratch,
-      settings.setup ? [{ name: 'setup', command: settings.setup }] : [],
-      settings,
-    );
-    if (setup?.outcome === 'failed') return [setup, ...checks.map((check) => notRun(check, 'setup failed'))];
-    return runChecks(scratch, checks, settings);
+  return inScratch(location, content, settings, async (scratch, prepare) => {
+    if (scratch.reused) settings.onReuse?.();
+    const failed = await prepare();
+    if (failed) return [failed, ...checks.map((check) => notRun(check, 'setup failed'))];
+    return runChecks(scratch.location, checks, settings);
   });
 }

@@ -16,12 +16,15 @@ import { draftSettlement, type SettlementDraft, settleProposal } from './settleP
 
 const packageOption = () => new Option('--package <id>', 'refuse if this is no longer the latest package');
 
+const freshOption = () => new Option('--fresh', 'make the scratch tree anew, and run setup again');
+
 export function addGate(cli: Cli): void {
   cli
     .command('gate', "Check a task's package, and run the global checks on the merged result.", ['gate cart-model'])
     .argument('<task>')
-    .action(async (task) => {
-      const report = await gateTask(await cli.open(), task, checkProgress(cli));
+    .addOption(freshOption())
+    .action(async (task, { fresh }) => {
+      const report = await gateTask(await cli.open(), task, { fresh, ...checkProgress(cli) });
       const ok = report.decision === 'accept';
       const next = ok && `Land it with "remit integrate ${operands([task], `--package ${report.package ?? ''}`)}".`;
       cli.report({ json: report, text: lines(reportText(report, report.decision), next), ok });
@@ -37,7 +40,8 @@ export function addGate(cli: Cli): void {
     .option('--no-commit', "leave the result in the target's working tree")
     .addOption(new Option('--branch <name>', 'put the result on this branch, for a pull request').conflicts('commit'))
     .addOption(packageOption())
-    .action(async (tasks, { commit, branch, package: seen }) => {
+    .addOption(freshOption())
+    .action(async (tasks, { commit, branch, fresh, package: seen }) => {
       if ((seen ?? branch) !== undefined && tasks.length > 1) {
         const flag = seen === undefined ? '--branch' : '--package';
         throw new RemitError('input', 'usage', `${flag} is for one task. Integrate them one by one.`);
@@ -47,6 +51,7 @@ export function addGate(cli: Cli): void {
       const outcome = await integrateTasks(await cli.open(), tasks, {
         commit,
         branch,
+        fresh,
         packages,
         onStep,
         ...checkProgress(cli),

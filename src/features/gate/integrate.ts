@@ -1,16 +1,16 @@
 import { RemitError } from '../../base/errors';
 import type { TreeChange } from '../../base/git/trees';
+import { remembering } from '../../base/git/answers';
 import { some } from '../../base/text/text';
 import type { Context } from '../../core/context';
 import { withHold } from '../../core/holds/store/holds';
 import { isClaimable } from '../../core/ownership/rules/preflight';
-import type { Progress } from '../../core/packages/rules/contents';
 import { catchUp } from '../../core/remote/sync';
 import { contractOf, readSnapshot, type Snapshot } from '../../core/snapshot';
 import { preflightTask } from '../claims/preflight';
 import { readDrift } from '../drift/drift';
 import { assess, type Assessment, currentRun, reportOf, reportOfFailure } from './assess';
-import { runGate } from './gate';
+import { type GateOptions, runGate } from './gate';
 import { finishInterrupted, INTEGRATION_HOLD, inTheWay, landResult } from './land';
 import { resultOf } from './result';
 import { dependencyOrder } from './rules/order';
@@ -18,7 +18,7 @@ import { emptyReport, type GateReport } from './rules/report';
 import { claimNamed, requireIntegrator, requireNotLost, requireSeen } from './submission';
 import { type PullRequest, putOnBranch, requireFreeBranch } from './toBranch';
 
-export interface IntegrateOptions extends Progress {
+export interface IntegrateOptions extends GateOptions {
   /** False leaves the result in the target's checkout. */
   commit: boolean;
   /** Puts the result on this branch, and leaves the target where it is. */
@@ -58,7 +58,7 @@ export function integrateTasks(
   options: IntegrateOptions,
 ): Promise<Integrations> {
   requireIntegrator(asked);
-  const { location } = asked.snapshot;
+  const location = remembering(asked.snapshot.location);
   const onWait = (holders: readonly string[]) => options.onStep?.(`Waiting: ${holders.join('; ')}`);
   const hold = { command: `remit integrate ${tasks.join(' ')}`, signal: options.signal, onWait };
   return withHold(location, INTEGRATION_HOLD, hold, async () => {

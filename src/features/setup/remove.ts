@@ -4,6 +4,7 @@ import path from 'node:path';
 import { AGENTS, INSTALLABLE } from '../../agents/list';
 import { locate, type Location, readCloneId } from '../../base/git/location';
 import { REMOVED_REFS } from '../../base/git/removed';
+import { parkedRoot } from '../../base/git/scratch';
 import { readStatus } from '../../base/git/status';
 import { deleteRemitRefs, remitRefs, remitSettings, unsetSettings } from '../../base/git/traces';
 import { worktreesOf } from '../../base/git/worktrees';
@@ -85,7 +86,10 @@ const hookPlans = (location: Location, user: boolean): (() => Promise<InstallPla
 function foldersOf(location: Location): string[] {
   const local =
     location.kind === 'plain' ? [] : [location.stateDir, ...[...worktreesOf(location)].map(({ localDir }) => localDir)];
-  return [...new Set([path.join(location.root, '.remit'), ...local])].filter(existsOrIsLink);
+  // The scratch tree comes first: only the state folder knows where it is.
+  return [...new Set([parkedRoot(location) ?? [], path.join(location.root, '.remit'), local].flat())].filter(
+    existsOrIsLink,
+  );
 }
 
 async function unfinishedWork(snapshot: Snapshot, refs: readonly string[]): Promise<string[]> {

@@ -2,6 +2,7 @@ import { RemitError } from '../../base/errors';
 import { hashFiles } from '../../base/files/hashes';
 import { findBranch } from '../../base/git/branches';
 import { mergeBase, resolveCommit } from '../../base/git/history';
+import { copyIncluded, includedFiles } from '../../base/git/included';
 import { changesSince, readStatus, treeWith } from '../../base/git/status';
 import { some } from '../../base/text/text';
 import { type Context, hasLostWorktree } from '../../core/context';
@@ -151,10 +152,18 @@ export async function inNewWorktree<T>(
   }
 }
 
-/** Runs the `setup` of the worktree that asked in the new one, and gives the unignored files that it wrote. */
-export async function runSetup({ integration }: Snapshot, worktree: TaskWorktree, progress: Progress) {
-  if (!integration.setup) return { setup: null, outputs: [] };
+/** Brings the included files, runs the `setup` of the worktree that asked, and gives the unignored files that it wrote. */
+export async function runSetup(
+  { integration, location: asking }: Snapshot,
+  worktree: TaskWorktree,
+  progress: Progress,
+) {
   const { location } = worktree;
+  const included = await includedFiles(asking, location);
+  copyIncluded(included, location);
+  // A file's time has fractions of a millisecond.
+  if (included.files.length > 0) noteTaskWorktree({ ...worktree, setup: { endedAt: Date.now() + 1, outputs: [] } });
+  if (!integration.setup) return { setup: null, outputs: [] };
   const dirtyFiles = async () => (await readStatus(location)).dirty.map((change) => change.path);
   const before = new Set(await dirtyFiles());
   const check = { name: 'setup', command: integration.setup };

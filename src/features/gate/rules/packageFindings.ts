@@ -259,7 +259,9 @@ export function globalFindings(
   target: string,
   results: readonly Verification[],
   hasSetup: boolean,
+  reused = false,
 ): Finding[] {
+  const anew = reused ? ` It ran in a reused tree; "remit gate ${operands([task], '--fresh')}" makes a new one.` : '';
   const bare = hasSetup
     ? ''
     : ' If it only lacks ignored files such as node_modules, name a setup command in .remit/integration.yaml.';
@@ -271,7 +273,7 @@ export function globalFindings(
           'global_check_failed',
           name,
           `${name} fails on the merged result${why}.`,
-          `Return it with "remit return ${operands([task], '--reason TEXT')}", so that the owner mends it on top of ${target}.${bare}`,
+          `Return it with "remit return ${operands([task], '--reason TEXT')}", so that the owner mends it on top of ${target}.${bare}${anew}`,
         )
       : finding(
           'global_check_not_run',

@@ -1,12 +1,13 @@
 // What a shell line may do to files, as far as its words tell.
 import type { ShellCommand } from '../../../base/text/shell/command';
+import { isProjectFile, type ProjectFile, projectFilesOf } from './packageManagers';
 
 /** A path as the command spells it, from where it runs. It may hold wildcards. */
 export interface NamedPath {
   cwd: string;
   path: string;
-  /** Beneath it, it also names every file, or those that are new. */
-  reach?: 'all' | 'new';
+  /** Beneath it, it also names every file, or those that are new. A package manager looks further for its files. */
+  reach?: 'all' | 'new' | ProjectFile['reach'];
 }
 
 export interface CommandEffect {
@@ -107,7 +108,7 @@ function effectOf({ program, args }: Pick<ShellCommand, 'program' | 'args'>): Ef
     case 'copy-item':
       return { writes: true, named: copied(operands, /^m/.test(program)) };
     default:
-      return { writes: program !== '' && !READS.has(program) };
+      return { writes: program !== '' && !READS.has(program), named: projectFilesOf(program, args) };
   }
 }
 
@@ -139,6 +140,7 @@ function copied(operands: readonly string[], moves: boolean): Omit<NamedPath, 'c
 
 /** Whether a named path, given from the root, names this file. */
 export function names({ path, reach }: Omit<NamedPath, 'cwd'>, file: string, isNew: boolean): boolean {
+  if (reach === 'upwards' || reach === 'anywhere') return isProjectFile({ path, reach }, file);
   const pattern = path.replace(/\*\*\/|[*?]|[.+^$()|{}[\]\\]/g, (part) => WILDCARDS[part] ?? `\\${part}`);
   const beneath = reach === 'all' || (reach === 'new' && isNew);
   return new RegExp(`^${pattern}${beneath ? '(/|$)' : '$'}`).test(file);

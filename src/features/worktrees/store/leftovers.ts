@@ -8,7 +8,7 @@ import type { TaskWorktree } from './taskWorktrees';
 export interface Leftovers {
   /** Nested repositories, submodules, edits that git was told to overlook, and versions that only the index has. */
   hidden: string[];
-  /** Ignored files and folders, other than those that `setup` made and nothing has touched since. */
+  /** Ignored files and folders, other than those that were copied in or that `setup` made, and that nothing has touched since. */
   ignored: string[];
 }
 

@@ -30,6 +30,7 @@ const BY_OPTION: Record<string, string | null> = {
   '--withdraw': 'Withdraw Proposal',
   '--off': 'Stop Sharing Claims',
   '--reopen': null,
+  '--fresh': null,
   '--json': null,
   '--all': null,
 };
