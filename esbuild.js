@@ -15,7 +15,7 @@ const bundles = Object.entries({
 }).map(([name, file]) => [name, path.join(__dirname, file)]);
 
 /** Modules that a bundle's entry point exports too. A bundle of their own would repeat most of that one. */
-const guests = ['claims/amend', 'start/follow', 'start/resume'].map((name) => [
+const guests = ['claims/amend', 'claims/endClaims', 'start/follow', 'start/resume'].map((name) => [
   'commands',
   path.join(__dirname, `src/features/${name}.ts`),
 ]);

@@ -49,6 +49,12 @@ export function claimHere(context: Context): Claim {
   throw new RemitError('refused', 'claimed_elsewhere', whereToGoOn(context.snapshot, claim));
 }
 
+/** The claim's session, in the claim's worktree. */
+export async function contextAt({ snapshot, caller }: Context, claim: Claim): Promise<Context> {
+  const there = await readSnapshot(locationOf(snapshot, claim) ?? snapshot.location);
+  return contextOf(there, { binding: claim.id, agent: caller.agent });
+}
+
 /** Whether the claim was held from a worktree of this clone that has been deleted or removed. */
 export const hasLostWorktree = (snapshot: Snapshot, claim: Claim): boolean =>
   !locationOf(snapshot, claim) && claim.clone === readCloneId(snapshot.location);

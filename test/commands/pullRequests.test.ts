@@ -8,7 +8,9 @@ import { releaseClaim } from '../../src/features/claims/lifecycle';
 import { deliver } from '../../src/features/delivery/deliver';
 import { finishTask } from '../../src/features/delivery/finish';
 import { proposeContent, proposeNote } from '../../src/features/proposals/propose';
+import { cleanUpWorktrees } from '../../src/features/worktrees/cleanup';
 import { claimInWorktree } from '../../src/features/worktrees/start';
+import { agentIn } from '../support/agents';
 import {
   as,
   assertIntegrates,
@@ -20,7 +22,7 @@ import {
   project,
   taskFile,
 } from '../support/gate';
-import { folderAt } from '../support/repos';
+import { folderAt, repository } from '../support/repos';
 import { conversation, overview } from '../support/sessions';
 
 const squash = (repo, branch) => {
@@ -172,18 +174,25 @@ describe('a branch that is merged with no done record', () => {
     squash(repo, 'work');
     repo.git('worktree', 'remove', tree.root);
     repo.git('branch', '-D', 'work');
+    assert.equal(agentIn(repo).ask('a/file.txt'), undefined);
     assert.deepEqual(await claimed(repo), []);
   });
 });
 
 describe('an uncommitted contract', () => {
   it("moves into the task's worktree, so that it blocks no pull, and comes back at a release", async () => {
-    const repo = project().write({ '.remit/tasks/c.json': taskFile('c'), '.remit/tasks/d.json': taskFile('d') });
+    const repo = repository().write({ '.remit/tasks/c.json': taskFile('c'), '.remit/tasks/d.json': taskFile('d') });
+    repo.write({ '.remit/integration.yaml': 'policy: flexible\n' });
     const { worktree } = await claimInWorktree(await as(repo), 'c');
     await claimInWorktree(await as(repo), 'd');
     folderAt(worktree.path).write({ 'c/file.txt': 'c\n' }).commit();
     repo.git('merge', '--ff-only', worktree.branch);
     await releaseClaim(await as(repo, 'd'));
-    assert.equal(repo.git('status', '--short'), '?? .remit/tasks/d.json');
+    assert.equal(repo.git('status', '--short'), '?? .remit/integration.yaml\n?? .remit/tasks/d.json');
+    const cleaned = await cleanUpWorktrees(await as(repo));
+    assert.deepEqual(
+      cleaned.map(({ kept }) => kept),
+      [null, null],
+    );
   });
 });

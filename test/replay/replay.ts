@@ -60,8 +60,7 @@ function replay(title, { options, editOf, branchOf = () => undefined }) {
       edits,
     );
   }
-  const { claims } = repo.remit('status --json').json;
-  for (const { task, worktree } of claims) remit(folderAt(worktree), 'deliver', '--task', task);
+  for (const { name } of tasks) remit(repo, 'deliver', name);
   for (const { name } of tasks) {
     const branch = branchOf(name);
     remit(repo, 'integrate', name, ...(branch ? ['--branch', branch] : []));

@@ -47,7 +47,7 @@ export async function endMergedClaims(context: Context, claims = context.snapsho
   const { snapshot } = context;
   const ended: Claim[] = [];
   for (const claim of claims) {
-    if (reservationOf(claim) || !(await hasReachedTarget(snapshot, claim)) || isAtWork(snapshot, claim)) continue;
+    if (reservationOf(claim) || isAtWork(snapshot, claim) || !(await hasReachedTarget(snapshot, claim))) continue;
     await record(context, (latest) =>
       latest.claims.some(({ id, records }) => id === claim.id && records.length === claim.records.length)
         ? { type: 'integrated', gated: false, merged: true, ...about(claim) }

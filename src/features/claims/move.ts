@@ -21,6 +21,7 @@ import { changeContract, lackedPatterns } from './contracts';
 import { startOfWork } from './earlierWork';
 import { restoreContract } from './lostContract';
 import { slipIn } from './preflight';
+import { ignoreCopiedRules } from './store/contractCopies';
 
 /** What a claim would leave behind in its worktree. Contracts and settings come along, and so are no work. */
 export async function workIn(there: Location, claim: Claim): Promise<string[]> {
@@ -86,6 +87,7 @@ async function bringRules(left: Location | undefined, to: Location, claim: Claim
     .flat()
     .filter((file) => isNewer(file) || !statOf(`${to.root}/${file}`));
   copyFiles(from, to, files);
+  if (to.kind === 'linked') await ignoreCopiedRules(to);
 
   // The copy that an amendment changed may have gone with its worktree.
   const snapshot = await readSnapshot(to);

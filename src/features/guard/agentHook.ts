@@ -102,6 +102,7 @@ async function beforeCall(calls: readonly HookCall[], { call, id }: AgentEvent, 
 }
 
 async function judgeEdit(agent: HookCall, wasBusy: boolean): Promise<Offence[]> {
+  await freeMergedPaths(agent).catch((error: unknown) => agent.warn(error));
   const context = await agent.context();
   const { caller, snapshot } = context;
   // A barrier that waits for a busy agent lets it finish, since its files may be half written.
@@ -112,6 +113,18 @@ async function judgeEdit(agent: HookCall, wasBusy: boolean): Promise<Offence[]> 
     const { holder } = judgement;
     return { judgement, caller, sessions: holder.kind === 'claimed' ? sessionsUnder(snapshot, holder.claim) : [] };
   });
+}
+
+/** Before it refuses an edit for a claim on another branch, a hook looks whether that has been merged. */
+async function freeMergedPaths(agent: HookCall): Promise<void> {
+  const context = await agent.context();
+  const { snapshot, caller } = context;
+  const holders = agent.paths
+    .flatMap((file) => snapshot.ownership.claimsAt(file))
+    .filter((claim) => claim !== caller.claim && claim.branch !== claim.target);
+  if (holders.length === 0) return;
+  const { endMergedClaims } = await import('../claims/endClaims');
+  if ((await endMergedClaims(context, [...new Set(holders)])).length > 0) agent.forget();
 }
 
 async function afterCall(agent: HookCall): Promise<{ told: (string | undefined)[]; aftermath?: Aftermath }> {

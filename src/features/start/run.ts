@@ -5,13 +5,12 @@ import { isRemitError, toRemitError } from '../../base/errors';
 import { statOf } from '../../base/files/files';
 import { pathFromRoot, realPath } from '../../base/git/location';
 import { type Program, runForeground } from '../../base/processes/foreground';
-import type { Context } from '../../core/context';
+import { type Context, contextAt } from '../../core/context';
 import { readHolds, withHold } from '../../core/holds/store/holds';
 import { recordOn } from '../../core/ledger/record';
 import type { Claim } from '../../core/ledger/rules/claim';
 import { writeHeartbeat } from '../../core/ledger/store/heartbeats';
 import { holdOptions, waitForWorktree, type WaitOptions } from '../exclusive/exclusive';
-import { contextAt } from './startTask';
 import { outDirOf } from './store/outDir';
 import { portOf } from './store/ports';
 

@@ -4,12 +4,12 @@ import path from 'node:path';
 import { RemitError } from '../../base/errors';
 import { removeEmptyFolders } from '../../base/git/checkout';
 import { operands, option, some } from '../../base/text/text';
-import { claimHere, claimOf, type Context, contextOf, hasLostWorktree } from '../../core/context';
+import { claimHere, claimOf, type Context, contextAt, hasLostWorktree } from '../../core/context';
 import { closest } from '../../core/contracts/rules/suggest';
 import { isFlexible } from '../../core/contracts/rules/types';
 import type { Claim } from '../../core/ledger/rules/claim';
 import { alreadyDone } from '../../core/ownership/rules/preflight';
-import { contractOf, locationOf, readSnapshot } from '../../core/snapshot';
+import { contractOf, isMerged, locationOf, readSnapshot } from '../../core/snapshot';
 import { widenClaim } from '../claims/amend';
 import { afterSettling, claimTask, type DirtyAnswer } from '../claims/claim';
 import { lackedPatterns, withWiderContract, writeContract } from '../claims/contracts';
@@ -38,7 +38,7 @@ export async function startTask(asked: Context, task: string, options: StartOpti
     options.worktree ? claimInWorktree(latest, task, options) : claimTask(latest, task, options);
   const contract = contractOf(snapshot, task);
   if (contract) return granted(task, await withWiderContract(context, contract, options.patterns, claim));
-  if (snapshot.isDone(task)) return granted(task, alreadyDone(task));
+  if (snapshot.isDone(task) && !isMerged(snapshot, task)) return granted(task, alreadyDone(task));
   if (slipIn(snapshot, task)) return granted(task, missingContract(snapshot, task));
 
   const similar = closest(task, [
@@ -89,12 +89,6 @@ async function goOn(context: Context, claim: Claim, options: StartOptions): Prom
     throw new RemitError('refused', 'task_already_claimed', message);
   }
   return moveToNewWorktree(context, await widened(claim), {}, options);
-}
-
-/** The claim's session, in the claim's worktree. */
-export async function contextAt({ snapshot, caller }: Context, claim: Claim): Promise<Context> {
-  const there = await readSnapshot(locationOf(snapshot, claim) ?? snapshot.location);
-  return contextOf(there, { binding: claim.id, agent: caller.agent });
 }
 
 function granted(task: string, { claim, ...outcome }: Started): Resumed {

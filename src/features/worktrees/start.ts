@@ -24,6 +24,7 @@ import {
 import { moveContractToClaim } from '../claims/contractPlace';
 import { copyFiles } from '../claims/move';
 import { preflightTask } from '../claims/preflight';
+import { ignoreCopiedRules } from '../claims/store/contractCopies';
 import { runCheck } from '../delivery/store/checks';
 import { claimNext } from '../plan/plan';
 import { carryWork } from './store/carry';
@@ -101,6 +102,7 @@ async function claimWithoutSetup(
       );
     }
     copyFiles(location, worktree.location, rules);
+    if (rules.includes(INTEGRATION_FILE)) await ignoreCopiedRules(worktree.location);
     const there = { ...context, snapshot: await readSnapshot(worktree.location) };
     const outcome = await claimTask(there, task, { ...options, dirty: 'keep' });
     if (!outcome.claim) return outcome;

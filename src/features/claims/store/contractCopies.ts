@@ -1,12 +1,12 @@
 // Git refuses to pull a file over an untracked one, even an equal one. So an uncommitted contract is kept in one place.
 import fs from 'node:fs';
 import path from 'node:path';
-import { createOnce, readBytes } from '../../../base/files/files';
+import { createOnce, readBytes, statOf } from '../../../base/files/files';
 import { stagedEntries } from '../../../base/git/checkout';
 import { ignoreRules } from '../../../base/git/ignored';
 import type { Location } from '../../../base/git/location';
 import { parseContracts } from '../../../core/contracts/rules/parse';
-import { TASKS_FOLDER } from '../../../core/contracts/rules/types';
+import { INTEGRATION_FILE, TASKS_FOLDER } from '../../../core/contracts/rules/types';
 
 /** Removes a checkout's untracked contract, where `kept` is the same and will come back with the task's work. */
 export async function dropUntrackedContract(checkout: Location, file: string, kept: Buffer | undefined): Promise<void> {
@@ -21,4 +21,15 @@ export async function dropUntrackedContract(checkout: Location, file: string, ke
 export function returnContract(from: Location, to: Location, file: string): void {
   const content = readBytes(path.join(from.root, file));
   if (content) createOnce(path.join(to.root, file), content);
+}
+
+export const IGNORE_FILE = '.remit/.gitignore';
+
+/** Keeps a worktree's copy of an uncommitted integration.yaml out of its commits. The original cannot be moved. */
+export async function ignoreCopiedRules(worktree: Location): Promise<void> {
+  const isUntracked =
+    statOf(path.join(worktree.root, INTEGRATION_FILE)) &&
+    (await stagedEntries(worktree, [INTEGRATION_FILE])).size === 0;
+  if (isUntracked)
+    createOnce(path.join(worktree.root, IGNORE_FILE), `/.gitignore\n/${path.basename(INTEGRATION_FILE)}\n`);
 }

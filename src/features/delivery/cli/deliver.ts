@@ -1,6 +1,7 @@
 import { Option } from '@commander-js/extra-typings';
 import { RemitError } from '../../../base/errors';
 import { bounded, oneLine } from '../../../base/text/text';
+import { claimOf, contextAt } from '../../../core/context';
 import { anyFailed, artifactsApart, localResult } from '../../../core/packages/rules/contents';
 import { requirePathIn } from '../../../core/paths';
 import { type Cli, dirtyOption, repeated, taskOption } from '../../../hosts/cli/cli';
@@ -13,9 +14,10 @@ export function addDeliver(cli: Cli): void {
   cli
     .command('deliver', "Run the checks, and package a task's or a session's edits as evidence.", [
       'deliver --summary "Discounts apply before shipping" --uncovered "Not tried with gift cards"',
-      'deliver --task search --isolated --out ../search-package',
+      'deliver search --isolated --out ../search-package',
       'deliver --session claude-1 --run "npm test"',
     ])
+    .argument('[task]', 'delivers this task from wherever it is claimed')
     .addOption(taskOption())
     .addOption(
       new Option('--session <session>', "package this session's lines, which needs no task").conflicts([
@@ -33,9 +35,14 @@ export function addDeliver(cli: Cli): void {
     .option('--include <path>', "an unattributed change that is this task's (repeatable)", repeated)
     .option('--exclude <path>', 'a file or folder to leave out (repeatable)', repeated)
     .addOption(dirtyOption('files that were avoided at the claim and have changed since'))
-    .action(async ({ task, out, include = [], exclude = [], ...given }) => {
-      const context = await cli.open(task);
-      const { caller, snapshot } = context;
+    .action(async (named, { task = named, out, include = [], exclude = [], ...given }) => {
+      if (named !== undefined && (task !== named || given.session !== undefined))
+        throw new RemitError('input', 'usage', 'Name one task, or pass --session.');
+      const asked = await cli.open(task);
+      const { caller, snapshot } = asked;
+      const goesThere = named !== undefined || (task !== undefined && snapshot.ownership.flexible);
+      const context =
+        goesThere && claimOf(asked).worktree !== snapshot.worktree ? await contextAt(asked, claimOf(asked)) : asked;
       const fromRoot = (file: string) => requirePathIn(snapshot.location, cli.resolve(file));
       const options = { ...given, ...checkProgress(cli), out: out && cli.resolve(out), exclude: exclude.map(fromRoot) };
       const isOfSession =

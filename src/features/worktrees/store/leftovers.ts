@@ -1,8 +1,11 @@
 // What a worktree holds that no commit and no list of changes shows.
 import fs from 'node:fs';
 import path from 'node:path';
-import { listFolder } from '../../../base/files/files';
+import { listFolder, readText } from '../../../base/files/files';
 import { leftoversIn } from '../../../base/git/unlisted';
+import { mainRootOf } from '../../../base/git/worktrees';
+import { INTEGRATION_FILE } from '../../../core/contracts/rules/types';
+import { IGNORE_FILE } from '../../claims/store/contractCopies';
 import type { TaskWorktree } from './taskWorktrees';
 
 export interface Leftovers {
@@ -15,7 +18,15 @@ export interface Leftovers {
 export async function readLeftovers({ location, setup }: TaskWorktree): Promise<Leftovers> {
   const { hidden, ignored } = await leftoversIn(location);
   const isTouched = (file: string) => changedAfter(path.resolve(location.root, file), setup?.endedAt ?? 0);
-  return { hidden, ignored: ignored.filter(isTouched) };
+  const main = mainRootOf(location) ?? location.root;
+  const isCopy = (file: string) =>
+    file === IGNORE_FILE ||
+    (file === INTEGRATION_FILE && readText(path.join(location.root, file)) === readText(path.join(main, file)));
+  // Git names a folder in which it ignores everything as a whole.
+  const files = ignored.flatMap((file) =>
+    file === '.remit/' ? listFolder(path.join(location.root, file)).map((name) => file + name) : file,
+  );
+  return { hidden, ignored: files.filter((file) => !isCopy(file) && isTouched(file)) };
 }
 
 function changedAfter(file: string, time: number): boolean {
