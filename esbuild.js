@@ -8,14 +8,13 @@ const bundles = Object.entries({
   cli: 'src/cli.ts',
   commands: 'src/hosts/cli/main.ts',
   hook: 'src/hosts/hook/main.ts',
-  drift: 'src/features/drift/watch.ts',
   mcp: 'src/hosts/mcp/main.ts',
   parser: 'src/core/contracts/rules/parse.ts',
   watchdog: 'src/base/processes/watchdog.ts',
 }).map(([name, file]) => [name, path.join(__dirname, file)]);
 
 /** Modules that a bundle's entry point exports too. A bundle of their own would repeat most of that one. */
-const guests = ['claims/amend', 'claims/endClaims', 'start/follow', 'start/resume'].map((name) => [
+const guests = ['claims/amend', 'claims/endClaims', 'drift/watch', 'start/follow', 'start/resume'].map((name) => [
   'commands',
   path.join(__dirname, `src/features/${name}.ts`),
 ]);

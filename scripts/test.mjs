@@ -8,17 +8,18 @@ import { packageVsix } from './lib/vsix.mjs';
 
 // Starting git costs a process in proportion to its memory, so the tests that start it most keep theirs small.
 const MOCHA = ['--max-semi-space-size=2', 'node_modules/mocha/bin/mocha.js', '--forbid-only', '--exit'];
+const ROOMY = '--max-semi-space-size=64';
+const ON_TWO_GITS = path.join(ROOT, 'test/commands/repositories.test.ts');
 const STEPS = [
-  { name: 'lint', args: ['node_modules/eslint/bin/eslint.js', '.'] },
-  { name: 'format', args: ['node_modules/prettier/bin/prettier.cjs', '--check', '--log-level', 'warn', '.'] },
-  { name: 'types', args: ['node_modules/typescript/bin/tsc', '--build', '.', 'src/features/board/page'] },
+  { name: 'lint', args: [ROOMY, 'node_modules/eslint/bin/eslint.js', '.'] },
+  { name: 'format', args: [ROOMY, 'node_modules/prettier/bin/prettier.cjs', '--check', '--log-level', 'warn', '.'] },
+  { name: 'types', args: [ROOMY, 'node_modules/typescript/bin/tsc', '--build', '.', 'src/features/board/page'] },
   { name: 'unit', args: MOCHA, suite: true },
-  { name: 'commands', args: MOCHA, suite: true, apart: true },
+  { name: 'commands', args: MOCHA, suite: true, perJob: 4, longest: ON_TWO_GITS },
   { name: 'host', args: ['--require', 'tsx/cjs', 'test/support/editor/runHostTests.ts'], suite: true, editor: true },
   { name: 'ui', args: MOCHA, suite: true, editor: true },
   { name: 'package', args: MOCHA, suite: true, onRequest: true },
 ];
-const ON_TWO_GITS = path.join(ROOT, 'test/commands/repositories.test.ts');
 
 const results = [];
 const skipped = [];

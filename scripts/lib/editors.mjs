@@ -81,17 +81,21 @@ function installCodeServer() {
 function installedChromium() {
   const onMac = '/Applications/Google Chrome.app/Contents/MacOS/Google Chrome';
   const chosen = process.env.REMIT_TEST_BROWSER;
-  return findProgram(chosen ? [chosen] : ['chromium', 'chromium-browser', 'google-chrome', 'microsoft-edge', onMac]);
+  return findProgram(
+    chosen
+      ? [chosen]
+      : ['chromium-headless-shell', 'chromium', 'chromium-browser', 'google-chrome', 'microsoft-edge', onMac],
+  );
 }
 
 function chromium() {
   const canInstall = !process.env.REMIT_TEST_BROWSER && process.getuid?.() === 0 && findProgram(['apt-get']);
   if (!installedChromium() && canInstall) {
-    console.log('Installing chromium and fonts-noto-color-emoji with apt-get.');
+    console.log('Installing chromium-headless-shell and fonts-noto-color-emoji with apt-get.');
     const env = { ...process.env, DEBIAN_FRONTEND: 'noninteractive' };
     const options = { env, stdio: ['ignore', 'ignore', 'inherit'] };
     run('apt-get', ['update'], options);
-    run('apt-get', ['install', '-y', 'chromium', 'fonts-noto-color-emoji'], options);
+    run('apt-get', ['install', '-y', 'chromium-headless-shell', 'fonts-noto-color-emoji'], options);
   }
   const browser = installedChromium();
   if (!browser) throw new Error('Install Chromium or Chrome, and put it on PATH or its path in REMIT_TEST_BROWSER.');

@@ -1,5 +1,5 @@
 import { spawn } from 'node:child_process';
-import path from 'node:path';
+
 import { stripVTControlCharacters } from 'node:util';
 import { ROOT } from './project.mjs';
 
@@ -8,9 +8,7 @@ import { ROOT } from './project.mjs';
  * take turns and go first, since they are the longest. A process's output is printed when it has ended.
  */
 export async function runSteps(steps) {
-  const jobs = steps.flatMap((step) =>
-    step.apart && step.files.length > 1 ? step.files.map((file) => ({ ...step, files: [file] })) : step,
-  );
+  const jobs = steps.flatMap(jobsOf);
   const queue = jobs.filter((job) => !job.editor);
   const results = new Map();
   async function work(own) {
@@ -23,9 +21,7 @@ export async function runSteps(steps) {
       );
       const seconds = (Date.now() - start) / 1000;
       results.set(job, { ...result, seconds });
-      console.log(
-        `\n== ${job.apart ? path.relative(ROOT, job.files[0] ?? job.name) : job.name}, ${Math.round(seconds)} s\n${output}`,
-      );
+      console.log(`\n== ${job.name}, ${Math.round(seconds)} s\n${output}`);
     }
   }
   await Promise.all([work(jobs.filter((job) => job.editor)), work([])]);
@@ -35,6 +31,14 @@ export async function runSteps(steps) {
       jobs.flatMap((job) => (job.name === step.name ? results.get(job) : [])),
     ),
   );
+}
+
+/** A step that is split has at most `perJob` files in a process. Its longest file goes first, so that the end is even. */
+function jobsOf({ perJob, ...step }) {
+  if (!perJob || step.files.length === 0) return step;
+  const files = step.files.toSorted((a, b) => Number(b === step.longest) - Number(a === step.longest));
+  const length = Math.ceil(files.length / perJob);
+  return Array.from({ length }, (_, n) => ({ ...step, files: files.slice(n * perJob, (n + 1) * perJob) }));
 }
 
 function summaryOf({ name, suite }, results) {

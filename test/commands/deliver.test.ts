@@ -186,7 +186,7 @@ describe('remit deliver', () => {
       json.drift.map((input) => input.path),
       ['docs/api.md'],
     );
-    assert.match(repo.remit('finish').stdout, /docs\/progress.md, docs\/glossary.md are not applied/);
+    assert.match(repo.remit('finish').stdout, /docs\/progress.md, docs\/glossary.md are the integrator's to apply/);
     assert.match(repo.read('.remit/done/checkout-api.md'), /^\+Shipped$[^]*glossary.md`: Define$/m);
   });
 

@@ -69,7 +69,7 @@ describe('the bookshop goes from delivered to integrated by command', () => {
       assert.equal(repo.git('diff', '--name-only', results[2].tree, 'main'), '.remit/done/search.md');
       assert.match(
         repo.git('log', '-1', '--format=%B'),
-        new RegExp(`^Integrate search: [^]*Remit-Package: ${results[2].package}`),
+        new RegExp(`^Search by author\n[^]*Remit-Package: ${results[2].package}`),
       );
       assert.deepEqual(ok(repo, 'status').claims, []);
       assert.match(

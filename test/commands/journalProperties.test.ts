@@ -12,8 +12,13 @@ import { asPerson, overview, writers } from '../support/sessions';
 
 const STEPS = 24;
 
+let properties = 0;
+
 function property(name, check) {
+  const turn = properties++;
   for (const [index, [style, settings]] of Object.entries(STYLES).entries()) {
+    // The properties take turns with the styles. A longer run gives each of them all.
+    if (RUNS === 1 && (turn + index) % 2 === 1) continue;
     it(`${name} (${style})`, async function () {
       if (process.platform === 'win32') this.skip();
       this.timeout(120_000 * RUNS);

@@ -10,7 +10,7 @@ import { asPerson, conversation, writers } from '../support/sessions';
 
 const NAMES = Array.from({ length: 10 }, (_, index) => `claude-${index + 1}`);
 const FILES = ['one.txt', 'two.txt', 'three.txt'];
-const [LIVES, TURNS] = SOAK ? [4, 30] : [2, 8];
+const [LIVES, TURNS] = SOAK ? [4, 30] : [1, 12];
 
 describe('ten sessions at once, with kills', () => {
   it('lose no line, and put none under a wrong writer', async () => {

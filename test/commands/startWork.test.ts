@@ -52,7 +52,7 @@ describe('remit run', () => {
       ...write('two'),
     ]);
     assert.doesNotMatch(second.stderr, /new task/);
-    assert.equal(repo.git('status', '--short'), '?? .remit/tasks/bb.yaml');
+    assert.equal(repo.git('status', '--short'), '');
 
     const tree = folderAt(`${repo.root}.worktrees/bb`);
     assert.deepEqual(pathsOf(await deliverTask(tree, 'bb')), ['.remit/tasks/bb.yaml', 'a/two', 'one']);

@@ -55,7 +55,7 @@ function replay(title, { options, editOf, branchOf = () => undefined }) {
       ...options,
       '--',
       process.execPath,
-      path.join(__dirname, 'agent.cjs'),
+      path.join(__dirname, 'agent.mjs'),
       CLI,
       edits,
     );

@@ -1,10 +1,10 @@
 import assert from 'node:assert/strict';
 import fc from 'fast-check';
 import { holdsSecret, maskSecrets } from '../../src/base/text/secrets';
-import { commandsOf } from '../support/shellLines';
 import { markdownBlock, markdownCode, markdownText, oneLine, printable, shellWord } from '../../src/base/text/text';
 import { patchedFiles } from '../../src/hosts/hook/patch';
-import { RUNS, SEED } from '../support/seeded';
+import { RUNS, SEED, SOAK } from '../support/seeded';
+import { commandsOf } from '../support/shellLines';
 
 const check = (runs, property) => fc.assert(property, { seed: SEED, numRuns: runs * RUNS });
 const textOf = (pieces, maxLength = 30) =>
@@ -92,9 +92,9 @@ describe('secrets', () => {
   });
 });
 
-describe('text of two million characters', () => {
+describe('text of a million characters', () => {
   // A reader whose time grows with the square of the length would need many minutes, and so overrun any time limit.
-  const flood = (unit) => unit.repeat(2e6 / unit.length);
+  const flood = (unit) => unit.repeat((SOAK ? 2e6 : 1e6) / unit.length);
 
   const readers = {
     secrets: [

@@ -29,6 +29,7 @@ import { addServers, type Servers, toolFor } from './servers';
 // A hook and the MCP server load these from this bundle, on the rare call that needs them.
 export { widenClaim } from '../../features/claims/amend';
 export { endMergedClaims } from '../../features/claims/endClaims';
+export { watchDrift } from '../../features/drift/watch';
 export { resumeTask } from '../../features/start/resume';
 export { followSession } from '../../features/start/follow';
 

@@ -13,6 +13,7 @@ export async function serveToBrowser(editor, vsix?: string) {
     REMIT_TEST_PROJECT: PROJECT,
     HOME: EDITOR_HOME,
     TMPDIR: tempDir(),
+    NODE_COMPILE_CACHE: tempDir(),
     XDG_DATA_HOME: profile.folder,
     // If the tests are killed outright, the server notices that nobody is left and ends.
     CODE_SERVER_IDLE_TIMEOUT_SECONDS: '600',
@@ -23,6 +24,8 @@ export async function serveToBrowser(editor, vsix?: string) {
     args: [
       '--disable-gpu',
       '--disable-quic',
+      // A window is closed before optimised code has paid for its compiling.
+      '--js-flags=--no-turbofan --min-semi-space-size=32',
       '--disable-background-networking',
       '--no-proxy-server',
       '--host-resolver-rules=MAP * ~NOTFOUND, EXCLUDE 127.0.0.1',

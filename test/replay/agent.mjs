@@ -1,7 +1,7 @@
 // Stands in for Claude Code: writes the files that a JSON file gives, each between the hooks that the real one calls.
-const { execFileSync } = require('node:child_process');
-const fs = require('node:fs');
-const path = require('node:path');
+import { execFileSync } from 'node:child_process';
+import fs from 'node:fs';
+import path from 'node:path';
 
 const [cli, editsFile] = process.argv.slice(2);
 
