@@ -80,7 +80,7 @@ function narrowed(proposed: ProposedIntegration, ticked: readonly SetupChoice[])
     sharedArtifacts: proposed.sharedArtifacts.filter(({ path }) => has('shared', path)),
     checks: only('check', proposed.checks),
     globalChecks: proposed.globalChecks.filter((name) => has('check', name)),
-    contracts: proposed.contracts,
+
     counters: only('counter', proposed.counters),
     setup: has('command', 'setup') ? proposed.setup : undefined,
   };

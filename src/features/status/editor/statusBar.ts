@@ -162,7 +162,7 @@ function ownerLook(workspace: Workspace, document: vscode.TextDocument | undefin
   const tooltip = describeHolder(holder);
   switch (holder.kind) {
     case 'shared':
-      return { icon: 'lock', text: 'Shared artifact', tooltip };
+      return { icon: holder.open ? 'git-merge' : 'lock', text: 'Shared artifact', tooltip };
     case 'claimed':
       return {
         icon: 'person',
