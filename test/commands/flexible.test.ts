@@ -143,8 +143,8 @@ describe('the flexible policy', () => {
     });
     await deliverTask(a, 'a');
     assert.deepEqual((await deliverTask(b, 'b')).clashes, [{ task: 'a', files: ['app.js'] }]);
-    assert.match(repo.remit('status --no-radar').stdout, /a: It clashes with the package of b in app.js/);
-    assert.match((await gate(repo, 'a')).notes[0].message, /clashes with the package of b/);
+    assert.match(repo.remit('status --no-radar').stdout, /a: It clashes with b in app.js/);
+    assert.match((await gate(repo, 'a')).notes[0].message, /clashes with b/);
 
     await deliverTask(b.write({ 'app.js': CODE }), 'b');
     await assertIntegrates(repo, ['a', 'b']);

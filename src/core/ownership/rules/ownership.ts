@@ -46,10 +46,7 @@ export class Ownership {
   }
 
   holderOf(path: string): Holder {
-    if (this.isShared(path)) {
-      const shared = { kind: 'shared', owner: this.sources.integration.owner || null, task: null } as const;
-      return this.isOpenTo(undefined, path, shared) ? { ...shared, open: true } : shared;
-    }
+    if (this.isShared(path)) return this.sharedHolder(path);
     const [claim] = this.claimsAt(path);
     if (claim) return { kind: 'claimed', owner: claim.owner, task: claim.task, claim };
     const contracts = this.plannedAt(path);
@@ -58,6 +55,11 @@ export class Ownership {
     const owners = this.codeOwnersOf(path);
     const [owner] = owners;
     return owner ? { kind: 'codeowners', owner, task: null, owners } : { kind: 'unowned', owner: null, task: null };
+  }
+
+  sharedHolder(path: string): Holder & { kind: 'shared' } {
+    const shared = { kind: 'shared', owner: this.sources.integration.owner || null, task: null } as const;
+    return this.isOpenTo(undefined, path, shared) ? { ...shared, open: true } : shared;
   }
 
   /** The code owners, whether or not a task speaks for the path. */

@@ -1,5 +1,6 @@
 import { ago, count, some } from '../../../base/text/text';
 import { type Contract, INTEGRATION_FILE, type SharedArtifact } from '../../../core/contracts/rules/types';
+import { describeHolder } from '../../../core/ownership/rules/verdictText';
 import { exists, isFolder } from '../../../core/paths';
 import type { Repository } from '../../../hosts/editor/repository';
 import { firstRows, type Row, WARNING } from '../../../hosts/editor/rowView';
@@ -74,15 +75,16 @@ function taskRow(repository: Repository, { terms }: Contract): Row {
 }
 
 function sharedRow(repository: Repository, { path, regenerate }: SharedArtifact): Row {
-  const { location, integration } = repository.snapshot;
+  const { location, ownership } = repository.snapshot;
+  const holder = ownership.sharedHolder(path);
   const isPattern = /[*?{]|^!/.test(path);
   const command = isFolder(location, path) ? 'revealInExplorer' : 'vscode.open';
   return {
     key: path,
     label: path,
     description: regenerate === undefined ? undefined : 'regenerated',
-    tooltip: [`Written only by ${integration.owner || 'the integrator'}`, regenerate && `Rebuilt with: ${regenerate}`],
-    icon: 'lock',
+    tooltip: [describeHolder(holder), regenerate && `Rebuilt with: ${regenerate}`],
+    icon: holder.open ? 'git-merge' : 'lock',
     command: isPattern ? undefined : { command, title: 'Open', arguments: [repository.uri(path)] },
   };
 }

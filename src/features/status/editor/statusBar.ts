@@ -71,7 +71,7 @@ function draw(item: vscode.StatusBarItem, look: Look | undefined): void {
   item.show();
 }
 
-function sessionLook({ caller, snapshot }: Repository): Look {
+function sessionLook({ caller, snapshot, choice }: Repository): Look {
   const { claim, supersededBy, integrator } = caller;
   const command = 'remit.showSessionMenu';
   if (snapshot.ledgerError)
@@ -110,7 +110,8 @@ function sessionLook({ caller, snapshot }: Repository): Look {
   const notes = [
     state !== 'active' && state,
     state === 'active' && reason && 'returned',
-    integrator && 'integrator',
+    // Under the flexible policy, one's own tasks bear the integrator's name as a rule.
+    (snapshot.ownership.flexible ? choice.integrator : integrator) && 'integrator',
   ].filter(Boolean);
   return {
     icon: 'star-full',
