@@ -1,7 +1,7 @@
 // The flexible policy: files that no claim holds are open to every task, line by line.
 import assert from 'node:assert/strict';
-import { claimTask } from '../../src/features/claims/claim';
-import { resumeClaim } from '../../src/features/claims/lifecycle';
+import { widenClaim } from '../../src/features/claims/amend';
+import { releaseClaim, resumeClaim } from '../../src/features/claims/lifecycle';
 import { deliver } from '../../src/features/delivery/deliver';
 import { overruleFindings } from '../../src/features/gate/rulings';
 import {
@@ -16,21 +16,13 @@ import {
   taskFile,
   verdictOf,
 } from '../support/gate';
-import { conversation, overview, writers } from '../support/sessions';
+import { folderAt } from '../support/repos';
+import { dice, RUNS, SEED } from '../support/seeded';
+import { agentOn, conversation, overview, writers } from '../support/sessions';
 
 const CODE = 'import one\n\nfirst\nsecond\nthird\n';
 const flexible = (files = {}, rules = {}) =>
   project({ rules: { policy: 'flexible', ...rules }, files: { 'app.js': CODE, ...files } });
-
-/** An agent that works on a task, in the tree given. */
-async function agentOn(tree, task) {
-  const { claim: held } = await claimTask(await as(tree), task);
-  const agent = conversation(tree, `agent-${task}`);
-  await (
-    await agent.begin('Bash', { command: `remit claim ${task}` })
-  )({ tool_response: { stdout: `Claim id: ${held.id}` } });
-  return agent;
-}
 
 const addedBy = (repo, revision) =>
   repo.git('show', '--format=', '-U0', revision, '--', '.', ':!.remit').match(/^[+-](?![+-]{2} ).*/gm);
@@ -163,6 +155,126 @@ describe('the flexible policy', () => {
       'conflict checkout_in_the_way',
     );
     assert.match(repo.read('app.js'), /mine/);
+  });
+
+  it('lands random lines of three tasks in any order, with and without commits, and never changes the disk', async function () {
+    this.timeout(120_000 * RUNS);
+    for (let run = 0; run < RUNS; run++) {
+      const roll = dice(SEED + run);
+      const repo = flexible({ '.remit/tasks/c.json': taskFile('c') });
+      const [files, waiting, commit] = [['app.js', 'page.md'], ['a', 'b', 'c'], run % 2 === 0];
+      const agents = {};
+      for (const task of waiting) agents[task] = await agentOn(repo, task);
+      const edit = async (task, n) => {
+        const file = files[roll(2)];
+        const lines = repo.read(file).split('\n');
+        const at = roll(lines.length - 1);
+        const isOthers = / \d+$/.test(lines[at]) && !lines[at].startsWith(`${task} `);
+        lines.splice(at, Number(!isOthers && lines[at] !== '' && roll(3) === 0), `${task} ${n}`);
+        await agents[task].write(file, lines.join('\n'));
+      };
+      for (let n = 0; n < 9; n++) await edit(waiting[n % 3], n);
+      const late = waiting[roll(3)];
+      for (const task of waiting.filter((other) => other !== late)) await deliverTask(repo, task);
+      for (let turn = 0; waiting.length > 0; turn++) {
+        const [task] = waiting.splice(roll(waiting.length), 1);
+        if (task === late) await edit(task, 100).then(() => deliverTask(repo, task));
+        const before = files.map(repo.read);
+        const [{ integrated, findings }] = (await integrate(repo, task, { commit })).results;
+        const where = `REMIT_SEED=${SEED + run}, ${task}: ${JSON.stringify(findings)}`;
+        assert.deepEqual(files.map(repo.read), before, where);
+        assert.ok(integrated, where);
+        if (commit)
+          assert.deepEqual(
+            addedBy(repo, 'HEAD').filter((line) => /^\+[abc] /.test(line) && line[1] !== task),
+            [],
+            where,
+          );
+      }
+      if (commit) assert.equal(repo.git('status', '--short'), '');
+    }
+  });
+
+  it('lands neighbouring lines without a commit, each once', async () => {
+    const repo = flexible();
+    for (const [task, line] of [
+      ['a', 'first'],
+      ['b', 'second'],
+    ]) {
+      const agent = await agentOn(repo, task);
+      await agent.replace('app.js', line, `${line} by ${task}`);
+      await agent.write('page.md', `${repo.read('page.md')}- ${task}\n`);
+    }
+    const before = ['app.js', 'page.md'].map(repo.read);
+    for (const task of ['b', 'a'])
+      await deliverTask(repo, task).then(() => assertIntegrates(repo, task, { commit: false }));
+    assert.deepEqual(['app.js', 'page.md'].map(repo.read), before);
+  });
+
+  it("gives a step that works where two tasks have changed each other's lines", async () => {
+    const repo = flexible();
+    const [a, b] = [await agentOn(repo, 'a'), await agentOn(repo, 'b')];
+    await a.replace('app.js', 'first', 'first a');
+    await b.replace('app.js', 'first a', 'first a b');
+    await b.replace('app.js', 'third', 'third b');
+    await a.replace('app.js', 'third b', 'third b a');
+    for (const task of ['a', 'b']) await deliverTask(repo, task);
+    assert.match((await gate(repo, 'a')).findings[0].next, /remit overrule a builds_on_uncommitted/);
+    await overruleFindings(await as(repo), 'a', { code: 'builds_on_uncommitted', reason: 'Together' });
+    await assertIntegrates(repo, 'a');
+    await deliverTask(repo, 'b');
+    await assertIntegrates(repo, 'b');
+    assert.deepEqual(addedBy(repo, 'HEAD^'), ['-first', '+first a', '-third', '+third b a']);
+    assert.deepEqual(
+      [repo.git('status', '--short'), repo.read('app.js')],
+      ['', 'import one\n\nfirst a b\nsecond\nthird b a\n'],
+    );
+  });
+
+  it('holds up a task whose work is stashed, corrected by hand, or known only by its time', async () => {
+    const repo = flexible();
+    const [a, b] = [await agentOn(repo, 'a'), await agentOn(repo, 'b')];
+    const held = async (task) => {
+      await deliverTask(repo, task);
+      const report = await gate(repo, task);
+      assert.equal(verdictOf(report), 'needs_evidence work_left_out');
+      return report.findings[0].next;
+    };
+    await a.replace('app.js', 'first', 'a bug');
+    await b.shell('npm run generate', () => repo.append('app.js', 'generated\n'));
+    assert.match(await held('b'), /--include app.js/);
+    repo.write({ 'app.js': repo.read('app.js').replace('a bug', 'mended') });
+    assert.match(await held('a'), /--include app.js/);
+    repo.git('stash');
+    assert.match(await held('a'), /git stash apply/);
+  });
+
+  it("keeps a task's lines over a release, and no claim takes them meanwhile", async () => {
+    const repo = flexible({ '.remit/tasks/b.json': taskFile('b', { exclusivePaths: ['b/'] }) });
+    await (await agentOn(repo, 'a')).replace('app.js', 'first', 'first by a');
+    await claim(repo, 'b');
+    assert.match((await widenClaim(await as(repo, 'b'), ['app.js'], 'keep')).messages[0], /a has lines in app.js/);
+    await releaseClaim(await as(repo, 'a'));
+    await claim(repo, 'a');
+    assert.deepEqual((await deliverTask(repo, 'a')).delivery.alsoEdited, ['app.js']);
+  });
+
+  it('does not land over a change that only the index has', async () => {
+    const repo = flexible();
+    repo.write({ 'app.js': `staged\n${CODE}` }).git('add', 'app.js');
+    await (await agentOn(repo.write({ 'app.js': CODE }), 'a')).replace('app.js', 'third', 'third by a');
+    await deliverTask(repo, 'a');
+    assert.equal(verdictOf((await integrate(repo, 'a')).results[0]), 'conflict checkout_in_the_way');
+  });
+
+  it("leaves what a check wrote in a task's worktree out of the package", async () => {
+    const acceptance = [{ run: `node -e "fs.writeFileSync('report.txt', String(Math.random()))"` }];
+    const tree = await delivered(flexible({ '.remit/tasks/a.json': taskFile('a', { acceptance }) }).worktree('a'), 'a');
+    assert.deepEqual(
+      (await deliverTask(tree, 'a')).delivery.unattributed.map(({ path }) => path),
+      ['report.txt'],
+    );
+    assert.equal(verdictOf(await gate(folderAt(tree.git('worktree', 'list').split(' ')[0]), 'a')), 'accept');
   });
 
   it('is the same at the commit hook and in the check of a pull request', async () => {

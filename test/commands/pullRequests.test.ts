@@ -2,12 +2,12 @@
 import assert from 'node:assert/strict';
 import { execFileSync } from 'node:child_process';
 import fs from 'node:fs';
-import { claimTask } from '../../src/features/claims/claim';
 import { endDoneClaims, withoutMergedClaims } from '../../src/features/claims/endClaims';
 import { releaseClaim } from '../../src/features/claims/lifecycle';
 import { deliver } from '../../src/features/delivery/deliver';
 import { finishTask } from '../../src/features/delivery/finish';
 import { proposeContent, proposeNote } from '../../src/features/proposals/propose';
+import { resumeTask } from '../../src/features/start/resume';
 import { cleanUpWorktrees } from '../../src/features/worktrees/cleanup';
 import { claimInWorktree } from '../../src/features/worktrees/start';
 import { agentIn } from '../support/agents';
@@ -23,7 +23,7 @@ import {
   taskFile,
 } from '../support/gate';
 import { folderAt, repository } from '../support/repos';
-import { conversation, overview } from '../support/sessions';
+import { agentOn, conversation, overview } from '../support/sessions';
 
 const squash = (repo, branch) => {
   repo.git('merge', '-q', '--squash', branch);
@@ -68,16 +68,29 @@ describe('integrate --branch', () => {
     assert.match(repo.remit('log --limit 1').stdout, /integrated a through the gate, package/);
   });
 
-  it('adds a later result on top, and takes no branch that has other commits', async () => {
+  it("adds a later result, replaces one that is behind, and keeps a reviewer's commit", async () => {
     const repo = project();
     const tree = await delivered(repo.worktree('work'), 'a');
-    const onTopic = () => integrate(repo, 'a', { branch: 'topic' });
-    const [{ commit: first }] = (await onTopic()).results;
+    const again = async (text) => {
+      await deliverTask(tree.write({ 'a/file.txt': text }), 'a');
+      return (await integrate(repo, 'a', { branch: 'topic' })).results[0];
+    };
+    const first = await again('one\n');
+    await again('two\n');
+    assert.equal(repo.git('rev-parse', 'topic^'), first.commit);
     repo.write({ 'other.txt': 'moved\n' }).commit();
-    await deliverTask(tree.write({ 'a/file.txt': 'again\n' }), 'a');
-    await onTopic();
-    assert.equal(repo.git('log', '-1', '--format=%P', 'topic'), `${first} ${repo.git('rev-parse', 'main')}`);
-    assert.equal(repo.git('diff', '--name-only', 'main', 'topic'), '.remit/done/a.md\na/file.txt');
+    assert.match((await again('two\n')).pullRequest.commands[0], /--force-with-lease/);
+    assert.equal(repo.git('rev-parse', 'topic^'), repo.git('rev-parse', 'main'));
+
+    const reviewer = repo.worktree('review');
+    reviewer.git('reset', '--hard', 'topic');
+    reviewer.write({ 'a/review.txt': 'review\n' }).commit().git('update-ref', 'refs/remotes/origin/topic', 'HEAD');
+    assert.doesNotMatch((await again('three\n')).pullRequest.commands[0], /force/);
+    repo.git('merge-base', '--is-ancestor', 'review', 'topic');
+    assert.deepEqual(
+      ['file', 'review'].map((name) => repo.git('show', `topic:a/${name}.txt`)),
+      ['three', 'review'],
+    );
 
     repo.git('branch', 'mine');
     for (const branch of ['mine', 'main', 'work'])
@@ -85,14 +98,25 @@ describe('integrate --branch', () => {
     await assert.rejects(integrate(repo, 'a', { branch: 'a..b' }), { code: 'bad_branch' });
   });
 
-  it("takes the task's work out of the target's checkout, so that it can be pulled", async () => {
+  it('rebuilds a lost worktree with all of its work, and keeps it when only an earlier result is merged', async () => {
+    const repo = project({ rules: { policy: 'flexible' } });
+    const tree = folderAt((await claimInWorktree(await as(repo), 'a')).worktree.path);
+    tree.write({ 'a/file.txt': 'one\n' }).commit();
+    await deliverTask(tree.write({ 'a/file.txt': 'two\n', 'page.md': `${PAGE}- a\n`, 'other.txt': 'by a\n' }), 'a');
+    const [{ commit: first }] = (await integrate(repo, 'a', { branch: 'topic' })).results;
+    repo.git('worktree', 'remove', '--force', tree.root);
+    const rebuilt = folderAt((await resumeTask(await as(repo, 'a'))).worktree.path);
+    await deliverTask(rebuilt.write({ 'a/new.txt': 'new\n' }), 'a');
+    await integrate(repo, 'a', { branch: 'topic' });
+    assert.equal(repo.git('diff', '--name-only', first, 'topic'), '.remit/done/a.md\na/new.txt');
+    squash(repo, first);
+    assert.deepEqual((await cleanUpWorktrees(await as(repo)))[0].kept.files, ['a/new.txt']);
+  });
+
+  it("moves the task's work from the target's checkout to a worktree, so that it can be pulled", async () => {
     const repo = project({ rules: { policy: 'flexible' }, files: { 'app.js': 'one\ntwo\n' } });
     repo.write({ '.remit/tasks/c.json': taskFile('c') });
-    const { claim: held } = await claimTask(await as(repo), 'c');
-    const [agent, other] = [conversation(repo, 'c'), conversation(repo, 'other')];
-    await (
-      await agent.begin('Bash', { command: 'remit claim c' })
-    )({ tool_response: { stdout: `Claim id: ${held.id}` } });
+    const [agent, other] = [await agentOn(repo, 'c'), conversation(repo, 'other')];
     await agent.write('c/new.txt', 'new\n');
     await agent.replace('page.md', '[ ] a', '[x] a');
     await agent.replace('app.js', 'one', 'one by c');
@@ -103,13 +127,16 @@ describe('integrate --branch', () => {
     assert.deepEqual([repo.git('status', '--short'), repo.read('app.js')], ['M app.js', 'one\ntwo by another\n']);
     assert.deepEqual((await overview(repo)).lost, []);
 
+    assert.equal(repo.remit(['run', 'c', '--', 'node', '-e', "fs.appendFileSync('c/new.txt', 'more\\n')"]).code, 0);
+    assert.equal(repo.remit('deliver c').code, 0);
     await assertIntegrates(repo, 'c', { branch: 'topic' });
     repo.git('checkout', 'app.js');
     repo.git('merge', '--ff-only', 'topic');
     assert.deepEqual(
       [repo.read('c/new.txt'), repo.read('app.js'), await claimed(repo)],
-      ['new\n', 'one by c\ntwo\n', []],
+      ['new\nmore\n', 'one by c\ntwo\n', []],
     );
+    assert.equal((await cleanUpWorktrees(await as(repo)))[0].kept, null);
   });
 });
 
@@ -158,6 +185,15 @@ describe('a branch that is merged with no done record', () => {
     await agent.hook('SessionStart');
     assert.match(repo.remit('status --no-radar').stdout, /a: It is merged/);
     await agent.hook('SessionEnd');
+    assert.deepEqual(await claimed(repo), []);
+  });
+
+  it('is merged with what a reviewer changed on the remote branch', async () => {
+    const { repo } = await committed();
+    const reviewer = repo.worktree('review');
+    reviewer.git('reset', '--hard', 'work');
+    reviewer.write({ 'a/file.txt': 'reworded\n' }).commit().git('update-ref', 'refs/remotes/origin/work', 'HEAD');
+    squash(repo, 'review');
     assert.deepEqual(await claimed(repo), []);
   });
 

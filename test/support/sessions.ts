@@ -3,10 +3,10 @@ import { execFileSync, spawnSync } from 'node:child_process';
 import fs from 'node:fs';
 import { profileOf } from '../../src/agents/list';
 import { openContext } from '../../src/core/context';
+import { claimTask } from '../../src/features/claims/claim';
 import { answerAgent } from '../../src/features/guard/agentHook';
 import { overviewOfSessions, writersAt } from '../../src/features/journal/overview';
 import { readEvent } from '../../src/hosts/hook/event';
-
 import { pathWithRemit } from './shell';
 
 let calls = 0;
@@ -106,4 +106,13 @@ export const bytesOf = (repo, file) => (repo.exists(file) ? fs.readFileSync(repo
 export function committed(repo, file, revision = 'HEAD') {
   if (!repo.git('ls-tree', revision, '--', file)) return undefined;
   return execFileSync('git', ['cat-file', 'blob', `${revision}:${file}`], { cwd: repo.root, maxBuffer: 1 << 28 });
+}
+
+/** An agent that has claimed a task in `tree`. */
+export async function agentOn(tree, task) {
+  const { claim } = await claimTask(await asPerson(tree), task);
+  const agent = conversation(tree, `agent-${task}`);
+  const end = await agent.begin('Bash', { command: `remit claim ${task}` });
+  await end({ tool_response: { stdout: `Claim id: ${claim.id}` } });
+  return agent;
 }

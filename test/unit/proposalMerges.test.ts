@@ -17,6 +17,7 @@ describe('the line merge', () => {
     'a page that both made': ['', 'x\n', 'y\n', 'x\ny\n'],
     'a proposal in LF for a page in CRLF': ['a\n', 'a\r\nx\r\n', 'a\ny\n', 'a\r\nx\r\ny\r\n'],
     'a proposal in CRLF for a page in LF': ['a\r\n', 'a\n', 'a\r\ny\r\n', 'a\ny\n'],
+    'equal lines with different ends': ['a\nb\na\n', 'a\r\nb\na\nc\n', 'z\na\nb\na\n', 'z\na\r\nb\na\nc\n'],
     'mixed line ends': ['a\nb\n', 'a\r\nb\nc\n', 'z\na\nb\n', 'z\na\r\nb\nc\n'],
     'no final newline': ['a', 'a\nx', 'a\ny', 'a\nx\ny'],
     'a final newline that one side adds': ['a', 'a\nx', 'a\ny\n', 'a\nx\ny\n'],

@@ -77,3 +77,15 @@ export async function markBranch(location: Location, branch: string): Promise<vo
 
 export const isMarked = (location: Location, branch: string): boolean =>
   gitSetting(location, `branch.${branch}.remit`) === 'true';
+
+/** A commit that holds `commit` and more, at the tip of a remote's branch of this name: others have added to it there. */
+export async function aheadOnRemote(location: Location, branch: string, commit: string): Promise<string | undefined> {
+  const tips = await git(location, [
+    'for-each-ref',
+    '--format=%(objectname)',
+    '--contains',
+    commit,
+    `refs/remotes/*/${branch}`,
+  ]);
+  return tips.split('\n').find((tip) => tip !== '' && tip !== commit);
+}

@@ -19,6 +19,7 @@ import { withWiderContract } from './contracts';
 import { recordGrant } from './grant';
 import { restoreContract } from './lostContract';
 import { copyFiles } from './move';
+import { tasksWithLinesIn } from './openFiles';
 import { missingContract, preflightTerms, slipIn } from './preflight';
 
 /** Takes the contract's present terms through preflight and into the claim. The base stays. */
@@ -41,6 +42,8 @@ export async function amendClaim(asked: Context, dirty?: DirtyAnswer): Promise<C
       : writes.get(path)?.some(({ task }) => task === claim.task);
   const status = await readStatus(location);
   const covered = newlyCovered(snapshot, status, terms, claim.terms);
+  const entangled = await tasksWithLinesIn(snapshot, claim.task, covered, status.head);
+  if (entangled) return entangled;
   const tree = { location, head: status.head, declared: new Set<string>() };
   const lines = await readTaskLines(claim, tree, snapshot.worktreeClaim ? [] : covered);
   const dirtyFiles = covered.filter((path) => !wroteIt(path) || lines.some((file) => file.path === path && file.entry));

@@ -28,9 +28,10 @@ import { copyInputs } from '../drift/store/inputCopies';
 import { hashInputs } from '../drift/store/inputs';
 import { readBaseline, removeBaseline, writeBaseline } from '../edits/store/baselines';
 import { noteBeforeClaim, othersIn } from '../journal/forTasks';
-import { originOfWork, startOfWork, takeUpEarlierWork } from './earlierWork';
+import { originOfWork, startOfWork, takeUpEarlierWork, workToGoOnWith } from './earlierWork';
 import { doneOnBranch, endDoneClaims } from './endClaims';
 import { recordGrant } from './grant';
+import { tasksWithLinesIn } from './openFiles';
 import { missingContract, preflightTerms } from './preflight';
 
 /** One answer for all dirty files inside the paths, or the list of those to keep. */
@@ -95,6 +96,8 @@ export async function claimTask(asked: Context, task: string, options: ClaimOpti
   const inherited = previous?.worktree === worktree ? previous : undefined;
   const carried = new Set(succession?.carried);
   const dirtyFiles = newlyCovered(snapshot, status, terms, inherited?.terms).filter((path) => !carried.has(path));
+  const entangled = await tasksWithLinesIn(snapshot, task, dirtyFiles, status.head);
+  if (entangled) return entangled;
   if (dirtyFiles.length > 0 && !options.dirty) {
     const question = unclassified(dirtyFiles);
     return { ...question, messages: [...question.messages, ...(await othersIn(asked, dirtyFiles))], dirtyFiles };
@@ -119,7 +122,7 @@ export async function claimTask(asked: Context, task: string, options: ClaimOpti
   const id = crypto.randomUUID();
   const changes = previous ? termChanges(previous.terms, terms) : [];
   const grant: Grant = {
-    work: previous?.work ?? id,
+    work: previous?.work ?? workToGoOnWith(snapshot, task, worktree) ?? id,
     owner: options.owner ?? (isPlan(task, contract.file) ? personName(snapshot) : terms.owner),
     agent: asked.caller.agent,
     terms,
@@ -182,7 +185,8 @@ export async function afterSettling(context: Context): Promise<Context> {
 
 /** Keeps files that Remit put into a claim's worktree out of its package, for as long as they stay as they are. */
 export function leaveOut(location: Location, claim: string, files: readonly FileHash[]): void {
-  writeBaseline(location, claim, [...readBaseline(location, claim), ...files]);
+  const others = readBaseline(location, claim).filter(({ path }) => !files.some((file) => file.path === path));
+  writeBaseline(location, claim, [...others, ...files]);
 }
 
 /** The dirty files that `terms` cover and `before` did not. */

@@ -4,7 +4,7 @@ import { peekAtCheckout } from '../../base/git/checkouts';
 import { hasObject } from '../../base/git/history';
 import { locate, type Location } from '../../base/git/location';
 import { TASKS_FOLDER } from '../../core/contracts/rules/types';
-import type { Claim } from '../../core/ledger/rules/claim';
+import { type Claim, recordsOf } from '../../core/ledger/rules/claim';
 import { locationOf, type Snapshot } from '../../core/snapshot';
 import { dropUntrackedContract, returnContract } from './store/contractCopies';
 
@@ -26,6 +26,8 @@ export async function moveContractHome(snapshot: Snapshot, claim: Claim): Promis
   const [home, there] = [homeOf(snapshot, claim), locationOf(snapshot, claim)];
   const file = claim.contractFile;
   if (!home?.trusted || !there || home.root === there.root || !file.startsWith(`${TASKS_FOLDER}/`)) return;
+  // One that is on its way in a pull request comes with that.
+  if (recordsOf(claim, 'finished').length > 0) return;
   // One that the target had when the task started was deleted there on purpose.
   if (!(await hasObject(there, `${claim.base}:${file}`))) returnContract(there, home, file);
 }

@@ -4,15 +4,14 @@ import { RemitError } from '../../base/errors';
 import { createOnce, listFolder, readBytes, readText, replaceFile } from '../../base/files/files';
 import { realPath } from '../../base/git/location';
 import { literalPattern, patternProblem } from '../../base/paths/patterns';
-import { slug } from '../../base/text/slug';
 import { type Context, personName } from '../../core/context';
+import { newContractFile } from '../../core/contracts/rules/done';
 import { editContract, newContractText } from '../../core/contracts/rules/edit';
 import {
   type Acceptance,
   type Contract,
   DEFAULT_STOP_CONDITIONS,
   isFlexible,
-  TASKS_FOLDER,
   type Terms,
 } from '../../core/contracts/rules/types';
 import type { Claim } from '../../core/ledger/rules/claim';
@@ -48,7 +47,7 @@ export function writeContract(snapshot: Snapshot, task: NewTask): string {
     acceptance: acceptance.length > 0 ? acceptance : defaultAcceptance(snapshot),
     stopConditions: DEFAULT_STOP_CONDITIONS,
   });
-  const file = `${TASKS_FOLDER}/${slug(id)}.yaml`;
+  const file = newContractFile(id);
   const existing = contractOf(snapshot, id)?.file;
   if (existing !== undefined || snapshot.isDone(id) || !createOnce(path.join(snapshot.location.root, file), text)) {
     throw new RemitError(

@@ -97,3 +97,9 @@ async function changesOnlyOn(branch: string, here: Snapshot, claim: Claim): Prom
 function ownPaths({ ownership }: Snapshot, terms: Terms, paths: readonly string[]): string[] {
   return paths.filter((path) => ownership.covers(terms.exclusivePaths, path) && !ownership.isShared(path));
 }
+
+/** The journal knows a task's lines in open files by its `work`, so a new claim in the same worktree keeps that. */
+export function workToGoOnWith(snapshot: Snapshot, task: string, worktree: string): string | undefined {
+  const left = leftAtRelease(snapshot, task);
+  return snapshot.ownership.flexible && left?.worktree === worktree ? left.work : undefined;
+}

@@ -1,11 +1,12 @@
+import { fileAt } from '../../base/git/blobs';
 import { findBranch } from '../../base/git/branches';
 import { isAncestor } from '../../base/git/history';
 import { pathsIn } from '../../base/git/trees';
 import type { Context } from '../../core/context';
-import { DONE_FOLDER, isDoneBy } from '../../core/contracts/rules/done';
+import { DONE_FOLDER, doneRecordPath, isDoneBy } from '../../core/contracts/rules/done';
 import { PLANS_FOLDER } from '../../core/contracts/rules/plans';
 import { record } from '../../core/ledger/record';
-import { about, type Claim, gatedBranchOf, reservationOf } from '../../core/ledger/rules/claim';
+import { about, type Claim, recordsOf, reservationOf } from '../../core/ledger/rules/claim';
 import { readLanding, removeGateFiles } from '../../core/ledger/store/landing';
 import { readLedger } from '../../core/ledger/store/read';
 import { type Location, readSnapshot, type Snapshot } from '../../core/snapshot';
@@ -72,7 +73,7 @@ export async function endClaim(context: Context, claim: Claim): Promise<void> {
   const current = readLedger(location.stateDir).claims.find(({ work }) => work === claim.work) ?? claim;
   const reservation = reservationOf(current);
   const ref = claim.target === undefined ? 'HEAD' : (await findBranch(location, claim.target)).ref;
-  const gated = reservation ?? gatedBranchOf(current);
+  const gated = reservation ?? (await mergedResultOf(location, current, ref));
   const commit = gated?.commit && (await isAncestor(location, gated.commit, ref)) ? gated.commit : undefined;
   await record(context, ({ claims }) =>
     claims.some(({ id }) => id === current.id)
@@ -86,6 +87,13 @@ export async function endClaim(context: Context, claim: Claim): Promise<void> {
       : undefined,
   );
   forgetClaim(location, current);
+}
+
+/** Of the results that the gate put on a branch, the one that the target has. It need not be the last. */
+async function mergedResultOf(location: Location, claim: Claim, ref: string) {
+  const results = recordsOf(claim, 'finished').flatMap(({ gated }) => gated ?? []);
+  const record = results.length > 0 ? await fileAt(location, ref, doneRecordPath(claim.task)) : undefined;
+  return results.findLast((result) => record?.includes(result.package));
 }
 
 /** Tells whether a local branch shows a task as done. A branch with no commit shows none. */

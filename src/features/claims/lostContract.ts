@@ -2,10 +2,10 @@
 import path from 'node:path';
 import { createOnce } from '../../base/files/files';
 import { readCloneId } from '../../base/git/location';
-import { slug } from '../../base/text/slug';
 import { operands, option } from '../../base/text/text';
+import { newContractFile } from '../../core/contracts/rules/done';
 import { newContractText } from '../../core/contracts/rules/edit';
-import { TASKS_FOLDER, type Terms } from '../../core/contracts/rules/types';
+import type { Terms } from '../../core/contracts/rules/types';
 import type { Claim } from '../../core/ledger/rules/claim';
 import { contractOf, type Snapshot } from '../../core/snapshot';
 
@@ -39,6 +39,6 @@ export function howToRestore(snapshot: Snapshot, claim: Claim): string {
 /** Writes a missing contract from the claim's terms, and gives its file. It overwrites nothing. */
 export function restoreContract(snapshot: Snapshot, claim: Claim): string | undefined {
   if (contractOf(snapshot, claim.task) || !mayRestore(snapshot, claim)) return undefined;
-  const file = `${TASKS_FOLDER}/${slug(claim.task)}.yaml`;
+  const file = newContractFile(claim.task);
   return createOnce(path.join(snapshot.location.root, file), newContractText(claim.terms)) ? file : undefined;
 }

@@ -1,5 +1,5 @@
 // Claims whose branch was merged with no done record, squashed or not.
-import { findBranch } from '../../base/git/branches';
+import { aheadOnRemote, findBranch } from '../../base/git/branches';
 import { hasObject, isAncestor, mergeBase } from '../../base/git/history';
 import { readCloneId } from '../../base/git/location';
 import { lastCommitMadeOn, neverHeld } from '../../base/git/squashed';
@@ -44,7 +44,9 @@ export async function hasReachedTarget(snapshot: Snapshot, claim: Claim): Promis
       made === undefined
         ? fork !== undefined && (await isHeld(fork, head))
         : !(await isAncestor(location, made, base)) && (await isHeld(`${made}^`, made));
-    if (!isMerged) return false;
+    const reviewed = isMerged ? undefined : await aheadOnRemote(location, branch, head);
+    const start = reviewed && (await mergeBase(location, reviewed, tip));
+    if (!isMerged && !(reviewed && start && (await isHeld(start, reviewed)))) return false;
   }
   const there = locationOf(snapshot, claim);
   const edits = there && (await readEdits(snapshot, claim, there));

@@ -42,16 +42,22 @@ export async function branchLeftBy(location: Location, claim: Claim) {
 }
 
 /**
- * Moves a claim to the worktree `to`, and makes it active. Uncommitted changes in its paths there are the task's with
- * `keep`, and are otherwise left out as at a claim.
+ * Moves a claim to the worktree `to`, and makes it active. Uncommitted changes there are the task's in its paths with
+ * `keep`, and everywhere with `all`. The rest are left out as at a claim.
  */
-export async function moveClaim(context: Context, claim: Claim, to: Location, dirty: 'keep' | 'avoid'): Promise<Claim> {
+export async function moveClaim(
+  context: Context,
+  claim: Claim,
+  to: Location,
+  dirty: 'all' | 'keep' | 'avoid',
+): Promise<Claim> {
   await requireSafeState(to, undefined, { whileMerging: true });
   const worktree = ensureWorktreeId(to);
   const brought = await bringRules(locationOf(context.snapshot, claim), to, claim);
   const [snapshot, status] = await Promise.all([readSnapshot(to), readStatus(to)]);
   const inPaths = newlyCovered(snapshot, status, claim.terms).filter((path) => !brought.includes(path));
-  const kept = new Set(keptOf(inPaths, dirty));
+  const all = status.dirty.map(({ path }) => path).filter((path) => !brought.includes(path));
+  const kept = new Set(dirty === 'all' ? all : keptOf(inPaths, dirty));
   const leftOut = await hashFiles(
     to.root,
     status.dirty.map(({ path }) => path).filter((path) => !kept.has(path)),

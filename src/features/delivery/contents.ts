@@ -67,7 +67,7 @@ async function proposalOf(claim: Claim, edits: ClaimEdits, change: Change, view?
   // What is committed on the target needs no proposal.
   const isOnTarget = claim.branch !== undefined && claim.branch === claim.target && !edits.inTaskWorktree;
   if (isOnTarget && !change.dirty) return [];
-  const base = isOnTarget ? head : edits.base;
+  const base = isOnTarget ? (edits.onto ?? head) : edits.base;
   const [before, after, executable] = await Promise.all([
     fileAt(location, base, file),
     view === undefined ? readBytes(path.join(location.root, file)) : fileAt(location, view, file),

@@ -17,6 +17,7 @@ import { leftOutOfPackage } from '../edits/leftOut';
 import { noteEdits } from '../edits/note';
 import { readBaseline, writeBaseline } from '../edits/store/baselines';
 import { assemblePackage, type PackageOptions, type PackagePlan } from './assemble';
+import { leaveOutByproducts } from './byproducts';
 import { clashesWith, type PackageClash } from './clashes';
 import { readContents } from './contents';
 import { redact } from './store/checks';
@@ -56,16 +57,15 @@ export async function deliver(asked: Context, options: DeliverOptions = {}): Pro
   const isOpen = (file: string) => judgeWritten(file, context.caller, snapshot).open === true;
   const alsoEdited = changes.map((change) => change.path).filter(isOpen);
   const ownLines = lines.flatMap(({ path: file, sha256 }) => (isOpen(file) ? { path: file, sha256 } : []));
-  const unsure = lines.flatMap(({ path: file, isUnsure }) =>
-    isUnsure ? { path: file, change: 'modified' as const } : [],
-  );
+
   const more = async (): Promise<Partial<DeliveryPackage>> => {
     const carried = [...changes, ...sharedWrites].map((change) => change.path);
+    const made = checks.length > 0 && !options.isolated ? await leaveOutByproducts(snapshot, claim, edits) : [];
     const leftOut = await leftOutOfPackage(snapshot, claim, edits, tree, [...carried, ...excluded]);
     return {
       conflicts: edits.conflicts,
       drift: (await readDrift(snapshot, claim)).map(({ path: file, before, after }) => ({ path: file, before, after })),
-      unattributed: [...edits.unattributed.map(({ path: file, change }) => ({ path: file, change })), ...unsure],
+      unattributed: [...edits.unattributed, ...made].map(({ path: file, change }) => ({ path: file, change })),
       ...(alsoEdited.length > 0 && { alsoEdited }),
       ...(ownLines.length > 0 && { ownLines }),
       ...(excluded.length > 0 && { excluded }),

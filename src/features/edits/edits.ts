@@ -10,6 +10,7 @@ import type { Claim } from '../../core/ledger/rules/claim';
 import type { Location, Snapshot } from '../../core/snapshot';
 import { claimsIn } from '../journal/forTasks';
 import type { ClaimsInFiles } from '../journal/rules/selection';
+import type { Stroke } from '../journal/rules/weave';
 import { attributeEdits, corrected, type Edits, latestSightings } from './rules/edits';
 import { readBaseline } from './store/baselines';
 import { readSightings } from './store/sightings';
@@ -23,6 +24,8 @@ export interface ClaimEdits extends Edits {
   head: string;
   /** The files that its owner has said to be the task's. */
   declared: ReadonlySet<string>;
+  /** The tree on which its lines in others' files are wanted, where that is not HEAD's. */
+  onto?: string;
 }
 
 /** Reads the edits of any number of claims, asking git for each worktree's status once. */
@@ -55,7 +58,14 @@ export function editsReader(snapshot: Snapshot): (claim: Claim, location: Locati
     const mayHavePulled = !inTaskWorktree && changes.some((change) => !change.dirty);
     const arrived = new Set(mayHavePulled ? await pathsBroughtIn(location, base, status.head) : []);
     const sightings = readSightings(location, claim.work);
+    const declared = new Set(sightings.flatMap((seen) => (seen.declared ? seen.path : [])));
+    const mayBeOwn = ({ session, work, at }: Stroke) =>
+      session === null ? at >= Date.parse(claim.since) : work === claim.work;
+    const inDoubt = [...(await journal)].flatMap(([path, { doubtful }]) =>
+      doubtful.some(mayBeOwn) && !declared.has(path) && snapshot.ownership.isOpenTo(claim.task, path) ? path : [],
+    );
     const edits = attributeEdits({
+      inDoubt: new Set(inDoubt),
       claim,
       inTaskWorktree,
 
@@ -65,7 +75,6 @@ export function editsReader(snapshot: Snapshot): (claim: Claim, location: Locati
       untouched: new Set(leftOut.filter(({ path, sha256 }) => baseline.get(path) === sha256).map(({ path }) => path)),
       isAccountedFor: accountedFor(snapshot, neighbours, arrived),
     });
-    const declared = new Set(sightings.flatMap((seen) => (seen.declared ? seen.path : [])));
     return { ...edits, location, inTaskWorktree, base, head: status.head, declared };
   };
 }

@@ -9,6 +9,7 @@ import type { Claim } from '../../core/ledger/rules/claim';
 import type { LeftOut } from '../../core/packages/rules/format';
 import type { Snapshot } from '../../core/snapshot';
 import type { ClaimEdits } from './edits';
+import { readSightings } from './store/sightings';
 
 /** The task's work that a package lacks, which has this tree and carries these files and proposals. */
 export async function leftOutOfPackage(
@@ -54,8 +55,13 @@ export async function leftOutOf(
 /** A task that has nothing to deliver has often left its work on another branch, or in a stash. */
 async function putAsideBy({ location, ownership }: Snapshot, claim: Claim): Promise<LeftOut[]> {
   if (location.kind === 'plain') return [];
+  const written = new Set(
+    readSightings(location, claim.work).flatMap(({ path: file, task }) => (task === claim.task ? file : [])),
+  );
+  const isOwn = (file: string) =>
+    ownership.covers(claim.terms.exclusivePaths, file) || (written.has(file) && ownership.isOpenTo(claim.task, file));
   return (await putAsideSince(location, Date.parse(claim.since))).flatMap(({ kind, place, paths }) => {
-    const own = paths.find((file) => ownership.covers(claim.terms.exclusivePaths, file));
+    const own = paths.find(isOwn);
     return own === undefined || place === claim.target ? [] : { path: own, kind, place };
   });
 }

@@ -61,7 +61,7 @@ export async function assess(snapshot: Snapshot, claim: Claim): Promise<Assessme
     merge,
     findings: [
       ...findings,
-      ...lineFindings(claim, present?.lines ?? [], snapshot.claims, submission.ownership),
+      ...lineFindings({ ...submission, claims: snapshot.claims, files: present?.lines ?? [] }),
       ...numbers,
       ...merge.findings,
       ...(await unseenFindings(submission, merge)),
@@ -76,8 +76,9 @@ export async function assess(snapshot: Snapshot, claim: Claim): Promise<Assessme
 function* notesOn(submission: Submission, merge: MergeResult, hasWorktree: boolean): Generator<Note> {
   const { claim, delivery, contract, rules, target, changes, ownership } = submission;
   const note = (code: string, message: string) => ({ code, message });
-  if (!contract) {
-    const comes = merge.bringsContract || changes.some(({ path }) => path === claim.contractFile);
+  const comes = merge.bringsContract || changes.some(({ path }) => path === claim.contractFile);
+  // Under the flexible policy nearly every contract is new, and grants little.
+  if (!contract && !(comes && ownership.flexible)) {
     const fate = comes ? 'comes along' : 'is not to be found here, and does not come along';
     yield note(
       'contract_new',
@@ -106,6 +107,8 @@ function* notesOn(submission: Submission, merge: MergeResult, hasWorktree: boole
     .filter(({ holder, writer, uncertain }) => holder.task === claim.task && (uncertain || writer.task === null))
     .map(({ path }) => path);
   if (visited.length > 0) yield note('other_writers', `Another session may have written in ${some(visited)}.`);
+  const unknown = ownership.flexible ? delivery.unattributed.map(({ path }) => path) : [];
+  if (unknown.length > 0) yield note('unattributed', `It lacks the changes of nobody known in ${some(unknown)}.`);
   const secrets = delivery.secrets.map(({ path, line }) => `${path}:${line}`);
   if (secrets.length > 0) yield note('possible_secrets', `Possible secrets: ${some(secrets)}.`);
 }

@@ -239,8 +239,10 @@ function integratedText({ results, ready, drifted }: Integrations): string {
 function pullRequestText({ pullRequest, target }: Integrated): string {
   if (!pullRequest) return '';
   return lines(
-    pullRequest.takenOut.length > 0 && 'Its changes have left the working files, and come back with the merge.',
-    oneLine(`The claim ends when ${target ?? 'the target'} has the merge. Open the pull request:`),
+    ...pullRequest.notes.map(oneLine),
+    oneLine(
+      `The claim ends when ${target ?? 'the target'} has the merge. Push it, and open a pull request if it has none:`,
+    ),
     ...pullRequest.commands.map((command) => `  ${oneLine(command)}`),
   );
 }

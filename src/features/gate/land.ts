@@ -116,7 +116,7 @@ async function obstaclesIn(
   state: (CheckoutState & KeptLines) | undefined,
   commits: boolean,
 ): Promise<Finding[]> {
-  const { location, claim, target, trees, changes, present } = assessment;
+  const { location, claim, target, trees, changes, ownership } = assessment;
   if (target.obstacle) return [finding('checkout_in_the_way', '', target.obstacle.message, target.obstacle.next)];
   if (!state || !target.checkout) return [];
 
@@ -124,7 +124,9 @@ async function obstaclesIn(
   const own = new Set(changes.map(({ path }) => path));
   const notAsDelivered = new Set(await changedPaths(location, state.disk, trees.tree));
   const worksHere = claim.worktree === readWorktreeId(target.checkout.localDir);
-  const isEdited = (file: string) => own.has(file) || present?.edits.own.some(({ path }) => path === file);
+  // What is staged of an open file may be another's, so it must be on disk too.
+  const onlyStaged = new Set(await changedPaths(location, state.index, state.disk));
+  const isEdited = (file: string) => (ownership.isOpenTo(claim.task, file) ? !onlyStaged.has(file) : own.has(file));
   const foreign = commits ? state.staged.filter((file) => !worksHere || !isEdited(file)) : [];
   const edited = state.dirty.filter((file) => !state.settled.has(file) && (!own.has(file) || notAsDelivered.has(file)));
   const staged = await notHandedOff(location, claim, state.index, foreign);

@@ -35,7 +35,7 @@ export async function mergePackage(snapshot: Snapshot, submission: Submission): 
         'merge_conflict',
         file,
         `${file} does not merge with ${target.name}.`,
-        `The owner merges ${target.name}, settles the conflict and runs ${deliverAgain(claim.task)}.`,
+        `The owner commits the work, merges ${target.name}, settles the conflict and runs ${deliverAgain(claim.task)}.`,
       ),
     ),
     ...sharedWriteFindings(submission, sharedWrites),

@@ -3,7 +3,6 @@ import { findBranch, isOnAnyBranch } from '../../base/git/branches';
 import { isAncestor } from '../../base/git/history';
 import { changedPaths } from '../../base/git/trees';
 import { covers } from '../../base/paths/match';
-import { gatedBranchOf } from '../../core/ledger/rules/claim';
 import type { Proposal } from '../../core/packages/rules/format';
 import { locationOf, readSnapshot, type Snapshot } from '../../core/snapshot';
 import { type Contents, readContents } from '../delivery/contents';
@@ -34,8 +33,9 @@ export async function readSinceDelivery(asker: Snapshot, submission: Delivered):
   const location = locationOf(asker, claim);
   if (!location) return { changed: await laterCommits(submission) };
   const snapshot = location.root === asker.location.root ? asker : await readSnapshot(location);
-  const edits = await readEdits(snapshot, claim);
-  if (edits.own.length === 0 && gatedBranchOf(claim)) return { changed: [] };
+  const isOnUncommitted =
+    asker.ownership.flexible && target.uncommitted.length > 0 && target.checkout?.root === location.root;
+  const edits = { ...(await readEdits(snapshot, claim)), onto: isOnUncommitted ? target.tree : undefined };
   if (edits.own.length === 0 && (await hasLeftBranch(submission, edits.head)))
     return { changed: await laterCommits(submission) };
 
@@ -43,7 +43,7 @@ export async function readSinceDelivery(asker: Snapshot, submission: Delivered):
   const now = await readContents({ snapshot, caller }, claim, edits, delivery.excluded);
   const own = new Set([...delivered.map(({ path }) => path), ...(await changedPaths(location, edits.base, now.tree))]);
   const files = (await changedPaths(location, trees.tree, now.tree)).filter((file) => own.has(file));
-  const moved = await movedUnder(submission, now, edits.head);
+  const moved = await movedUnder(submission, now, edits.onto ?? edits.head);
   const lacking = (list: Proposal[], other: Proposal[]) =>
     list.filter((proposal) => !other.some((candidate) => substanceOf(candidate) === substanceOf(proposal)));
   // Of a file's proposals, the last is the edit on disk.
@@ -54,7 +54,7 @@ export async function readSinceDelivery(asker: Snapshot, submission: Delivered):
   const [before, after] = [drafts(delivery.sharedWrites), drafts(now.sharedWrites)];
   const proposals = [...lacking(before, after), ...lacking(after, before)].map(({ path }) => path);
   const changed = [...new Set([...files.filter((file) => !moved.has(file)), ...proposals])];
-  const isAtTarget = edits.head === target.commit && target.uncommitted.length === 0;
+  const isAtTarget = edits.head === target.commit && (isOnUncommitted || target.uncommitted.length === 0);
   const placed = new Set(isAtTarget ? [...moved].filter((file) => !changed.includes(file)) : []);
   return { changed, present: { ...now, edits, placed } };
 }

@@ -40,7 +40,10 @@ export async function claimsIn(location: Location, paths: readonly string[], hea
         else if (how === 'likely' && session === null) states.clear();
       for (const { work, likely } of weave.flatMap(strokesOf))
         if (work !== undefined && states.get(work) !== 'certain') states.set(work, likely ? 'likely' : 'certain');
-      return [path, states];
+      const doubtful = weave
+        .flatMap(strokesOf)
+        .filter(({ likely, session, byGit }) => likely === true || (session === null && !byGit));
+      return [path, { states, doubtful }];
     }),
   );
 }

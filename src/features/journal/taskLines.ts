@@ -1,25 +1,29 @@
 // A task's part of the files outside its paths, in a tree that it shares.
 import { sha256 } from '../../base/files/hashes';
 import type { Location } from '../../base/git/location';
-import type { TreeEntry } from '../../base/git/trees';
+import { entriesAt, type TreeEntry } from '../../base/git/trees';
 import type { Claim } from '../../core/ledger/rules/claim';
 import { journalAt, knownFiles } from './forTasks';
 import { rewriteFiles } from './rewrite';
 import { undo } from './rules/changes';
-import { linesOfTask, substanceOfLines, writersBelow } from './rules/taskLines';
-import { type Stroke, strokesOf, withChanges } from './rules/weave';
+import {
+  linesOfTask,
+  substanceOfLines,
+  withoutOvertaken,
+  withStepsBelow,
+  writersAround,
+  type WritersAround,
+} from './rules/taskLines';
+import { strokesOf, withChanges } from './rules/weave';
+import { weavesOn } from './staged';
 import type { FileWork } from './work';
 
-export interface TaskLines {
+export interface TaskLines extends WritersAround {
   path: string;
   /** HEAD's file with the task's lines alone. Undefined where the file on disk is just that. */
   entry?: TreeEntry;
   /** Of those lines, wherever they stand. */
   sha256: string;
-  /** The writers of uncommitted lines that it has changed. */
-  buildsOn: Pick<Stroke, 'session' | 'work'>[];
-  /** It lacks lines that one of the task's commands has likely written. */
-  isUnsure: boolean;
 }
 
 interface TaskFiles {
@@ -27,19 +31,24 @@ interface TaskFiles {
   head: string;
   /** The files that the owner has said to be the task's. */
   declared: ReadonlySet<string>;
+  /** HEAD with the integrations that wait uncommitted, where the lines are wanted on top of those. */
+  onto?: string;
 }
 
 export async function readTaskLines(claim: Claim, tree: TaskFiles, paths: readonly string[]): Promise<TaskLines[]> {
   const found: TaskLines[] = [];
-  for (const { path, weave, form } of await knownFiles(journalAt(tree.location), paths, tree.head)) {
+  const { location, head, onto } = tree;
+  const known = await knownFiles(journalAt(location), paths, head);
+  const files = onto === undefined ? known : await weavesOn(location, known, await entriesAt(location, onto, paths));
+  for (const { path, form, ...file } of files) {
+    const weave = withoutOvertaken(file.weave);
     const isOwn = linesOfTask(weave, claim, tree.declared.has(path));
-    const others = weave.flatMap(strokesOf).filter((stroke) => !isOwn(stroke));
+    const isMixed = !weave.flatMap(strokesOf).every(isOwn);
     found.push({
       path,
-      entry: others.length > 0 ? await form.toEntry(withChanges(weave, isOwn), tree.head) : undefined,
+      entry: isMixed ? await form.toEntry(withChanges(weave, withStepsBelow(weave, isOwn)), head) : undefined,
       sha256: sha256(JSON.stringify(substanceOfLines(weave, isOwn))),
-      buildsOn: writersBelow(weave, isOwn),
-      isUnsure: others.some(({ work }) => work === claim.work),
+      ...writersAround(weave, isOwn),
     });
   }
   return found;

@@ -89,7 +89,9 @@ async function mergeText(
   current: string,
   proposed: string,
 ): Promise<Merged> {
-  if (isProse(path)) return mergeLines(base, current, proposed);
+  const isAlike =
+    lineEndOf(proposed) === lineEndOf(current) && proposed.startsWith('\ufeff') === current.startsWith('\ufeff');
+  if (isProse(path) && !(base === current && isAlike)) return mergeLines(base, current, proposed);
   if (base === current) return { text: proposed, clean: true };
   // The proposal may come from a checkout with other line ends.
   const lineEnd = lineEndOf(current);

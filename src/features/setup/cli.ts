@@ -132,7 +132,13 @@ async function init(
   const written = content
     ? block(`${(dryRun ? PLANNED : DONE).added} ${INTEGRATION_FILE}:`, content.trimEnd().replace(/^(?=.)/gm, '  '))
     : `${INTEGRATION_FILE} exists already, and stays as it is.`;
-  const next = [...(hooks ? [] : offered.map((name) => `  remit install ${name}`)), '  remit new TASK PATH…'];
+  const next = [
+    ...(hooks ? [] : offered.map((name) => `  remit install ${name}`)),
+    ...(content && location.kind !== 'plain'
+      ? [`  git add ${INTEGRATION_FILE}`, "  git commit -m 'Set up Remit'"]
+      : []),
+    '  remit run TASK --claim PATH -- claude',
+  ];
   return {
     json: { file: INTEGRATION_FILE, content: content ?? null, offered, installs: installs.map(({ json }) => json) },
     text: [written, ...installs.map(({ text }) => text), block('Next', lines(...next))].join('\n\n'),

@@ -3,11 +3,15 @@ import path from 'node:path';
 import { checkoutsOf, reach } from '../../base/git/checkouts';
 import { hasObject, resolveCommit } from '../../base/git/history';
 import type { Location } from '../../base/git/location';
+import { diffTrees, withEntries, withFiles } from '../../base/git/trees';
 import { claimOf, type Context, hasLostWorktree } from '../../core/context';
 import { type Claim, recordsOf } from '../../core/ledger/rules/claim';
 import { PACKAGE_FILES, packageDir, readPackage } from '../../core/packages/store/packages';
+import type { Snapshot } from '../../core/snapshot';
+import { moveContractToClaim } from '../claims/contractPlace';
 import { resumeClaim } from '../claims/lifecycle';
 import { branchLeftBy, moveClaim } from '../claims/move';
+import { proposalsOf } from '../proposals/propose';
 import { inNewWorktree, type Started, startOf, withSetup, type WorktreeOptions } from '../worktrees/start';
 import { carryWork } from '../worktrees/store/carry';
 import { isTaskBranch } from '../worktrees/store/taskWorktrees';
@@ -35,7 +39,7 @@ export async function resumeTask(context: Context, setUp?: WorktreeOptions, want
   if (!hasLostWorktree(snapshot, claim)) return resumed(await resumeClaim(context));
 
   const messages = [`The worktree of ${claim.task} was gone, so it goes on from what it committed or delivered.`];
-  const [left, delivered] = await Promise.all([branchLeftBy(location, claim), lastDelivery(location, claim)]);
+  const [left, delivered] = await Promise.all([branchLeftBy(location, claim), lastDelivery(snapshot, claim)]);
   const branch = left && (left.hasWork || delivered || isTaskBranch(left.name)) ? left : undefined;
   const checkouts = branch ? (await checkoutsOf(location)).filter((checkout) => checkout.branch === branch.name) : [];
   const holder = checkouts.map((checkout) => reach(location, checkout)).find(Boolean);
@@ -52,7 +56,7 @@ export async function resumeTask(context: Context, setUp?: WorktreeOptions, want
   if (branch && !isFree) messages.push(`Its new branch starts at the tip of ${branch.name}.`);
   const start = { commit, existing: isFree ? branch.name : undefined };
   const outcome = await moveToNewWorktree(context, claim, start, setUp, async (there, head) => {
-    if (head === delivered?.head) await carryWork(there, head, delivered.base, delivered.tree);
+    if (head === delivered?.head) await carryWork(there, head, head, delivered.onHead);
     else if (delivered) messages.push(`What only its last package holds is in ${delivered.patch}.`);
   });
   return { ...outcome, messages };
@@ -72,16 +76,28 @@ export async function moveToNewWorktree(
   const outcome = await inNewWorktree(context, request, async ({ location, branch }) => {
     await fill?.(location, head);
     const worktree = { path: location.root, branch, setup: null };
-    return resumed(await moveClaim(context, claim, location, 'keep'), { worktree });
+    const moved = await moveClaim(context, claim, location, 'all');
+    await moveContractToClaim(context.snapshot, moved);
+    return resumed(moved, { worktree });
   });
   return setUp ? withSetup(context.snapshot, outcome, setUp) : outcome;
 }
 
 /** Undefined also where git has collected what it was made of. */
-async function lastDelivery(location: Location, claim: Claim) {
+async function lastDelivery(snapshot: Snapshot, claim: Claim) {
+  const { location } = snapshot;
   const event = recordsOf(claim, 'delivered').at(-1);
   if (!event || !(await hasObject(location, event.tree))) return undefined;
-  const { head, base } = await readPackage(location, event);
+  const { head, base, sharedWrites } = await readPackage(location, event);
+  if (!(await resolveCommit(location, head))) return undefined;
+  // The proposals that are not kept apart were edits of the files.
+  const kept = new Set(proposalsOf({ snapshot }, claim).map((proposal) => JSON.stringify(proposal)));
+  const edits = sharedWrites.flatMap((write) =>
+    'note' in write || kept.has(JSON.stringify(write))
+      ? []
+      : { ...write, content: write.content === null ? undefined : Buffer.from(write.content, write.encoding) },
+  );
+  const artifacts = await withEntries(location, head, await diffTrees(location, base, event.tree));
   const patch = path.join(packageDir(location, event.package), PACKAGE_FILES.patch);
-  return (await resolveCommit(location, head)) ? { head, base, tree: event.tree, patch } : undefined;
+  return { head, onHead: await withFiles(location, artifacts, edits), patch };
 }

@@ -8,15 +8,16 @@ import { claimHere, claimOf, type Context, contextAt, hasLostWorktree } from '..
 import { closest } from '../../core/contracts/rules/suggest';
 import { isFlexible } from '../../core/contracts/rules/types';
 import type { Claim } from '../../core/ledger/rules/claim';
-import { alreadyDone } from '../../core/ownership/rules/preflight';
+import { alreadyDone, isClaimable } from '../../core/ownership/rules/preflight';
 import { contractOf, isMerged, locationOf, readSnapshot } from '../../core/snapshot';
 import { widenClaim } from '../claims/amend';
 import { afterSettling, claimTask, type DirtyAnswer } from '../claims/claim';
-import { lackedPatterns, withWiderContract, writeContract } from '../claims/contracts';
+import { lackedPatterns, requireSound, withWiderContract, writeContract } from '../claims/contracts';
 import { resumeClaim } from '../claims/lifecycle';
 import { workIn } from '../claims/move';
-import { missingContract, slipIn } from '../claims/preflight';
-import { claimInWorktree, type Started, type WorktreeOptions } from '../worktrees/start';
+import { missingContract, preflightTerms, slipIn } from '../claims/preflight';
+import { claimInWorktree, type Started, withSetup, type WorktreeOptions } from '../worktrees/start';
+import { taskWorktreesOf } from '../worktrees/store/taskWorktrees';
 import { moveToNewWorktree, resumed, type Resumed, resumeTask } from './resume';
 
 export interface StartOptions extends WorktreeOptions {
@@ -37,6 +38,14 @@ export async function startTask(asked: Context, task: string, options: StartOpti
   const claim = (latest: Context): Promise<Started> =>
     options.worktree ? claimInWorktree(latest, task, options) : claimTask(latest, task, options);
   const contract = contractOf(snapshot, task);
+  if (contract && options.worktree && options.patterns.length > 0) {
+    // It is widened in its worktree, since a change to the contract here would block the pull that brings it back.
+    const exclusivePaths = [...contract.terms.exclusivePaths, ...options.patterns];
+    requireSound(options.patterns);
+    const forecast = preflightTerms(snapshot, { ...contract.terms, exclusivePaths });
+    const started = granted(task, isClaimable(forecast) ? await claim(context) : forecast);
+    return { ...started, claim: await widened(context, started.claim, options) };
+  }
   if (contract) return granted(task, await withWiderContract(context, contract, options.patterns, claim));
   if (snapshot.isDone(task) && !isMerged(snapshot, task)) return granted(task, alreadyDone(task));
   if (slipIn(snapshot, task)) return granted(task, missingContract(snapshot, task));
@@ -45,7 +54,8 @@ export async function startTask(asked: Context, task: string, options: StartOpti
     ...snapshot.planned.map(({ terms }) => terms.id),
     ...snapshot.claims.map((other) => other.task),
   ]);
-  const guess = similar === undefined ? '' : ` Did you mean ${similar}?`;
+  // Names such as fix-1 and fix-2 are meant to differ.
+  const guess = similar === undefined || similar.slice(0, -1) === task.slice(0, -1) ? '' : ` Did you mean ${similar}?`;
   if (options.patterns.length === 0 && !isFlexible(snapshot.integration)) {
     const message = `There is no task ${task}.${guess} To start a new one, name the paths that it will write with --claim PATH.`;
     throw new RemitError('input', 'exclusive_paths_missing', message);
@@ -68,18 +78,23 @@ export async function startTask(asked: Context, task: string, options: StartOpti
 
 async function goOn(context: Context, claim: Claim, options: StartOptions): Promise<Resumed> {
   const { snapshot } = context;
-  const widened = async (held: Claim) => {
-    if (lackedPatterns(held.terms, options.patterns).length === 0) return held;
-    return granted(held.task, await widenClaim(await contextAt(context, held), options.patterns, options.dirty)).claim;
-  };
+
   if (hasLostWorktree(snapshot, claim)) {
     const outcome = await resumeTask(context, options, options.worktree);
-    return { ...outcome, claim: await widened(outcome.claim) };
+    return { ...outcome, claim: await widened(context, outcome.claim, options) };
   }
   const there = locationOf(snapshot, claim);
   if (there?.kind === 'linked' || !options.worktree) {
     if (there?.kind !== 'linked') claimHere(context);
-    return resumed(await resumeClaim(await contextAt(context, await widened(claim))));
+    const outcome = resumed(await resumeClaim(await contextAt(context, await widened(context, claim, options))));
+    const made = taskWorktreesOf(snapshot.location).find(({ location }) => location.root === there?.root);
+    // One that the gate or the MCP server made has not been set up.
+    if (!made || made.setup || claim.home === undefined) return outcome;
+    return withSetup(
+      snapshot,
+      { ...outcome, worktree: { path: made.location.root, branch: made.branch, setup: null } },
+      options,
+    );
   }
   claimHere(context);
   const work = await workIn(snapshot.location, claim);
@@ -88,7 +103,12 @@ async function goOn(context: Context, claim: Claim, options: StartOptions): Prom
     const message = `${claim.task} has work in this tree: ${some(work)}. Leave out --worktree, or first copy it to a worktree with "${move}".`;
     throw new RemitError('refused', 'task_already_claimed', message);
   }
-  return moveToNewWorktree(context, await widened(claim), {}, options);
+  return moveToNewWorktree(context, await widened(context, claim, options), {}, options);
+}
+
+async function widened(context: Context, claim: Claim, { patterns, dirty }: StartOptions): Promise<Claim> {
+  if (lackedPatterns(claim.terms, patterns).length === 0) return claim;
+  return granted(claim.task, await widenClaim(await contextAt(context, claim), patterns, dirty)).claim;
 }
 
 function granted(task: string, { claim, ...outcome }: Started): Resumed {

@@ -164,7 +164,7 @@ export async function runSetup(
   const included = await includedFiles(asking, location);
   copyIncluded(included, location);
   // A file's time has fractions of a millisecond.
-  if (included.files.length > 0) noteTaskWorktree({ ...worktree, setup: { endedAt: Date.now() + 1, outputs: [] } });
+  noteTaskWorktree({ ...worktree, setup: { endedAt: Date.now() + 1, outputs: [] } });
   if (!integration.setup) return { setup: null, outputs: [] };
   const dirtyFiles = async () => (await readStatus(location)).dirty.map((change) => change.path);
   const before = new Set(await dirtyFiles());

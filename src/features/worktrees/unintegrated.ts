@@ -1,7 +1,7 @@
 // What a task's worktree holds, on disk or in commits, that nothing else does.
 import path from 'node:path';
 import { isRemitError } from '../../base/errors';
-import { readBytes } from '../../base/files/files';
+import { readBytes, statOf } from '../../base/files/files';
 import { hashFile } from '../../base/files/hashes';
 import { findBranch } from '../../base/git/branches';
 import { peekAtCheckout } from '../../base/git/checkouts';
@@ -11,6 +11,7 @@ import { neverHeld } from '../../base/git/squashed';
 import { readStatus, treeWith } from '../../base/git/status';
 import { changedPaths, emptyTree } from '../../base/git/trees';
 import type { FileHash } from '../../base/paths/change';
+import { newContractFile } from '../../core/contracts/rules/done';
 import { readLog } from '../../core/ledger/log';
 import type { DeliveryPackage } from '../../core/packages/rules/format';
 import { acceptedHandoffs } from '../../core/packages/store/handoffs';
@@ -73,7 +74,8 @@ async function notKeptElsewhere(
       later?.has(file) === false ||
       (delivery && wasProposed(delivery, file, readBytes(absolute))) ||
       [...passedOn, ...(setup?.outputs ?? [])].some((known) => known.path === file && known.sha256 === hash) ||
-      (isRuleFile(snapshot, file) && hash === (await hashFile(path.join(home, file))));
+      (isRuleFile(snapshot, file) && hash === (await hashFile(path.join(home, file)))) ||
+      (file === newContractFile(worktree.task) && snapshot.isDone(worktree.task) && !statOf(path.join(home, file)));
     if (!isKept) files.push(file);
   }
   return files;

@@ -1,6 +1,6 @@
 import { slug } from '../../../base/text/slug';
 import { isPlan, planId, summaryOf } from './plans';
-import type { Problem } from './types';
+import { type Problem, TASKS_FOLDER } from './types';
 
 export const DONE_FOLDER = '.remit/done';
 
@@ -19,3 +19,6 @@ export const withoutDonePlans = (problems: readonly Problem[], files: ReadonlySe
     const task = planId(file);
     return task === undefined || !isDoneBy(files, task, file);
   });
+
+/** Where Remit writes a task's contract. */
+export const newContractFile = (task: string): string => `${TASKS_FOLDER}/${slug(task)}.yaml`;

@@ -1,5 +1,6 @@
 export const TASKS_FOLDER = '.remit/tasks';
 export const INTEGRATION_FILE = '.remit/integration.yaml';
+export const OUT_FOLDER = '.remit/out';
 export const DEFAULT_LEASE_MINUTES = 30;
 export const DEFAULT_STOP_CONDITIONS = ['shared-artifact-needed', 'ownership-conflict', 'input-drift'];
 

@@ -50,6 +50,8 @@ export interface EditFacts {
   sightings: readonly Sighting[];
   /** Files that were dirty at the claim, not kept, and have not changed since. */
   untouched: ReadonlySet<string>;
+  /** The open files with lines that may be the task's, and that its package would lack. */
+  inDoubt?: ReadonlySet<string>;
   /** Whether another task answers for a path that no claim covers: it was seen to write it, or it is done. Or it came by a pull. */
   isAccountedFor(change: Change): boolean;
 }
@@ -77,13 +79,14 @@ export function attributeEdits(facts: EditFacts): Edits {
       if (change.dirty) edits.others.push(change);
       continue;
     }
+    if (facts.inDoubt?.has(path)) edits.unattributed.push(change);
     if (claim.avoided.includes(path) && !onBranch) edits.unclassified.push(change);
     else if (inside || seen || staysOnBranch || inTaskWorktree) edits.own.push(change);
     else {
       if (change.dirty) edits.others.push(change);
-      if (holder.kind !== 'claimed' && !isBookkeeping(change, ownership) && !facts.isAccountedFor(change)) {
-        edits.unattributed.push(change);
-      }
+      const isNamed =
+        holder.kind === 'claimed' || facts.inDoubt?.has(path) === true || isBookkeeping(change, ownership);
+      if (!isNamed && !facts.isAccountedFor(change)) edits.unattributed.push(change);
     }
 
     if (holder.kind !== 'claimed') continue;
@@ -123,8 +126,8 @@ export function corrected(
   journal: ClaimsInFiles,
 ): Sighting[] {
   const stateOf = ({ path, task }: Sighting) =>
-    journal.get(path)?.get(claims.find((claim) => claim.task === task)?.work ?? '');
-  const known = [...journal].flatMap(([path, states]) =>
+    journal.get(path)?.states.get(claims.find((claim) => claim.task === task)?.work ?? '');
+  const known = [...journal].flatMap(([path, { states }]) =>
     claims.flatMap(({ work, task, owner }) => (states.get(work) === 'certain' ? { at: '', path, task, owner } : [])),
   );
   return [...sightings.filter((seen) => seen.declared === true || stateOf(seen) !== 'gone'), ...known];

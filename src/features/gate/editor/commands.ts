@@ -147,8 +147,12 @@ async function toBranch(workspace: Workspace, { repository, task, package: seen 
   for (const { pullRequest, ...report } of results) {
     if (!report.integrated) refuse(repository, report);
     if (!pullRequest) continue;
-    const left = pullRequest.takenOut.length > 0 ? ' Its changes have left the files until the merge.' : '';
-    inform(`${task} is on the branch ${pullRequest.branch}.${left} Push it and open a pull request.`, {
+    const said = [
+      `${task} is on the branch ${pullRequest.branch}.`,
+      ...pullRequest.notes,
+      'Push it, and open a pull request.',
+    ];
+    inform(said.join(' '), {
       'Copy Commands': () => vscode.env.clipboard.writeText(pullRequest.commands.join('\n')),
       'Open Description': () => vscode.window.showTextDocument(vscode.Uri.file(pullRequest.bodyFile)),
     });

@@ -1,36 +1,74 @@
-import { operands, option } from '../../../base/text/text';
+// What keeps a task's lines in an open file from landing alone.
+import { operands, option, some } from '../../../base/text/text';
+import type { SharedArtifact } from '../../../core/contracts/rules/types';
 import type { Claim } from '../../../core/ledger/rules/claim';
 import { Ownership } from '../../../core/ownership/rules/ownership';
-import type { Stroke } from '../../journal/rules/weave';
+import type { DeliveryPackage } from '../../../core/packages/rules/format';
+import type { WritersAround } from '../../journal/rules/taskLines';
 import { finding, type Finding } from './findings';
 
-interface FileLines {
-  path: string;
-  buildsOn: readonly Pick<Stroke, 'session' | 'work'>[];
+export interface LineFacts {
+  claim: Claim;
+  claims: readonly Claim[];
+  delivery: DeliveryPackage;
+  ownership: Ownership;
+  regenerated: readonly SharedArtifact[];
+  /** The files in which the journal knows its lines. */
+  files: readonly (WritersAround & { path: string })[];
 }
 
-/** A change to another's uncommitted line in an open file cannot land before that line. */
-export function lineFindings(
-  { task }: Claim,
-  files: readonly FileLines[],
-  claims: readonly Claim[],
-  ownership: Ownership,
-): Finding[] {
-  const open = files.filter(({ path }) => ownership.isOpenTo(task, path));
-  return open.flatMap(({ path, buildsOn }) =>
-    buildsOn.map(({ session, work }) => {
-      const other = claims.find((claim) => claim.work === work)?.task;
-      const say = (whose: string, next: string) =>
-        finding('builds_on_uncommitted', path, `It changes lines of ${whose} in ${path}, which have not landed.`, next);
-      if (other !== undefined)
-        return say(other, `Once that is delivered, run "remit integrate ${operands([other, task])}".`);
-      if (session !== null)
-        return say(
-          session,
-          `Commit those first: "remit commit ${operands([path], `${option('--session', session)} -m TEXT`)}".`,
-        );
-      const include = `"remit deliver ${option('--task', task)} ${option('--include', path)}"`;
-      return say('nobody known', `If they are this task's, run ${include}.`);
-    }),
-  );
+export function* lineFindings(facts: LineFacts): Generator<Finding> {
+  const { claim, delivery, ownership, regenerated, files } = facts;
+  const rebuilt = regenerated.map(({ path }) => path);
+  const include = (path: string) => `"remit deliver ${option('--task', claim.task)} ${option('--include', path)}"`;
+  const open = files.filter(({ path }) => ownership.isOpenTo(claim.task, path) && !ownership.covers(rebuilt, path));
+  for (const { path, below, above } of open) {
+    for (const { session, work } of below) {
+      if (session === null) continue;
+      const other = facts.claims.find((candidate) => candidate.work === work);
+      const message = `It changes lines of ${other?.task ?? session} in ${path}, which have not landed.`;
+      const next = other
+        ? stepAfter(
+            claim,
+            other,
+            open.some((file) => file.above.some((stroke) => stroke.work === work)),
+          )
+        : `Commit those first: "remit commit ${operands([path], `${option('--session', session)} -m TEXT`)}".`;
+      yield finding('builds_on_uncommitted', path, message, next);
+    }
+    if ([...below, ...above].some(({ session }) => session === null)) {
+      const message = `Its lines in ${path} are mixed with a change by nobody known, which the package lacks.`;
+      yield finding(
+        'work_left_out',
+        path,
+        message,
+        `If that is part of the task, run ${include(path)}. If not, overrule this.`,
+      );
+    }
+  }
+
+  const [first] = delivery.unattributed;
+  if (
+    first &&
+    ownership.flexible &&
+    !delivery.terms.readOnly &&
+    delivery.artifacts.length + delivery.sharedWrites.length === 0
+  ) {
+    const message = `The package is empty, while nobody known has changed ${some(delivery.unattributed.map(({ path }) => path))}.`;
+    yield finding(
+      'work_left_out',
+      '',
+      message,
+      `If that is the task's work, run ${include(first.path)}. If not, overrule this.`,
+    );
+  }
+}
+
+function stepAfter({ task }: Claim, other: Claim, isMutual: boolean): string {
+  if (isMutual) {
+    const overrule = operands([task, 'builds_on_uncommitted'], "--reason 'They belong together'");
+    return `${other.task} has changed its lines too, so one must land with the other's. Run "remit overrule ${overrule}", integrate it, and deliver ${other.task} again.`;
+  }
+  const integrate = `"remit integrate ${operands([other.task, task])}"`;
+  return other.state === 'delivered' ? `Run ${integrate}.` : `Once ${other.task} is delivered, run ${integrate}.`;
 }

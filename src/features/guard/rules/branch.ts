@@ -90,6 +90,11 @@ export function judgeBranch(facts: BranchFacts): { files: BranchFile[]; notes: B
     const [first, ...others] = judges.map((judge) => judge(path)) as [BranchFile, ...BranchFile[]];
     return { ...([first, ...others].find(passes) ?? first), contract: marks.get(path) };
   });
+  if (!base.files.has(INTEGRATION_FILE) && !files.every(passes))
+    notes.push({
+      level: 'notice',
+      message: `${ref} has no ${INTEGRATION_FILE}, so the strict policy applies. If you have one, merge it first.`,
+    });
   return { files, notes: notes.map((note) => ({ ...note, message: oneLine(note.message) })) };
 }
 

@@ -4,7 +4,7 @@ import { oneLine, operands, option, some } from '../../../base/text/text';
 import { assign } from './changes';
 import { hunksOf } from './hunks';
 import { isLine, isWhole, sameTokens } from './tokens';
-import { bySessions, dependenciesOf, inHead, strokesOf, type Weave, withChanges } from './weave';
+import { bySessions, dependenciesOf, inHead, type Stroke, strokesOf, type Weave, withChanges } from './weave';
 
 export interface WovenFile {
   path: string;
@@ -99,5 +99,11 @@ export function requireApart(
   throw new RemitError('refused', 'depends_on', oneLine(message), { sessions: others, files: paths });
 }
 
-/** By path and then by a claim's `work`: whether its lines there are `certain`, only `likely`, or all `gone` again. */
-export type ClaimsInFiles = ReadonlyMap<string, ReadonlyMap<string, 'certain' | 'likely' | 'gone'>>;
+export interface ClaimsInFile {
+  /** By a claim's `work`: whether its lines there are `certain`, only `likely`, or all `gone` again. */
+  states: ReadonlyMap<string, 'certain' | 'likely' | 'gone'>;
+  /** The changes that may be a claim's: likely ones, and those of nobody known. */
+  doubtful: readonly Stroke[];
+}
+
+export type ClaimsInFiles = ReadonlyMap<string, ClaimsInFile>;

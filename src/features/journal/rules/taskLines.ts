@@ -22,11 +22,16 @@ export const substanceOfLines = (weave: Weave, isChosen: Choice): string[] =>
     })
     .sort();
 
-/** One stroke for each other writer on whose uncommitted lines the chosen changes build. */
-export function writersBelow(weave: Weave, isChosen: Choice): Stroke[] {
-  const writers = new Map<string, Stroke>();
+export interface WritersAround {
+  /** One stroke for each other writer on whose uncommitted lines the chosen changes build, and for each who built on them. */
+  below: Stroke[];
+  above: Stroke[];
+}
+
+export function writersAround(weave: Weave, isChosen: Choice): WritersAround {
+  const writers = new Map<string | null, Stroke>();
   const named = <Kind extends Stroke>(stroke: Kind): Kind => {
-    const name = isChosen(stroke) ? '' : `${stroke.work} ${stroke.session}`;
+    const name = isChosen(stroke) ? '' : `${stroke.work} ${stroke.session} ${stroke.byGit}`;
     writers.set(name, stroke);
     return { ...stroke, session: name };
   };
@@ -35,6 +40,33 @@ export function writersBelow(weave: Weave, isChosen: Choice): Stroke[] {
     added: line.inHead ? undefined : named(adderOf(line)),
     removed: line.removed && named(line.removed),
   }));
-  const below = new Set(dependenciesOf(byTask).flatMap(({ later, earlier }) => (later === '' && earlier) || []));
-  return [...below].flatMap((name) => writers.get(name) ?? []).filter(({ byGit }) => !byGit);
+  const dependencies = dependenciesOf(byTask);
+  const strokes = (names: (string | null)[]) =>
+    [...new Set(names)].flatMap((name) => writers.get(name) ?? []).filter(({ byGit }) => !byGit);
+  return {
+    below: strokes(dependencies.flatMap(({ later, earlier }) => (later === '' ? [earlier] : []))),
+    above: strokes(dependencies.flatMap(({ later, earlier }) => (earlier === '' ? [later] : []))),
+  };
+}
+
+/** The chosen changes, and the steps of other sessions whose lines they changed. Without those, old lines would come back. */
+export function withStepsBelow(weave: Weave, isChosen: Choice): Choice {
+  const steps = new Set<number>();
+  const isIn: Choice = (stroke) => isChosen(stroke) || steps.has(stroke.at);
+  for (let size = -1; size < steps.size;) {
+    size = steps.size;
+    for (const [added, removed] of weave.map(strokesOf))
+      if (added?.session && removed && isIn(removed) && !isIn(added)) steps.add(added.at);
+  }
+  return isIn;
+}
+
+/** Once a change has landed, the uncommitted line that it replaced is no step that could still land. */
+export function withoutOvertaken(weave: Weave): Weave {
+  const landed = new Set(weave.flatMap(({ inHead, added }) => (inHead && added ? added.at : [])));
+  return weave.map((line) =>
+    !line.inHead && line.removed && landed.has(line.removed.at)
+      ? { ...line, removed: { ...line.removed, settled: true } }
+      : line,
+  );
 }

@@ -11,8 +11,8 @@ const MARKERS = { target: '<<<<<<< target', middle: '=======', proposal: '>>>>>>
 export function mergeLines(baseText: string, targetText: string, proposalText: string): Merged {
   const [base, target, proposal] = [pageOf(baseText), pageOf(targetText), pageOf(proposalText)];
   const ours = hunksOf(base.lines, target.lines, 'target');
-  const known = new Set(ours.map(identity));
-  const theirs = hunksOf(base.lines, proposal.lines, 'proposal').filter((hunk) => !known.has(identity(hunk)));
+  const made = new Set(ours.map(identity));
+  const theirs = hunksOf(base.lines, proposal.lines, 'proposal').filter((hunk) => !made.has(identity(hunk)));
 
   const parts: string[][] = [];
   let clean = true;
@@ -36,9 +36,13 @@ export function mergeLines(baseText: string, targetText: string, proposalText: s
   const lines = [...parts.flat(), ...base.lines.slice(at)];
   const ended = !clean || (target.ended === base.ended ? proposal.ended : target.ended);
   const usual = lineEndOf(targetText || proposalText);
-  const text = lines.map((line, index) =>
-    index < lines.length - 1 || ended ? line + (target.lineEnds.get(line) ?? usual) : line,
-  );
+  let known = 0;
+  const ends = diffArrays(target.lines, lines).flatMap(({ added, removed, count }) => {
+    if (added) return Array<string | undefined>(count).fill(usual);
+    known += count;
+    return removed ? [] : target.lineEnds.slice(known - count, known);
+  });
+  const text = lines.map((line, index) => (index < lines.length - 1 || ended ? line + (ends[index] ?? usual) : line));
   return { text: target.byteOrderMark + text.join(''), clean };
 }
 
@@ -65,7 +69,7 @@ function pageOf(text: string) {
   const byteOrderMark = text.startsWith('\ufeff') ? '\ufeff' : '';
   const raw = text.slice(byteOrderMark.length).match(/[^\n]*\n|[^\n]+/g) ?? [];
   const lines = raw.map((line) => line.replace(/\r?\n$/, ''));
-  const lineEnds = new Map(lines.map((line, index) => [line, raw[index]?.slice(line.length) || undefined]));
+  const lineEnds = lines.map((line, index) => raw[index]?.slice(line.length) || undefined);
   return { byteOrderMark, lines, lineEnds, ended: raw.at(-1)?.endsWith('\n') ?? true };
 }
 
