@@ -145,5 +145,6 @@ describe('the Integration view', function () {
     await w.toasts.waitFor('gifts is on the branch gift-cards');
     assert.match(repo.git('show', 'gift-cards:src/index.js'), /Gifts/);
     await eventually(() => rowsOf('gifts'), []);
+    await eventually(async () => /gifts/.test((await w.statusBar.texts()).join()), false);
   });
 });

@@ -19,7 +19,8 @@ export async function keepOthersLines(submission: Submission, state: CheckoutSta
   if (open.length === 0) return { files: after, settled, untouched };
 
   // What is on disk already of what lands. Lines that the task wrote after its delivery count as another's.
-  const isOwn = (file: string) => open.includes(file) && !changed.includes(file);
+  const edited = new Set(present?.edits.own.map(({ path }) => path));
+  const isOwn = (file: string) => edited.has(file) && ![...changed, ...(present?.excluded ?? [])].includes(file);
   const worksHere = present?.edits.location.root === state.root;
   const base = worksHere ? await withPathsFrom(location, target.tree, present.view, isOwn) : target.tree;
   const [arriving, others] = await Promise.all([

@@ -1,6 +1,7 @@
 import * as vscode from 'vscode';
 import { slug } from '../../../base/text/slug';
 import { count, oneLine, printable, some } from '../../../base/text/text';
+import { workingClaim } from '../../../core/callers/rules/caller';
 import { personName } from '../../../core/context';
 import type { Verification } from '../../../core/packages/rules/format';
 import { pickSubject, registerCommands, type SubjectArgument } from '../../../hosts/editor/commands';
@@ -147,6 +148,9 @@ async function toBranch(workspace: Workspace, { repository, task, package: seen 
   for (const { pullRequest, ...report } of results) {
     if (!report.integrated) refuse(repository, report);
     if (!pullRequest) continue;
+    // The task goes on in its own worktree, so saves here would be refused as that task's.
+    const { caller, snapshot } = repository;
+    if (caller.task === task && !workingClaim(caller, snapshot)) await repository.choose({ binding: undefined });
     const said = [
       `${task} is on the branch ${pullRequest.branch}.`,
       ...pullRequest.notes,
