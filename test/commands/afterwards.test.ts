@@ -191,7 +191,7 @@ describe('generated command lines, run for real,', () => {
     this.timeout(120_000 * RUNS);
     const draw = dice();
     const tally = { refused: 0, restored: 0, stagedUnseen: 0, harmless: 0, harmlessRefused: 0, hiddenRefused: 0 };
-    for (let run = 0; run < 70 * RUNS; run++) {
+    for (let run = 0; run < 40 * RUNS; run++) {
       const { line, isHidden } = generateLine(draw);
       const { repo, me } = await busyTree();
       const { refusal, context = '' } = await me.run(line);

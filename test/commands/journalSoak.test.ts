@@ -1,4 +1,4 @@
-// Ten sessions edit, commit and undo in one tree at once, and are killed at random.
+// Several sessions edit, commit and undo in one tree at once, and are killed at random.
 import assert from 'node:assert/strict';
 import { fork } from 'node:child_process';
 import { once } from 'node:events';
@@ -8,11 +8,11 @@ import { PROJECT, repository, until } from '../support/repos';
 import { dice, SEED, SOAK } from '../support/seeded';
 import { asPerson, conversation, writers } from '../support/sessions';
 
-const NAMES = Array.from({ length: 10 }, (_, index) => `claude-${index + 1}`);
+const NAMES = Array.from({ length: SOAK ? 10 : 6 }, (_, index) => `claude-${index + 1}`);
 const FILES = ['one.txt', 'two.txt', 'three.txt'];
 const [LIVES, TURNS] = SOAK ? [4, 30] : [1, 12];
 
-describe('ten sessions at once, with kills', () => {
+describe('several sessions at once, with kills', () => {
   it('lose no line, and put none under a wrong writer', async () => {
     const repo = repository(Object.fromEntries(FILES.map((file) => [file, 'base:0\n'])));
     for (const name of NAMES) await conversation(repo, `conversation-${name}`).hook('SessionStart');

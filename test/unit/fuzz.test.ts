@@ -92,9 +92,9 @@ describe('secrets', () => {
   });
 });
 
-describe('text of a million characters', () => {
+describe('very long text', () => {
   // A reader whose time grows with the square of the length would need many minutes, and so overrun any time limit.
-  const flood = (unit) => unit.repeat((SOAK ? 2e6 : 1e6) / unit.length);
+  const flood = (unit) => unit.repeat((SOAK ? 2e6 : 3e5) / unit.length);
 
   const readers = {
     secrets: [

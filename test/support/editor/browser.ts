@@ -1,3 +1,5 @@
+import fs from 'node:fs';
+import path from 'node:path';
 import { chromium } from 'playwright-core';
 import { startCodeServer } from '../../../scripts/lib/codeServer.mjs';
 import { createProfile } from '../../../scripts/lib/profile.mjs';
@@ -5,6 +7,19 @@ import { PROJECT, tempDir } from '../repos';
 
 /** The editor's home folder, in which a test may plant an agent's settings. */
 export const EDITOR_HOME = tempDir();
+
+/** The built-in extensions that Remit works with, and the themes. The others cost a window a quarter of its start. */
+const BUILT_IN = /^(git|git-base|javascript|json.*|markdown-(basics|language-features)|node_modules|theme-.*|yaml)$/;
+
+/** The same code-server with only those, where its layout is known. */
+export function withFewerExtensions(editor) {
+  const all = path.resolve(editor.command.at(-1), '../../../lib/vscode/extensions');
+  if (!fs.existsSync(all)) return editor;
+  const few = tempDir();
+  for (const name of fs.readdirSync(all).filter((name) => BUILT_IN.test(name)))
+    fs.symlinkSync(path.join(all, name), path.join(few, name), 'junction');
+  return { ...editor, command: [...editor.command, '--builtin-extensions-dir', few] };
+}
 
 /** A throwaway code-server, and a headless Chromium that can reach nothing else. */
 export async function serveToBrowser(editor, vsix?: string) {

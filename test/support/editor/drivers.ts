@@ -6,7 +6,7 @@ import { createProfile, editorEnvironment } from '../../../scripts/lib/profile.m
 import { run } from '../../../scripts/lib/project.mjs';
 import { currentVsix } from '../../../scripts/lib/vsix.mjs';
 import { tempDir } from '../repos';
-import { EDITOR_HOME, serveToBrowser } from './browser';
+import { EDITOR_HOME, serveToBrowser, withFewerExtensions } from './browser';
 import { LIMIT } from './waiting';
 
 /** All that differs between the two kinds of editor. */
@@ -35,13 +35,17 @@ export async function startDriver(): Promise<Driver> {
 }
 
 async function codeServerDriver(editor, vsix: string): Promise<Driver> {
-  const { profile, server, browser, stop } = await serveToBrowser(editor, vsix);
+  const { profile, server, browser, stop } = await serveToBrowser(withFewerExtensions(editor), vsix);
   return {
     stop,
     async open(target, settings, { width, height, scale }) {
       profile.configure(settings);
       // The workbench keeps its state in the browser, so a context of its own makes each window start clean.
-      const page = await browser.newPage({ viewport: { width, height }, deviceScaleFactor: scale });
+      const page = await browser.newPage({
+        viewport: { width, height },
+        deviceScaleFactor: scale,
+        extraHTTPHeaders: { 'Accept-Encoding': 'identity' },
+      });
       page.on('dialog', (dialog) => void dialog.accept().catch(() => undefined));
       await page.goto(addressOf(server, target), { timeout: LIMIT });
       const close = async () => {

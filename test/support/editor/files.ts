@@ -53,17 +53,20 @@ export class Explorer extends Part {
 export class Editor extends Part {
   async open(file: string) {
     const target = this.window.resolve(file);
-    await this.window.quickInput.search(target, path.basename(target));
-    await this.group.locator(`.tab.active .tab-label${labelled(target)}`).waitFor();
-    const shown = () => this.group.locator('.monaco-editor.focused').first().getAttribute('data-uri');
-    await until(async () => decodeURIComponent((await shown()) ?? '').endsWith(`/${path.basename(target)}`), LIMIT);
+    const tab = this.group.locator(`.tab.active .tab-label${labelled(target)}`);
+    const isShown = await tab.getByText(path.basename(target), { exact: true }).isVisible();
+    await (isShown ? this.focus() : this.window.quickInput.search(target, path.basename(target)));
+    await tab.waitFor();
+    const focused = () => this.group.locator('.monaco-editor.focused').first().getAttribute('data-uri');
+    await until(async () => decodeURIComponent((await focused()) ?? '').endsWith(`/${path.basename(target)}`), LIMIT);
   }
 
   /** Types at the end of the file. */
   async type(text: string) {
     await this.focus();
     await this.page.keyboard.press(process.platform === 'darwin' ? 'Meta+ArrowDown' : 'Control+End');
-    await this.page.keyboard.type(text);
+    for (const piece of text.split(/(\n)/).filter(Boolean))
+      await (piece === '\n' ? this.page.keyboard.press('Enter') : this.page.keyboard.insertText(piece));
   }
 
   /** Saves by keyboard, and waits until the file is written. */
