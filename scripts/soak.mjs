@@ -3,7 +3,7 @@ import { build, installDependencies, main, run } from './lib/project.mjs';
 
 const FILES = [
   ...['fuzz', 'pathProperties'].map((name) => `test/unit/${name}.test.ts`),
-  ...['doctor', 'flexible', 'journalProperties', 'journalSoak', 'oddWork', 'stress', 'writeFaults'].map(
+  ...['doctor', 'exclusive', 'flexible', 'journalProperties', 'journalSoak', 'oddWork', 'stress', 'writeFaults'].map(
     (name) => `test/commands/${name}.test.ts`,
   ),
 ];

@@ -15,7 +15,7 @@ const STEPS = [
   { name: 'format', args: [ROOMY, 'node_modules/prettier/bin/prettier.cjs', '--check', '--log-level', 'warn', '.'] },
   { name: 'types', args: [ROOMY, 'node_modules/typescript/bin/tsc', '--build', '.', 'src/features/board/page'] },
   { name: 'unit', args: MOCHA, suite: true },
-  { name: 'commands', args: MOCHA, suite: true, perJob: 4, longest: ON_TWO_GITS },
+  { name: 'commands', args: ['--single-threaded-gc', ...MOCHA], suite: true, perJob: 5, longest: ON_TWO_GITS },
   { name: 'host', args: ['--require', 'tsx/cjs', 'test/support/editor/runHostTests.ts'], suite: true, editor: true },
   { name: 'ui', args: MOCHA, suite: true, editor: true },
   { name: 'package', args: MOCHA, suite: true, onRequest: true },
@@ -23,19 +23,23 @@ const STEPS = [
 
 const results = [];
 const skipped = [];
+let checks = [];
 try {
   const steps = chosenSteps(process.argv.slice(2));
   installDependencies();
+  // These read only the source, so they run while the rest is built and installed.
+  checks = runSteps(steps.filter((step) => !step.suite));
   build();
   if (steps.some((step) => step.files.includes(ON_TWO_GITS))) prepareGit();
   const editorSteps = steps.filter((step) => step.editor);
   // Whatever writes to dist/ is over before the lanes start, so that they can share it.
   const hasEditor = editorSteps.length > 0 && (await prepareEditor(editorSteps));
-  const runnable = steps.filter((step) => hasEditor || !step.editor);
+  const runnable = steps.filter((step) => step.suite && (hasEditor || !step.editor));
   results.push(...(await runSteps(runnable)));
 } catch (error) {
   failSetUp(error);
 }
+results.unshift(...(await checks));
 
 console.log('');
 for (const { name, failed, note } of results) console.log(`${failed ? 'FAIL' : 'ok  '}  ${name.padEnd(9)} ${note}`);

@@ -3,6 +3,7 @@ import fs from 'node:fs';
 import { agentIn } from '../support/agents';
 import { heldCommand, pausedAtLedger, waiting } from '../support/holds';
 import { bookshop, CLI, contract, repository, until } from '../support/repos';
+import { SOAK } from '../support/seeded';
 
 const node = (source) => ['--', process.execPath, '-e', source];
 const NOTHING = ['--', 'git', '--version'];
@@ -12,7 +13,7 @@ const onPosix = process.platform === 'win32' ? it.skip : it;
 describe('the build barrier', () => {
   const CART = 'src/cart/cart.js';
 
-  it('shows a half-written file to none of 50 guarded builds, and to the same build unguarded', async function () {
+  it('shows a half-written file to no guarded build, and to the same build unguarded', async function () {
     this.timeout(600_000);
     const repo = bookshop({ [CART]: 'whole' });
     const writer = agentIn(repo);
@@ -24,7 +25,7 @@ describe('the build barrier', () => {
       repo.write({ [CART]: text });
     };
 
-    for (let round = 0; round < 5; round++) {
+    for (let round = 0; round < (SOAK ? 5 : 2); round++) {
       write('half');
       const builds = Array.from({ length: 10 }, () => repo.start(['exclusive', '--', 'git', ...build]));
       await Promise.all(builds.map(waiting));

@@ -8,7 +8,7 @@ import { testEditor } from '../../../scripts/lib/editors.mjs';
 import { createProfile } from '../../../scripts/lib/profile.mjs';
 import { main } from '../../../scripts/lib/project.mjs';
 import { bookshop, PROJECT, tempDir } from '../repos';
-import { serveToBrowser } from './browser';
+import { serveToBrowser, withFewerExtensions } from './browser';
 import { saveLogs } from './evidence';
 
 /** Longer than one test may take, so that only a dead extension host is silent for so long. */
@@ -52,7 +52,7 @@ async function runOnDesktop(editor, tests: string, folder: string) {
 }
 
 async function runOnCodeServer(editor, tests: string, folder: string) {
-  const { profile, server, browser, stop } = await serveToBrowser(editor);
+  const { profile, server, browser, stop } = await serveToBrowser(withFewerExtensions(editor));
   const remote = (file) => `vscode-remote://${new URL(server.url).host}${pathToFileURL(file).pathname}`;
   const payload = Object.entries({ extensionDevelopmentPath: remote(PROJECT), extensionTestsPath: remote(tests) });
   const page = await browser.newPage();

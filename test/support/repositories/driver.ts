@@ -1,4 +1,5 @@
 import path from 'node:path';
+import { RUNS } from '../seeded';
 import { ending } from './endings';
 import { oracle } from './oracle';
 import { Scene } from './scene';
@@ -45,7 +46,9 @@ export async function faultsOf(row, git) {
   if (claimed) {
     const desk = row.from?.(scene) ?? scene.main;
     if (!row.abandoned) {
-      const gate = await scene.remit(desk, 'gate a --as-integrator');
+      // `integrate` runs the gate too, so the short form gates first only where the row looks at that.
+      const gatesFirst = RUNS > 1 || row.afterGate || row.integrate || row.refusedBy || row.ends !== 'lands';
+      const gate = gatesFirst && (await scene.remit(desk, 'gate a --as-integrator'));
       await row.afterGate?.(scene);
       const more = row.integrate?.(gate.json) ?? [];
       integrate = await scene.remit(desk, ['integrate', 'a', '--as-integrator', ...more]);
