@@ -139,6 +139,7 @@ describe('the gate finds a conflict', () => {
     );
     await overruleFindings(await as(repo), 'a', { code: 'write_outside_claim', reason: 'Fine' });
     await assertGate(repo, 'a', 'conflict global_check_failed');
+    assert.match(repo.remit('integrate a').stdout, /^a: global check failed, not integrated$/m);
   });
 
   it("in another task's write inside the claim", async () => {

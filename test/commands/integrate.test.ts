@@ -46,7 +46,7 @@ describe('the bookshop goes from delivered to integrated by command', () => {
       assert.equal(refused.code, 1);
       assert.match(
         refused.stdout,
-        /checkout-api: needs_evidence[^]*passed locally[^]*not verified[^]*remit sign checkout-api/,
+        /checkout-api: unsigned review[^]*passed locally[^]*not verified[^]*remit sign checkout-api/,
       );
       assert.equal(repo.git('status', '--porcelain'), status);
       assert.equal(

@@ -10,7 +10,7 @@ import { block, bullets, checkProgress, lines, SEE_JSON, table } from '../../hos
 import { gateTask } from './gate';
 import { type Integrated, integrateTasks, type Integrations } from './integrate';
 import { decisionOf } from './rules/findings';
-import type { GateReport } from './rules/report';
+import { type GateReport, standingWords } from './rules/report';
 import { overruleFindings, returnDelivery, signPackage } from './rulings';
 import { draftSettlement, type SettlementDraft, settleProposal } from './settleProposal';
 
@@ -27,7 +27,7 @@ export function addGate(cli: Cli): void {
       const report = await gateTask(await cli.open(), task, { fresh, ...checkProgress(cli) });
       const ok = report.decision === 'accept';
       const next = ok && `Land it with "remit integrate ${operands([task], `--package ${report.package ?? ''}`)}".`;
-      cli.report({ json: report, text: lines(reportText(report, report.decision), next), ok });
+      cli.report({ json: report, text: lines(reportText(report, standingWords(report, report.decision)), next), ok });
     });
 
   cli
@@ -221,8 +221,8 @@ function findingsText(findings: GateReport['findings']): string {
 }
 
 function integratedText({ results, ready, drifted }: Integrations): string {
-  const verdict = ({ integrated, commit, decision, target, pullRequest }: Integrated) => {
-    if (!integrated) return `${decision}, not integrated`;
+  const verdict = ({ integrated, commit, decision, findings, target, pullRequest }: Integrated) => {
+    if (!integrated) return `${standingWords({ findings }, decision)}, not integrated`;
     if (pullRequest) return `accepted, and put on the branch ${pullRequest.branch} as ${commit?.slice(0, 10) ?? ''}`;
     return commit
       ? `integrated${target ? ` into ${target}` : ''} as ${commit.slice(0, 10)}`
