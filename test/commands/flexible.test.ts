@@ -1,7 +1,7 @@
 // The flexible policy: files that no claim holds are open to every task, line by line.
 import assert from 'node:assert/strict';
 import { widenClaim } from '../../src/features/claims/amend';
-import { releaseClaim, resumeClaim } from '../../src/features/claims/lifecycle';
+import { pauseClaim, releaseClaim, resumeClaim } from '../../src/features/claims/lifecycle';
 import { deliver } from '../../src/features/delivery/deliver';
 import { overruleFindings } from '../../src/features/gate/rulings';
 import {
@@ -257,6 +257,31 @@ describe('the flexible policy', () => {
     await releaseClaim(await as(repo, 'a'));
     await claim(repo, 'a');
     assert.deepEqual((await deliverTask(repo, 'a')).delivery.alsoEdited, ['app.js']);
+  });
+
+  it("keeps a paused task's lines out of another's commit, after its session has ended", async () => {
+    const repo = flexible();
+    const [a, b] = [await agentOn(repo, 'a'), await agentOn(repo, 'b')];
+    await a.replace('app.js', 'first', 'first by a');
+    await pauseClaim(await as(repo, 'a'));
+    await a.hook('SessionEnd');
+    await b.replace('app.js', 'third', 'third by b');
+    const { refusal } = await b.run('git add app.js && git commit -m Third');
+    assert.match(refusal, /work of a-owner \(a\): app.js/);
+    await b.follow(refusal);
+    assert.deepEqual(addedBy(repo, 'HEAD'), ['-third', '+third by b']);
+  });
+
+  it('deletes all of a file from which another had taken a line', async () => {
+    const repo = flexible();
+    const a = await agentOn(repo, 'a');
+    const other = conversation(repo, 'other');
+    await other.replace('app.js', 'second\n', '');
+    await other.hook('SessionEnd');
+    await a.shell('rm app.js');
+    await deliverTask(repo, 'a');
+    await assertIntegrates(repo, 'a');
+    assert.deepEqual([repo.git('ls-files', 'app.js'), repo.git('status', '--short')], ['', '']);
   });
 
   it('does not land over a change that only the index has', async () => {

@@ -3,6 +3,7 @@ import { nearestRoot } from '../../base/git/location';
 import { operationIn } from '../../base/git/operations';
 import { readTurns } from '../../core/callers/store/turns';
 import { isFolder } from '../../core/paths';
+import { isAgent } from '../../core/sessions/rules/session';
 import type { Journal } from '../../core/sessions/store/journal';
 import { readSession } from '../../core/sessions/store/sessions';
 import { hasLog } from '../journal/store/logs';
@@ -51,7 +52,15 @@ async function weighSweep(agent: HookCall, sweep: Sweep, earlier: readonly Sweep
   const context = await agent.context();
   const claims = goesByPaths(sweep) || agent.paths.length > 0 || isHalfway ? [] : neighbours(context);
   const claimOn = (file: string) => claims.find(({ task }) => task === context.snapshot.ownership.holderOf(file).task);
-  if (claims.length === 0 && !sessions.some(({ id }) => isHolder(id))) return undefined;
+  // A task's lines in open files wait for the gate, also after their session has ended.
+  const waiting = new Map(
+    (context.snapshot.ownership.flexible ? neighbours(context) : []).flatMap((claim) =>
+      sessions.flatMap(({ id, claim: under }) =>
+        under === claim.id && isAgent(id) && standingOf(id) === 'free' ? [[id, claim] as const] : [],
+      ),
+    ),
+  );
+  if (claims.length + waiting.size === 0 && !sessions.some(({ id }) => isHolder(id))) return undefined;
   const mayHold = (file: string) => isFolder(location, file) || hasLog(journal, file) || claimOn(file) !== undefined;
   if (sweep.folder === undefined && !boundsIn(location, sweep).some(mayHold)) return undefined;
 
@@ -60,13 +69,15 @@ async function weighSweep(agent: HookCall, sweep: Sweep, earlier: readonly Sweep
   const spared = new Set(unstaging.flatMap((other) => filesInReach(location, other, status)));
   const paths = filesInReach(location, sweep, status).filter((file) => !spared.has(file));
   const isWanted = (id: string | null, file: string) =>
-    isHolder(id) || (standingOf(id) !== 'own' && claimOn(file) !== undefined);
+    isHolder(id) || waiting.has(id ?? '') || (standingOf(id) !== 'own' && claimOn(file) !== undefined);
   const stakes = await writersAtStake(journal, sweep, paths, status, { session: own, isWanted });
   const taken = paths.filter((file) => stakes.get(file)?.length).sort();
   const losers = new Set([...[...stakes.values()].flat(), ...(sweep.effect === 'switch' ? inMidTurn(journal) : [])]);
   return {
     taken,
-    claims: [...new Set(taken.flatMap((file) => claimOn(file) ?? []))],
+    claims: [...new Set([...taken.map(claimOn), ...[...losers].map((id) => waiting.get(id ?? ''))])].flatMap(
+      (claim) => claim ?? [],
+    ),
     holders: sessions.filter(({ id }) => isHolder(id) && losers.has(id)),
   };
 }

@@ -26,8 +26,10 @@ export function undo(weave: Weave, isChosen: Choice, at: number): Weave {
   const undone = weave.map((line): Line => {
     const { removed } = line;
     if (isGone(line)) return line;
-    if (!line.inHead && isChosen(adderOf(line)))
-      return { ...line, removed: { ...(removed ?? { ...nobody(at), lost: true }), settled: true } };
+    if (!line.inHead && isChosen(adderOf(line))) {
+      const removal = removed && isChosen(removed) ? { ...removed, undoneAt: at } : removed;
+      return { ...line, removed: { ...(removal ?? { ...nobody(at), lost: true }), settled: true } };
+    }
     return removed && isChosen(removed)
       ? { ...line, removed: undefined, reverted: { removal: removed, at, by: null } }
       : line;
@@ -63,7 +65,7 @@ export function lossesOf(weave: Weave): Loss[] {
 }
 
 /** The removal of the file's last lines, if it has none left. */
-function deletionOf(weave: Weave): Removal | undefined {
+export function deletionOf(weave: Weave): Removal | undefined {
   if (weave.some(({ removed }) => !removed)) return undefined;
   return weave.reduce<Removal | undefined>(
     (last, { removed }) => ((removed?.at ?? 0) > (last?.at ?? 0) ? removed : last),

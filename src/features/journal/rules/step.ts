@@ -102,9 +102,13 @@ function remove(line: Line, stroke: Stroke, { wipes, isMeant }: { wipes: boolean
   return { ...line, removed: { ...stroke, settled: isOwn || isInGit || byGit, lost }, reverted: undefined };
 }
 
-function revive(line: Line, removal: Removal, { session, at }: WeaveStep, wipes: boolean): Line {
+function revive(line: Line, { undoneAt, ...removal }: Removal, { session, at }: WeaveStep, wipes: boolean): Line {
   const isTakenBack = !line.committed && (wipes || (removal.session !== null && removal.session !== session));
-  return { ...line, removed: undefined, reverted: isTakenBack ? { removal, at, by: session } : undefined };
+  return {
+    ...line,
+    removed: undefined,
+    reverted: isTakenBack ? { removal, at: undoneAt ?? at, by: session } : undefined,
+  };
 }
 
 const MOST_REMOVALS_TRIED = 8;

@@ -1,4 +1,5 @@
 // A task's lines in a file that others may write too.
+import { deletionOf } from './changes';
 import { adderOf, type Choice, dependenciesOf, isGone, type Stroke, strokesOf, type Weave } from './weave';
 
 /**
@@ -49,8 +50,13 @@ export function writersAround(weave: Weave, isChosen: Choice): WritersAround {
   };
 }
 
-/** The chosen changes, and the steps of other sessions whose lines they changed. Without those, old lines would come back. */
+/**
+ * The chosen changes, and the steps of other sessions whose lines they changed or whose file they deleted. Without
+ * those, old lines would come back.
+ */
 export function withStepsBelow(weave: Weave, isChosen: Choice): Choice {
+  const deletion = deletionOf(weave);
+  if (deletion && isChosen(deletion)) return () => true;
   const steps = new Set<number>();
   const isIn: Choice = (stroke) => isChosen(stroke) || steps.has(stroke.at);
   for (let size = -1; size < steps.size;) {

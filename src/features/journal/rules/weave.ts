@@ -20,6 +20,8 @@ export interface Removal extends Stroke {
   settled?: boolean;
   /** It was destroyed rather than changed, so `restore` offers it. */
   lost?: boolean;
+  /** When it was undone together with the line. Should the line come back, that is the step to restore. */
+  undoneAt?: number;
 }
 
 export interface Line {
