@@ -146,7 +146,9 @@ describe('Remit refuses', () => {
   it('to call a task integrated that the target has lost', () => {
     const { repo, task } = apart();
     lands(repo, task);
-    repo.git('reset', '-q', '--hard', 'HEAD~');
+    repo.git('reset', '-q', 'HEAD~');
+    assert.match(json(repo, 'integrate a').error.message, /no longer holds it. Its work is still in this checkout/);
+    repo.git('stash', '-u');
     const { error } = json(repo, 'integrate a');
     assert.equal(error.code, 'integration_lost');
     follow(repo, error.message, 'git cherry-pick');

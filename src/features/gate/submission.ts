@@ -126,17 +126,19 @@ export async function requireNotLost(snapshot: Snapshot, task: string): Promise<
   const { location, ledger, claims } = snapshot;
   const end = ledger.ended.find((ended) => ended.task === task)?.end;
   if (end?.type !== 'integrated' || end.package === undefined || end.clone !== readCloneId(location)) return;
-  if (snapshot.isDone(task) || claims.some((claim) => claim.task === task)) return;
+  const isOnDisk = snapshot.isDone(task);
+  if ((isOnDisk && end.commit === undefined) || claims.some((claim) => claim.task === task)) return;
   const target = await targetOf(snapshot);
   if (target !== undefined && (await doneOnBranch(location, target))(task)) return;
   if (end.commit !== undefined && (await isOnAnyBranch(location, end.commit))) return;
   const patch = `${packageDir(location, end.package)}/${PACKAGE_FILES.patch}`;
   const back =
     end.commit === undefined ? `git apply ${shellWord(patch)}` : `git cherry-pick ${end.commit.slice(0, 10)}`;
+  const next = isOnDisk ? 'Its work is still in this checkout: commit it again.' : `"${back}" brings its work back.`;
   throw new RemitError(
     'refused',
     'integration_lost',
-    `${task} was integrated, but ${target ?? 'the target'} no longer holds it. "${back}" brings its work back.`,
+    `${task} was integrated, but ${target ?? 'the target'} no longer holds it. ${next}`,
   );
 }
 
