@@ -8,8 +8,10 @@ import { deliver } from '../../src/features/delivery/deliver';
 import { finishTask } from '../../src/features/delivery/finish';
 import { proposeContent, proposeNote } from '../../src/features/proposals/propose';
 import { resumeTask } from '../../src/features/start/resume';
+import { startTask } from '../../src/features/start/startTask';
 import { cleanUpWorktrees } from '../../src/features/worktrees/cleanup';
 import { claimInWorktree } from '../../src/features/worktrees/start';
+import { follow } from '../support/advice';
 import { agentIn } from '../support/agents';
 import {
   as,
@@ -22,7 +24,7 @@ import {
   project,
   taskFile,
 } from '../support/gate';
-import { folderAt, repository } from '../support/repos';
+import { folderAt, repository, tempDir } from '../support/repos';
 import { agentOn, conversation, overview } from '../support/sessions';
 
 const squash = (repo, branch) => {
@@ -75,27 +77,90 @@ describe('integrate --branch', () => {
       await deliverTask(tree.write({ 'a/file.txt': text }), 'a');
       return (await integrate(repo, 'a', { branch: 'topic' })).results[0];
     };
+    const remote = folderAt(tempDir());
+    remote.git('init', '-q', '--bare');
+    repo.git('remote', 'add', 'origin', remote.root);
+    const push = ({ pullRequest }) => repo.git(...pullRequest.commands[0].split(' ').slice(1));
     const first = await again('one\n');
-    await again('two\n');
+    push(await again('two\n'));
     assert.equal(repo.git('rev-parse', 'topic^'), first.commit);
     repo.write({ 'other.txt': 'moved\n' }).commit();
-    assert.match((await again('two\n')).pullRequest.commands[0], /--force-with-lease/);
+    await again('two\n');
     assert.equal(repo.git('rev-parse', 'topic^'), repo.git('rev-parse', 'main'));
+    push(await again('three\n'));
 
+    // The reviewer adds to a result that has been replaced here, and a push that was printed before must not take that.
     const reviewer = repo.worktree('review');
     reviewer.git('reset', '--hard', 'topic');
-    reviewer.write({ 'a/review.txt': 'review\n' }).commit().git('update-ref', 'refs/remotes/origin/topic', 'HEAD');
-    assert.doesNotMatch((await again('three\n')).pullRequest.commands[0], /force/);
-    repo.git('merge-base', '--is-ancestor', 'review', 'topic');
+    repo.write({ 'other.txt': 'moved again\n' }).commit();
+    const replacing = await again('three\n');
+    reviewer.write({ 'a/review.txt': 'review\n' }).commit().git('push', 'origin', 'HEAD:topic');
+    assert.throws(() => push(replacing), /stale info/);
+    push(await again('four\n'));
+    remote.git('merge-base', '--is-ancestor', repo.git('rev-parse', 'review'), 'topic');
     assert.deepEqual(
-      ['file', 'review'].map((name) => repo.git('show', `topic:a/${name}.txt`)),
-      ['three', 'review'],
+      ['a/file', 'a/review', 'other'].map((name) => remote.git('show', `topic:${name}.txt`)),
+      ['four', 'review', 'moved again'],
     );
 
     repo.git('branch', 'mine');
     for (const branch of ['mine', 'main', 'work'])
       await assert.rejects(integrate(repo, 'a', { branch }), { code: 'branch_in_use' });
     await assert.rejects(integrate(repo, 'a', { branch: 'a..b' }), { code: 'bad_branch' });
+  });
+
+  it("keeps a reviewer's wording of a line beside which the target has gained one", async () => {
+    const repo = project({ rules: { policy: 'flexible' } });
+    await delivered(repo.worktree('work'), 'a', { 'page.md': `${PAGE}- by a\n` });
+    await assertIntegrates(repo, 'a', { branch: 'topic' });
+    const reviewer = repo.worktree('review');
+    reviewer.git('reset', '--hard', 'topic');
+    reviewer
+      .write({ 'page.md': `${PAGE}- reworded\n` })
+      .commit()
+      .git('update-ref', 'refs/remotes/origin/topic', 'HEAD');
+    repo.write({ 'page.md': `${PAGE}- by b\n` }).commit();
+    await assertIntegrates(repo, 'a', { branch: 'topic' });
+    assert.equal(repo.git('show', 'topic:page.md'), `${PAGE}- by b\n- reworded`);
+  });
+
+  for (const [place, before, after, result] of [
+    ['beside', '[ ] b', '[x] b', '- [x] a\n- [x] b'],
+    ['on top of', '[x] a', '[x] a, says b', '- [x] a, says b\n- [ ] b'],
+  ])
+    it(`tells how to pull past another task's line ${place} its own`, async () => {
+      const repo = project({ rules: { policy: 'flexible', sharedArtifacts: [] } });
+      const [a, b] = [await agentOn(repo, 'a'), await agentOn(repo, 'b')];
+      await a.replace('page.md', '[ ] a', '[x] a');
+      await b.replace('page.md', before, after);
+      await deliverTask(repo, 'a');
+      await deliverTask(repo, 'b');
+      const notes = (await integrate(repo, 'a', { branch: 'topic' })).results[0].pullRequest.notes.join(' ');
+      follow(repo, notes, 'remit undo');
+      repo.git('merge', '--ff-only', 'topic');
+      follow(repo, notes, 'remit restore');
+      await assertIntegrates(repo, 'b');
+      assert.deepEqual([repo.read('page.md'), repo.git('status', '--short')], [`# Progress\n\n${result}\n`, '']);
+    });
+
+  it('tells no loss of the contract that moves, sets its worktree up on resume, and finds it after a release', async () => {
+    const repo = project({
+      rules: { policy: 'flexible' },
+      files: { '.gitignore': '.env\n', '.worktreeinclude': '.env\n' },
+    });
+    const other = conversation(repo.write({ '.env': 'KEY=1\n' }), 'other');
+    await other.write('.remit/tasks/c.json', taskFile('c'));
+    await delivered(repo, 'c');
+    const endCommand = await conversation(repo, 'third').begin('Bash', { command: 'npm run build' });
+    const { notes } = (await integrate(repo, 'c', { branch: 'topic' })).results[0].pullRequest;
+    assert.doesNotMatch((await endCommand()).context ?? '', /restore/);
+    assert.deepEqual((await overview(repo)).lost, []);
+    follow(repo, notes[0], 'remit');
+    assert.equal(folderAt(/-C (\S+)/.exec(notes[0])[1]).read('.env'), 'KEY=1\n');
+
+    await releaseClaim(await as(repo, 'c'));
+    const { claim: again } = await startTask(await as(repo), 'c', { patterns: [] });
+    assert.deepEqual(again.terms.exclusivePaths, ['c/']);
   });
 
   it('rebuilds a lost worktree with all of its work, and keeps it when only an earlier result is merged', async () => {
@@ -110,6 +175,7 @@ describe('integrate --branch', () => {
     await integrate(repo, 'a', { branch: 'topic' });
     assert.equal(repo.git('diff', '--name-only', first, 'topic'), '.remit/done/a.md\na/new.txt');
     squash(repo, first);
+    assert.match(repo.remit('status --no-radar').stdout, /a: It was merged without its last delivery/);
     assert.deepEqual((await cleanUpWorktrees(await as(repo)))[0].kept.files, ['a/new.txt']);
   });
 

@@ -78,14 +78,9 @@ export async function markBranch(location: Location, branch: string): Promise<vo
 export const isMarked = (location: Location, branch: string): boolean =>
   gitSetting(location, `branch.${branch}.remit`) === 'true';
 
-/** A commit that holds `commit` and more, at the tip of a remote's branch of this name: others have added to it there. */
-export async function aheadOnRemote(location: Location, branch: string, commit: string): Promise<string | undefined> {
-  const tips = await git(location, [
-    'for-each-ref',
-    '--format=%(objectname)',
-    '--contains',
-    commit,
-    `refs/remotes/*/${branch}`,
-  ]);
-  return tips.split('\n').find((tip) => tip !== '' && tip !== commit);
+/** The tips of the remotes' branches of this name, as last fetched or pushed. With `holding`, only those that hold it. */
+export async function remoteTips(location: Location, branch: string, holding?: string): Promise<string[]> {
+  const filter = holding === undefined ? [] : ['--contains', holding];
+  const tips = await git(location, ['for-each-ref', '--format=%(objectname)', ...filter, `refs/remotes/*/${branch}`]);
+  return tips.match(/\w+/g) ?? [];
 }

@@ -1,3 +1,4 @@
+import fs from 'node:fs';
 import path from 'node:path';
 import { readBytes } from '../../base/files/files';
 import { peekAtCheckout } from '../../base/git/checkouts';
@@ -6,7 +7,8 @@ import { locate, type Location } from '../../base/git/location';
 import { TASKS_FOLDER } from '../../core/contracts/rules/types';
 import { type Claim, recordsOf } from '../../core/ledger/rules/claim';
 import { locationOf, type Snapshot } from '../../core/snapshot';
-import { dropUntrackedContract, returnContract } from './store/contractCopies';
+import { asRemit } from '../journal/forTasks';
+import { isSpareContract, returnContract } from './store/contractCopies';
 
 /** The checkout of a claim's target, into which its work will be pulled. */
 function homeOf({ location }: Snapshot, claim: Claim): Location | undefined {
@@ -18,7 +20,9 @@ function homeOf({ location }: Snapshot, claim: Claim): Location | undefined {
 export async function moveContractToClaim(snapshot: Snapshot, claim: Claim): Promise<void> {
   const [home, there] = [homeOf(snapshot, claim), locationOf(snapshot, claim)];
   if (!home || !there || home.root === there.root) return;
-  await dropUntrackedContract(home, claim.contractFile, readBytes(path.join(there.root, claim.contractFile)));
+  const file = claim.contractFile;
+  if (await isSpareContract(home, file, readBytes(path.join(there.root, file))))
+    await asRemit(home, [file], () => fs.rmSync(path.join(home.root, file)));
 }
 
 /** A task that is released must be found where tasks are claimed from. */

@@ -63,7 +63,8 @@ export async function endMergedClaims(context: Context, claims = context.snapsho
 /** The snapshot once merged claims have ended. Where the ledger cannot be written, they stay. */
 export async function withoutMergedClaims(context: Context): Promise<Snapshot> {
   const { snapshot } = context;
-  const ended = await endMergedClaims(context).catch(() => []);
+  const someAreDone = snapshot.ledger.claims.length > snapshot.claims.length;
+  const ended = await (someAreDone ? endDoneClaims : endMergedClaims)(context).catch(() => []);
   return ended.length > 0 ? readSnapshot(snapshot.location, snapshot) : snapshot;
 }
 

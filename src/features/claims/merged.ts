@@ -1,5 +1,5 @@
 // Claims whose branch was merged with no done record, squashed or not.
-import { aheadOnRemote, findBranch } from '../../base/git/branches';
+import { findBranch, remoteTips } from '../../base/git/branches';
 import { hasObject, isAncestor, mergeBase } from '../../base/git/history';
 import { readCloneId } from '../../base/git/location';
 import { lastCommitMadeOn, neverHeld } from '../../base/git/squashed';
@@ -44,7 +44,7 @@ export async function hasReachedTarget(snapshot: Snapshot, claim: Claim): Promis
       made === undefined
         ? fork !== undefined && (await isHeld(fork, head))
         : !(await isAncestor(location, made, base)) && (await isHeld(`${made}^`, made));
-    const reviewed = isMerged ? undefined : await aheadOnRemote(location, branch, head);
+    const reviewed = isMerged ? undefined : (await remoteTips(location, branch, head)).find((other) => other !== head);
     const start = reviewed && (await mergeBase(location, reviewed, tip));
     if (!isMerged && !(reviewed && start && (await isHeld(start, reviewed)))) return false;
   }

@@ -10,13 +10,14 @@ import { contractOf, readSnapshot, type Snapshot } from '../../core/snapshot';
 import { preflightTask } from '../claims/preflight';
 import { readDrift } from '../drift/drift';
 import { assess, type Assessment, currentRun, reportOf, reportOfFailure } from './assess';
+import { requireFreeBranch } from './branchCommit';
 import { type GateOptions, runGate } from './gate';
 import { finishInterrupted, INTEGRATION_HOLD, inTheWay, landResult } from './land';
 import { resultOf } from './result';
 import { dependencyOrder } from './rules/order';
 import { emptyReport, type GateReport } from './rules/report';
 import { claimNamed, requireIntegrator, requireNotLost, requireSeen } from './submission';
-import { type PullRequest, putOnBranch, requireFreeBranch } from './toBranch';
+import { type PullRequest, putOnBranch } from './toBranch';
 
 export interface IntegrateOptions extends GateOptions {
   /** False leaves the result in the target's checkout. */

@@ -8,7 +8,7 @@ import { combineContracts } from '../../core/contracts/rules/combine';
 import { parseContracts } from '../../core/contracts/rules/parse';
 import { termChanges } from '../../core/contracts/rules/terms';
 import { treePath } from '../../core/packages/rules/format';
-import { locationOf, type Snapshot } from '../../core/snapshot';
+import { type Location, locationOf, type Snapshot } from '../../core/snapshot';
 import { mergeFileIn } from '../proposals/merge';
 import { finding, type Finding } from './rules/findings';
 import { deliverAgain } from './rules/packageFindings';
@@ -65,18 +65,31 @@ async function mergeArtifacts(submission: Submission): Promise<MergedTree> {
   const merged = await mergeTrees(location, base, target.tree, work);
 
   const isPlaced = (file: string) => present?.placed.has(file) === true && !ownership.isShared(file);
-  // Git takes neighbouring lines for a conflict, which in prose and in a manifest they are not.
-  const mended: NewFile[] = [];
-  for (const file of merged.conflicts.filter((other) => !isPlaced(other) && ownership.isOpenTo(claim.task, other))) {
-    const { content, clean } = await mergeFileIn(location, file, [base, target.tree, work]);
-    // A file that either side has moved or deleted stays a conflict.
-    const isInBoth = (await fileAt(location, target.tree, file)) && (await fileAt(location, work, file));
-    if (clean && isInBoth) mended.push({ path: file, content });
-  }
-  const tree = await withFiles(location, merged.tree, mended);
+  const isOpen = (file: string) => !isPlaced(file) && ownership.isOpenTo(claim.task, file);
+  const { tree, conflicts } = await mendNeighbours(location, merged, [base, target.tree, work], isOpen);
   return {
     tree: present?.placed.size ? await withPathsFrom(location, tree, present.tree, isPlaced) : tree,
-    conflicts: merged.conflicts.filter((file) => !isPlaced(file) && !mended.some((other) => other.path === file)),
+    conflicts: conflicts.filter((file) => !isPlaced(file)),
+  };
+}
+
+/** Git takes neighbouring lines for a conflict, which in prose and in a manifest they are not. */
+export async function mendNeighbours(
+  location: Location,
+  { tree, conflicts }: MergedTree,
+  [base, ours, theirs]: [string, string, string],
+  mayMend: (file: string) => boolean = () => true,
+): Promise<MergedTree> {
+  const mended: NewFile[] = [];
+  for (const file of conflicts.filter(mayMend)) {
+    const { content, clean } = await mergeFileIn(location, file, [base, ours, theirs]);
+    // A file that either side has moved or deleted stays a conflict.
+    const isInBoth = (await fileAt(location, ours, file)) && (await fileAt(location, theirs, file));
+    if (clean && isInBoth) mended.push({ path: file, content });
+  }
+  return {
+    tree: await withFiles(location, tree, mended),
+    conflicts: conflicts.filter((file) => !mended.some(({ path }) => path === file)),
   };
 }
 

@@ -5,7 +5,7 @@ import type { Context } from '../../core/context';
 import type { Claim } from '../../core/ledger/rules/claim';
 import { PERSON } from '../../core/sessions/rules/session';
 import { ensureJournal, findJournal, type Journal } from '../../core/sessions/store/journal';
-import type { Location } from '../../core/snapshot';
+import type { Location, Snapshot } from '../../core/snapshot';
 import { bySession } from './aftermath';
 import { noteRunningCommand, ownSession, readable, sessionsIn } from './choose';
 import { beginEdit, callByRemit, endEdit } from './record';
@@ -139,6 +139,16 @@ export async function othersIn(context: Context, paths: readonly string[]): Prom
   );
   return [...bySession(found)].map(([name, files]) =>
     oneLine(`${name} has lines in ${some(files)}. Where a task keeps them, its package holds them.`),
+  );
+}
+
+/** Each session's uncommitted changes to these files, with the `work` under which it made them. */
+export async function namedChangesIn(snapshot: Snapshot, paths: readonly string[]) {
+  const all = readable(() => sessionsIn(snapshot));
+  return (await knownFiles(all?.journal, paths)).flatMap(({ path, weave }) =>
+    weave
+      .flatMap(strokesOf)
+      .flatMap(({ session, work }) => (all && session !== null ? { path, name: all.nameOf(session), work } : [])),
   );
 }
 

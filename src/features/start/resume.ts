@@ -14,11 +14,11 @@ import { branchLeftBy, moveClaim } from '../claims/move';
 import { proposalsOf } from '../proposals/propose';
 import { inNewWorktree, type Started, startOf, withSetup, type WorktreeOptions } from '../worktrees/start';
 import { carryWork } from '../worktrees/store/carry';
-import { isTaskBranch } from '../worktrees/store/taskWorktrees';
+import { isTaskBranch, taskWorktreesOf } from '../worktrees/store/taskWorktrees';
 
 export type Resumed = Started & { claim: Claim };
 
-export const resumed = (claim: Claim, more: Partial<Pick<Started, 'messages' | 'worktree'>> = {}): Resumed => ({
+const resumed = (claim: Claim, more: Partial<Pick<Started, 'messages' | 'worktree'>> = {}): Resumed => ({
   status: 'ready',
   route: 'isolated_task',
   reasons: [],
@@ -36,7 +36,7 @@ export async function resumeTask(context: Context, setUp?: WorktreeOptions, want
   const { snapshot } = context;
   const { location } = snapshot;
   const claim = claimOf(context);
-  if (!hasLostWorktree(snapshot, claim)) return resumed(await resumeClaim(context));
+  if (!hasLostWorktree(snapshot, claim)) return resumeInPlace(context, setUp);
 
   const messages = [`The worktree of ${claim.task} was gone, so it goes on from what it committed or delivered.`];
   const [left, delivered] = await Promise.all([branchLeftBy(location, claim), lastDelivery(snapshot, claim)]);
@@ -60,6 +60,16 @@ export async function resumeTask(context: Context, setUp?: WorktreeOptions, want
     else if (delivered) messages.push(`What only its last package holds is in ${delivered.patch}.`);
   });
   return { ...outcome, messages };
+}
+
+/** A worktree that the gate or the MCP server has moved the claim to has not been set up. With `setUp` it is now. */
+export async function resumeInPlace(context: Context, setUp?: WorktreeOptions): Promise<Resumed> {
+  const { snapshot } = context;
+  const claim = await resumeClaim(context);
+  const made = taskWorktreesOf(snapshot.location).find(({ location }) => location.root === snapshot.location.root);
+  if (!setUp || !made || made.setup || claim.home === undefined) return resumed(claim);
+  const worktree = { path: made.location.root, branch: made.branch, setup: null };
+  return withSetup(snapshot, resumed(claim, { worktree }), setUp);
 }
 
 /** Makes a task worktree, by default at the tip of the target, and moves the claim there once `fill` has run. */

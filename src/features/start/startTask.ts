@@ -13,12 +13,12 @@ import { contractOf, isMerged, locationOf, readSnapshot } from '../../core/snaps
 import { widenClaim } from '../claims/amend';
 import { afterSettling, claimTask, type DirtyAnswer } from '../claims/claim';
 import { lackedPatterns, requireSound, withWiderContract, writeContract } from '../claims/contracts';
-import { resumeClaim } from '../claims/lifecycle';
 import { workIn } from '../claims/move';
 import { missingContract, preflightTerms, slipIn } from '../claims/preflight';
-import { claimInWorktree, type Started, withSetup, type WorktreeOptions } from '../worktrees/start';
+import { returnContract } from '../claims/store/contractCopies';
+import { claimInWorktree, type Started, type WorktreeOptions } from '../worktrees/start';
 import { taskWorktreesOf } from '../worktrees/store/taskWorktrees';
-import { moveToNewWorktree, resumed, type Resumed, resumeTask } from './resume';
+import { moveToNewWorktree, type Resumed, resumeInPlace, resumeTask } from './resume';
 
 export interface StartOptions extends WorktreeOptions {
   /** Patterns that the task must hold, beside any that it has. */
@@ -49,6 +49,15 @@ export async function startTask(asked: Context, task: string, options: StartOpti
   if (contract) return granted(task, await withWiderContract(context, contract, options.patterns, claim));
   if (snapshot.isDone(task) && !isMerged(snapshot, task)) return granted(task, alreadyDone(task));
   if (slipIn(snapshot, task)) return granted(task, missingContract(snapshot, task));
+
+  // After a release, the contract of a pull request is still in the task's worktree.
+  for (const { location, task: held } of taskWorktreesOf(snapshot.location)) {
+    const left = held === task && options.patterns.length === 0 && contractOf(await readSnapshot(location), task);
+    if (!left) continue;
+    returnContract(location, snapshot.location, left.file);
+    const latest = await readSnapshot(snapshot.location);
+    if (contractOf(latest, task)) return granted(task, await claim({ ...context, snapshot: latest }));
+  }
 
   const similar = closest(task, [
     ...snapshot.planned.map(({ terms }) => terms.id),
@@ -86,15 +95,7 @@ async function goOn(context: Context, claim: Claim, options: StartOptions): Prom
   const there = locationOf(snapshot, claim);
   if (there?.kind === 'linked' || !options.worktree) {
     if (there?.kind !== 'linked') claimHere(context);
-    const outcome = resumed(await resumeClaim(await contextAt(context, await widened(context, claim, options))));
-    const made = taskWorktreesOf(snapshot.location).find(({ location }) => location.root === there?.root);
-    // One that the gate or the MCP server made has not been set up.
-    if (!made || made.setup || claim.home === undefined) return outcome;
-    return withSetup(
-      snapshot,
-      { ...outcome, worktree: { path: made.location.root, branch: made.branch, setup: null } },
-      options,
-    );
+    return resumeInPlace(await contextAt(context, await widened(context, claim, options)), options);
   }
   claimHere(context);
   const work = await workIn(snapshot.location, claim);

@@ -2,7 +2,7 @@ import path from 'node:path';
 import { isRemitError, RemitError, toRemitError } from '../../base/errors';
 import { findBranch } from '../../base/git/branches';
 import { readWorktreeId } from '../../base/git/location';
-import { shellWord, some } from '../../base/text/text';
+import { operands, shellWord, some } from '../../base/text/text';
 import type { Context } from '../../core/context';
 import { catchUpIfOnline } from '../../core/remote/sync';
 import { requireSafeState } from '../../core/safeState';
@@ -103,3 +103,19 @@ async function obstacleTo(
 }
 
 export const hasTaskWorktrees = ({ location }: Snapshot): boolean => taskWorktreesOf(location).length > 0;
+
+/** A pull request may be merged as it was before the task's last delivery. That is told until its worktree is gone. */
+export function unmergedNotes({ ledger, location, claims }: Snapshot): string[] {
+  const overtaken = ledger.ended.filter(
+    ({ task, end, delivery }) =>
+      end.type === 'integrated' &&
+      (end.package ?? delivery?.package) !== delivery?.package &&
+      !claims.some((claim) => claim.task === task),
+  );
+  return (overtaken.length > 0 ? taskWorktreesOf(location) : [])
+    .filter(({ task }) => overtaken.some((ended) => ended.task === task))
+    .map(
+      ({ task }) =>
+        `${task}: It was merged without its last delivery. "remit cleanup ${operands([task], '--dry-run')}" tells what only its worktree has.`,
+    );
+}

@@ -1,5 +1,4 @@
 // Git refuses to pull a file over an untracked one, even an equal one. So an uncommitted contract is kept in one place.
-import fs from 'node:fs';
 import path from 'node:path';
 import { createOnce, readBytes, statOf } from '../../../base/files/files';
 import { stagedEntries } from '../../../base/git/checkout';
@@ -8,13 +7,12 @@ import type { Location } from '../../../base/git/location';
 import { parseContracts } from '../../../core/contracts/rules/parse';
 import { INTEGRATION_FILE, TASKS_FOLDER } from '../../../core/contracts/rules/types';
 
-/** Removes a checkout's untracked contract, where `kept` is the same and will come back with the task's work. */
-export async function dropUntrackedContract(checkout: Location, file: string, kept: Buffer | undefined): Promise<void> {
-  const absolute = path.join(checkout.root, file);
-  if (!kept || !file.startsWith(`${TASKS_FOLDER}/`) || !readBytes(absolute)?.equals(kept)) return;
+/** Whether a checkout's contract is untracked, and the same as `kept`, which will come back with the task's work. */
+export async function isSpareContract(checkout: Location, file: string, kept: Buffer | undefined): Promise<boolean> {
+  if (!kept || !file.startsWith(`${TASKS_FOLDER}/`) || !readBytes(path.join(checkout.root, file))?.equals(kept))
+    return false;
   const holdsOthers = parseContracts(file, kept, checkout).contracts.length > 1;
-  if (holdsOthers || ignoreRules(checkout)(file) || (await stagedEntries(checkout, [file])).size > 0) return;
-  fs.rmSync(absolute);
+  return !holdsOthers && !ignoreRules(checkout)(file) && (await stagedEntries(checkout, [file])).size === 0;
 }
 
 /** Gives a checkout the contract of a task that is open again. */

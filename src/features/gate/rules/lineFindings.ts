@@ -1,7 +1,7 @@
 // What keeps a task's lines in an open file from landing alone.
 import { operands, option, some } from '../../../base/text/text';
 import type { SharedArtifact } from '../../../core/contracts/rules/types';
-import type { Claim } from '../../../core/ledger/rules/claim';
+import { type Claim, gatedBranchOf } from '../../../core/ledger/rules/claim';
 import { Ownership } from '../../../core/ownership/rules/ownership';
 import type { DeliveryPackage } from '../../../core/packages/rules/format';
 import type { WritersAround } from '../../journal/rules/taskLines';
@@ -69,6 +69,8 @@ function stepAfter({ task }: Claim, other: Claim, isMutual: boolean): string {
     const overrule = operands([task, 'builds_on_uncommitted'], "--reason 'They belong together'");
     return `${other.task} has changed its lines too, so one must land with the other's. Run "remit overrule ${overrule}", integrate it, and deliver ${other.task} again.`;
   }
+  const request = gatedBranchOf(other);
+  if (request) return `Merge and pull the branch ${request.branch}, then run "remit integrate ${operands([task])}".`;
   const integrate = `"remit integrate ${operands([other.task, task])}"`;
   return other.state === 'delivered' ? `Run ${integrate}.` : `Once ${other.task} is delivered, run ${integrate}.`;
 }

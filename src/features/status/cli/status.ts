@@ -14,6 +14,7 @@ import { describeDrift } from '../../drift/rules/drift';
 import { holdsOf, type HoldView } from '../../exclusive/exclusive';
 import { SESSION_COLOURS, sessionBlocks } from '../../journal/cli/text';
 import { overviewOfSessions } from '../../journal/overview';
+import { unmergedNotes } from '../../worktrees/cleanup';
 import { MERGE_WORDS, type RadarEntry, scanRadar } from '../../worktrees/radar';
 import { type Observation, observeClaims } from '../observe';
 import { type Overview, statusOf } from '../status';
@@ -41,7 +42,7 @@ export function addStatus(cli: Cli): void {
       const blocks = [
         ...sessionBlocks(overview, snapshot.location.root),
         ...(snapshot.inUse || sessions.length + lost.length === 0
-          ? taskBlocks(status, attention(snapshot, observed))
+          ? taskBlocks(status, [...attention(snapshot, observed), ...unmergedNotes(snapshot)])
           : []),
         holdsBlock(holds),
         radarBlock(radar),
