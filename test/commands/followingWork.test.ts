@@ -1,10 +1,14 @@
 // What an open window makes of the journal, without the window.
 import assert from 'node:assert/strict';
+import fs from 'node:fs';
 import { TakingsReader } from '../../src/features/guard/takings';
+import { requireSessions } from '../../src/features/journal/choose';
+import { noteDiscards } from '../../src/features/journal/discards';
 import { WritingReader } from '../../src/features/journal/follow';
+import { listLosses } from '../../src/features/journal/restore';
 import { unstageLines } from '../../src/features/journal/staged';
 import { busyTree, THEIRS } from '../support/busyTree';
-import { asPerson } from '../support/sessions';
+import { asPerson, byPerson, writers } from '../support/sessions';
 
 async function watched() {
   const tree = await busyTree();
@@ -55,6 +59,39 @@ describe('work that goes while a window is open', () => {
       assert.deepEqual(await tree.lost(), expected);
     });
   }
+});
+
+describe('a move while a window is open', () => {
+  async function moved() {
+    const tree = await watched();
+    await tree.other.shell('mv package.json moved.json');
+    await tree.lost();
+    return tree;
+  }
+
+  it('is lost under both names when it is discarded, and comes back whole', async () => {
+    const { repo, lost } = await moved();
+    repo.remove('moved.json');
+    repo.git('checkout', 'package.json');
+    assert.deepEqual(await lost(), ['claude-2 moved.json', 'claude-2 package.json']);
+    repo.remit('restore --session claude-2');
+    assert.deepEqual([repo.exists('package.json'), repo.exists('moved.json')], [false, true]);
+  });
+
+  it('leaves no deletion to restore when the person renames the file back', async () => {
+    const { repo } = await moved();
+    await byPerson(repo, ['moved.json', 'package.json'], () =>
+      fs.renameSync(repo.path('moved.json'), repo.path('package.json')),
+    );
+    assert.deepEqual(await listLosses(await asPerson(repo)), []);
+  });
+
+  it("keeps its writers when it comes just after the window has asked for git's status", async () => {
+    const { repo } = await watched();
+    repo.git('mv', 'src/shared.js', 'src/moved.js');
+    await noteDiscards(requireSessions(await asPerson(repo)).journal, new Map([['src/shared.js', 0]]));
+    assert.ok((await writers(repo, 'src/moved.js')).includes('claude-2: their line'));
+  });
 });
 
 describe("agents' lines that are staged while a window is open", () => {

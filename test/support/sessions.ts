@@ -6,6 +6,7 @@ import { openContext } from '../../src/core/context';
 import { claimTask } from '../../src/features/claims/claim';
 import { answerAgent } from '../../src/features/guard/agentHook';
 import { overviewOfSessions, writersAt } from '../../src/features/journal/overview';
+import { beginSave, endSave } from '../../src/features/journal/saves';
 import { readEvent } from '../../src/hosts/hook/event';
 import { pathWithRemit } from './shell';
 
@@ -92,6 +93,14 @@ export function conversation(repo, session_id, fields = {}) {
 }
 
 export const asPerson = (repo) => openContext(repo.root, {});
+
+/** As the editor reports a save, a rename or a deletion, which `work` stands in for. */
+export async function byPerson(repo, paths, work) {
+  const person = await asPerson(repo);
+  beginSave(person, paths);
+  work();
+  endSave(person, paths);
+}
 
 export const overview = async (repo) => overviewOfSessions((await asPerson(repo)).snapshot);
 

@@ -13,19 +13,21 @@ import { lossesOf } from './rules/changes';
 import { versionsIn } from './rules/entries';
 import { withoutRewritten } from './rules/takings';
 import { writersOfWeave } from './rules/weave';
+import { statFile } from './store/disk';
 import { readFileLog, readSeen } from './store/logs';
 import { look } from './store/look';
-import { readWork } from './work';
+import { readMoves, readWork } from './work';
 
 /** A window sees a change to a file this late at most. */
 export const SEEN_WITHIN_MS = 15_000;
 
 /** Notes such losses, and tells their sessions. `since` has, by path, the last version in which the lines stood. */
 export async function noteDiscards(journal: Journal, since: ReadonlyMap<string, number>): Promise<void> {
-  look(
-    journal,
-    [...since.keys()].filter((path) => readSeen(journal, path)),
-  );
+  const paths = [...since.keys()].filter((path) => readSeen(journal, path));
+  // Only a status from after a file went has its new name.
+  if (paths.some((path) => !statFile(journal.location, path))) await readMoves(journal);
+  // One look at both names would take a discarded move for a move back.
+  for (const path of paths) look(journal, [path]);
   // In this order a command is either still running or in the log. What it took, its own hook reports.
   const running = readTurns(journal.location).flatMap((turn) => begunIn(turn) ?? []);
   const unexplained = new Map(

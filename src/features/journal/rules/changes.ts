@@ -1,6 +1,6 @@
 // What Remit's own commands, and a move of the file, make of a weave.
 import { rebase } from './rebase';
-import { isWhole } from './tokens';
+import { isWhole, sameTokens } from './tokens';
 import {
   adderOf,
   bySessions,
@@ -9,6 +9,7 @@ import {
   isGone,
   type Line,
   nobody,
+  onDisk,
   type Removal,
   settledIfClean,
   type Stroke,
@@ -140,7 +141,7 @@ function placesBuiltOn(weave: Weave, session: string | null): Set<number> {
 
 /** A file under its new name. What HEAD had under the old one is the mover's, and all else keeps its writer. */
 export function movedHere(weave: Weave, source: Weave, mover: Stroke): Weave {
-  const isTracked = source.some((line) => line.inHead || line.moved);
+  const isTracked = source.some((line) => line.inHead || line.moved) || sameTokens(onDisk(source), inHead(weave));
   const hasWork = weave.some((line) => !line.inHead && !line.removed);
   // A draft that takes a file's place is an edit of that file.
   if (hasWork || (!isTracked && inHead(weave).length > 0)) return weave;
