@@ -7,13 +7,14 @@ import { listLosses } from '../../src/features/journal/restore';
 import { beginSave, endSave } from '../../src/features/journal/saves';
 import { prune } from '../../src/features/journal/store/prune';
 import { repository } from '../support/repos';
-import { asPerson, conversation, overview, writers, unguarded } from '../support/sessions';
+import { asPerson, byPerson, conversation, overview, writers, unguarded } from '../support/sessions';
 
 const FILE = 'a.txt';
 const START = 'one\ntwo\nthree\n';
 const edit = (repo, old_string, new_string) => ['Edit', { file_path: repo.path(FILE), old_string, new_string }];
 const change = (repo, from, to) => repo.write({ [FILE]: repo.read(FILE).replace(from, to) });
 const add = (repo, line) => () => repo.append(FILE, `${line}\n`);
+const save = (repo, from, to) => byPerson(repo, [FILE], () => change(repo, from, to));
 
 /** Each gets the repository and two conversations, and is followed by the uncommitted lines that it leaves. */
 const CASES = {
@@ -41,6 +42,15 @@ const CASES = {
   "an edit during another's command": [
     ({ a, b }) => a.shell('npm test', () => b.replace(FILE, 'two', 'TWO')),
     'claude-2: TWO',
+  ],
+  'a save during a command that names the file': [
+    ({ a, repo }) =>
+      a.shell(`prettier --write ${FILE} && npm test`, async () => {
+        change(repo, 'one', 'ONE');
+        await save(repo, 'three', 'test');
+      }),
+    'claude-1: ONE',
+    'Test: test',
   ],
   'work from before, and from in between': [
     async ({ a, repo }) => {
@@ -195,6 +205,14 @@ const CASES = {
     },
     'claude-2: TWO',
   ],
+  'a save that removes it, and one that puts it back': [
+    async ({ a, repo }) => {
+      await a.replace(FILE, 'two', 'two\nmore');
+      await save(repo, 'more\n', '');
+      await save(repo, 'two', 'two\nmore');
+    },
+    'claude-1: more',
+  ],
   'two blocks added at one place at once': [
     async ({ a, b, repo }) => {
       const [first, second] = ['f', 'g'].map((name) => `${name}() {\n  go()\n}\n`);
@@ -242,6 +260,14 @@ describe('the writer of a line, after', () => {
       assert.deepEqual(await writers(place.repo, FILE), expected);
     });
   }
+
+  it("a save that takes a change back and one that makes it again, is the first, for both of the change's sides", async () => {
+    const { repo, a } = await scene();
+    await a.replace(FILE, 'two', 'TWO');
+    await save(repo, 'TWO', 'two');
+    await save(repo, 'two', 'TWO');
+    assert.deepEqual(await filesOf(repo), ['claude-1 a.txt +1 -1']);
+  });
 
   it("a move, is still the same, and the rest is the mover's", async () => {
     const { repo, a, b } = await scene();

@@ -1,4 +1,5 @@
 // The rules of certainty: who made a change, from the calls that were under way.
+import { PERSON } from '../../../core/sessions/rules/session';
 import type { BeginEntry, Entry, VersionEntry } from './entries';
 import type { Stroke } from './weave';
 
@@ -46,8 +47,10 @@ export const isCertain = ({ how, end }: LoggedCall): boolean =>
 /** A change during such a call is not put down to another one that merely ran at the time. */
 export const explainsChange = (call: LoggedCall): boolean => isCertain(call) || call.how === 'git';
 
-/** `calls` are those that were under way. */
-export function stepOf(calls: readonly LoggedCall[], at: number): WeaveStep {
+export function stepOf(underWay: readonly LoggedCall[], at: number): WeaveStep {
+  // A save takes a moment, so a command that names the file merely ran at the time.
+  const isSave = underWay.some((call) => call.session === PERSON && isCertain(call));
+  const calls = underWay.filter(({ how }) => !isSave || how !== 'named');
   const certain = calls.filter(isCertain);
   const git = calls.filter(({ how }) => how === 'git');
   const targeted = certain.length > 0 && certain.every((call) => call.how === 'edit' && (call.old ?? !call.new));

@@ -1,4 +1,5 @@
 // Weaves one change of a file in.
+import { PERSON } from '../../../core/sessions/rules/session';
 import type { WeaveStep } from './calls';
 import { type Hunk, pairsOf } from './hunks';
 import { placedHunks } from './placing';
@@ -90,11 +91,18 @@ function retypedLosses(gap: Weave, added: readonly string[]): Set<number> {
   return new Set(lost.flatMap(({ at }) => (missing.has(at) ? [] : at)));
 }
 
+const UNDO_WITHIN_MS = 3_600_000;
+
+/** Whether the stroke may be the person's Ctrl+Z of an earlier step. */
+const mayBeUndo = (stroke: Stroke, by: string | null, at: number) =>
+  stroke.session === PERSON && by === PERSON && stroke.at - at < UNDO_WITHIN_MS;
+
 function remove(line: Line, stroke: Stroke, { wipes, isMeant }: { wipes: boolean; isMeant: boolean }): Line {
   const { session, byGit } = stroke;
-  // A stash that comes back removes once more what a session had removed.
-  if (session === null && line.reverted && !wipes)
-    return { ...line, removed: line.reverted.removal, reverted: undefined };
+  const { reverted } = line;
+  // A stash that comes back, or the editor's undo, removes once more what a session had removed.
+  if (reverted && !wipes && (session === null || (!isMeant && mayBeUndo(stroke, reverted.by, reverted.at))))
+    return { ...line, removed: reverted.removal, reverted: undefined };
   if (line.inHead) return { ...line, removed: stroke, committed: false, reverted: undefined };
   const isOwn = adderOf(line).session === session;
   const isInGit = line.committed === true && (session === null || !line.added);
@@ -119,8 +127,10 @@ const MOST_REMOVALS_TRIED = 8;
  */
 function comebacks(gap: Weave, added: readonly string[], writer: Stroke | undefined): Map<number, number> {
   if (!writer) return new Map();
+  const isRecalled = (line: Line, { session, at }: Removal) =>
+    writer.session === null || (adderOf(line).session !== PERSON && mayBeUndo(writer, session, at));
   const gone = [...gap.entries()].filter(
-    ([, line]) => line.removed && (!isGone(line) || (writer.session === null && !line.committed)),
+    ([, line]) => line.removed && (!isGone(line) || (!line.committed && isRecalled(line, line.removed))),
   );
   const pairsWith = (lines: typeof gone) => pairsOf(tokensOf(lines.map(([, line]) => line)), added);
   // One brace that is like a line of old says nothing. All of a removal, and no more, does.
