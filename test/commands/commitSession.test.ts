@@ -1,9 +1,13 @@
 // `remit commit` is as safe as git's own.
 import assert from 'node:assert/strict';
 import fs from 'node:fs';
+import { assignFiles, beforeAsking } from '../../src/features/journal/assign';
+import { commitSession } from '../../src/features/journal/commit';
+import { workOfSession } from '../../src/features/journal/diff';
+import { undoSession } from '../../src/features/journal/undo';
 import { follow } from '../support/advice';
 import { folderAt, repository, tempDir, until } from '../support/repos';
-import { committed, conversation, overview, writers } from '../support/sessions';
+import { asPerson, committed, conversation, overview, writers } from '../support/sessions';
 
 const START = '1\n2\n3\n4\n5\n';
 const json = (repo, command) => repo.remit([...command.split(' '), '--json']).json;
@@ -257,5 +261,51 @@ describe('remit commit', () => {
     await conversation(repo, 'second').write('b.txt', 'b\n');
     repo.remit('commit --session claude-1 -m First');
     assert.deepEqual([committed(repo, 'a.up').toString(), repo.git('status', '--porcelain')], ['TEXT\n', '?? b.txt']);
+  });
+});
+
+describe('an answer in the editor', () => {
+  async function entangled() {
+    const { repo, first, second } = await twoSessions();
+    await second.replace('a.txt', 'one', 'ONE');
+    await first.replace('b.txt', 'b', 'first\nb');
+    await second.replace('b.txt', 'b', 'b\nsecond');
+    return { repo, first, second, person: await asPerson(repo) };
+  }
+  const together = (session, other) => ({ session, along: [{ sessions: [other], files: ['a.txt'] }], message: 'Both' });
+
+  it('commits the other session only in the files that were named', async () => {
+    const { repo, person } = await entangled();
+    await commitSession(person, { ...together('claude-2', 'claude-1'), branch: 'both' });
+    await commitSession(person, together('claude-2', 'claude-1'));
+    assert.deepEqual(
+      [repo.git('diff', '--name-only'), repo.git('diff', 'HEAD', 'both'), await writers(repo, 'b.txt')],
+      ['b.txt', '', ['claude-1: first']],
+    );
+  });
+
+  it('undoes the other session only in the files that were named', async () => {
+    const { repo, person } = await entangled();
+    await undoSession(person, together('claude-1', 'claude-2'));
+    assert.deepEqual([repo.read('a.txt'), await writers(repo, 'b.txt')], [START, ['claude-2: second']]);
+  });
+
+  it('takes nothing that was written while the question was open', async () => {
+    const { second, person } = await entangled();
+    const selection = { ...together('claude-1', 'claude-2'), until: await beforeAsking(person) };
+    await second.replace('a.txt', '5', 'late');
+    await second.replace('b.txt', 'second', 'late');
+    for (const act of [commitSession, undoSession, workOfSession])
+      await assert.rejects(act(person, selection), { details: { sessions: ['claude-2'], files: ['a.txt'] } });
+  });
+
+  it('assigns nothing that was written while the question was open', async () => {
+    const { repo, second } = await twoSessions();
+    const person = await asPerson(repo);
+    repo.append('b.txt', 'early\n');
+    const until = await beforeAsking(person);
+    await second.shell('./generate', () => repo.append('b.txt', 'late\n'));
+    await assignFiles(person, { paths: ['b.txt'], session: 'claude-1', until });
+    assert.deepEqual(await writers(repo, 'b.txt'), ['claude-1: early', 'claude-2?: late']);
   });
 });

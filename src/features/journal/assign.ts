@@ -12,7 +12,13 @@ export interface AssignOptions {
   paths: readonly string[];
   session?: string;
   nobody?: boolean;
+  /** From `beforeAsking`. What was written later stays as it is. */
+  until?: number;
 }
+
+/** Puts all that is written so far on record, and gives its time. An answer holds for nothing later. */
+export const beforeAsking = async (context: Context): Promise<number> =>
+  (await lookAround(requireSessions(context).journal)).outset.end;
 
 /** Settles the likely and the unknown lines of some files. Certain ones keep their writers. */
 export async function assignFiles(
@@ -37,7 +43,7 @@ export async function assignFiles(
     .filter(({ commit, path }) => commit === undefined && isIn(options.paths)(path))
     .map(({ path }) => path);
   const work = context.snapshot.claims.find(({ id }) => id === session?.claim)?.work;
-  const given = { session: session?.id ?? null, only: own?.id, work };
+  const given = { session: session?.id ?? null, only: own?.id, work, until: options.until };
   const assigned: string[] = [];
   for (const { path, weave, at } of (await readWork(all.journal, paths.sort(), outset)).files) {
     if (assign(weave, given).every((line, index) => line === weave[index])) continue;

@@ -11,7 +11,7 @@ import { findJournal, type Journal } from '../../core/sessions/store/journal';
 import { readSession, readSessions } from '../../core/sessions/store/sessions';
 import { locationOf, type Snapshot } from '../../core/snapshot';
 import { endCommand } from './record';
-import type { Namer } from './rules/selection';
+import type { Chosen, Namer } from './rules/selection';
 
 /** A worktree's journal, with its sessions under the names that people know. */
 export interface Sessions {
@@ -75,16 +75,31 @@ export function chosenSession(context: Context, all: Sessions, given: string | u
 
 export interface Selection {
   session?: string;
-  /** Further sessions, whose work goes along where the two depend on each other. */
+  /** Further sessions, whose work goes along. */
   with?: readonly string[];
+  /** Further sessions, whose work goes along in these files only. */
+  along?: readonly { sessions: readonly string[]; files: readonly string[] }[];
+  /** When the person last saw the work. Anything later stops the command. */
+  until?: number;
   /** Files or folders, from the root. By default all. */
   paths?: readonly string[];
 }
 
 /** The chosen session comes first. */
-export function selectedSessions(context: Context, all: Sessions, selection: Selection): [Session, ...Session[]] {
-  const others = (selection.with ?? []).map((given) => sessionNamed(all.sessions, given));
-  return [chosenSession(context, all, selection.session), ...others];
+export function selectedSessions(
+  context: Context,
+  all: Sessions,
+  { session, with: others = [], along = [] }: Selection,
+): { chosen: [Session, ...Session[]]; idsIn: Chosen } {
+  const first = chosenSession(context, all, session);
+  const including = (groups: typeof along): [Session, ...Session[]] => {
+    const names = [...others, ...groups.flatMap(({ sessions }) => sessions)];
+    return [first, ...new Set(names.map((given) => sessionNamed(all.sessions, given)))];
+  };
+  return {
+    chosen: including(along),
+    idsIn: (path) => including(along.filter(({ files }) => files.includes(path))).map(({ id }) => id),
+  };
 }
 
 export function noWork(code: string, { name }: Session, paths: readonly string[] = []): RemitError {

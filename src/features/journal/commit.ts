@@ -15,7 +15,7 @@ import { onBranch, withdrawnFrom } from './commitBranch';
 import { type CommitPlan, noteCommit, onTopOf } from './commitPlan';
 import { entriesWith } from './diff';
 import { lossText } from './rules/lossText';
-import { filesOf, requireCommittable } from './rules/selection';
+import { chosenFiles, filesOf, requireCommittable } from './rules/selection';
 import { lossesSince, withoutRewritten } from './rules/takings';
 import { bySessions } from './rules/weave';
 import { weavesOn, writersBetween } from './staged';
@@ -50,8 +50,7 @@ const MOST_ROUNDS = 5;
 export async function commitSession(context: Context, options: CommitOptions): Promise<Committed> {
   const all = await openSessions(context);
   const { location } = context.snapshot;
-  const chosen = selectedSessions(context, all, options);
-  const ids = chosen.map(({ id }) => id);
+  const { chosen, idsIn } = selectedSessions(context, all, options);
   if (!options.message.trim())
     throw new RemitError('input', 'message_missing', 'The message is empty. Give one with -m.');
   const hold = { command: 'remit commit', signal: options.signal };
@@ -64,11 +63,11 @@ export async function commitSession(context: Context, options: CommitOptions): P
       const { branch, message, verify = true, signal } = options;
       const own = {
         all,
-        ids,
-        files: filesOf(work.files, ids),
+        idsIn,
+        files: chosenFiles(work.files, idsIn, all.nameOf, options.until),
         request: { parent: work.head, message, verify, signal },
       };
-      requireCommittable(own.files, ids, all.nameOf, context.caller.agent !== undefined);
+      requireCommittable(own.files, idsIn, all.nameOf, context.caller.agent !== undefined);
       const files = [...own.files, ...(branch === undefined ? [] : await withdrawnFrom(own, branch, options.paths))];
       if (files.length === 0) throw noWork('nothing_to_commit', chosen[0], options.paths);
 
@@ -91,7 +90,11 @@ export async function commitSession(context: Context, options: CommitOptions): P
         warnings: [
           ...(await takenAlong(plan, made, branch)),
           ...(await destroyedSince(all, outset.end, paths)),
-          ...subagentsLeft(plan, work.files),
+          ...subagentsLeft(
+            all,
+            chosen.map(({ id }) => id),
+            work.files,
+          ),
         ],
       };
     }
@@ -108,10 +111,10 @@ export async function commitSession(context: Context, options: CommitOptions): P
  * would take the work back.
  */
 async function onHead(plan: CommitPlan): Promise<MadeCommit | undefined> {
-  const { all, ids, files, request } = plan;
+  const { all, idsIn, files, request } = plan;
   const { location } = all.journal;
   const paths = files.map(({ path }) => path);
-  const entries = await entriesWith(request.parent, files, () => bySessions(ids));
+  const entries = await entriesWith(request.parent, files, ({ path }) => bySessions(idsIn(path)));
   const [before, inHead] = await Promise.all([
     stagedEntries(location, paths),
     entriesAt(location, request.parent, paths),
@@ -154,7 +157,7 @@ async function onHead(plan: CommitPlan): Promise<MadeCommit | undefined> {
   return made;
 }
 
-function subagentsLeft({ all, ids }: CommitPlan, files: readonly FileWork[]): string[] {
+function subagentsLeft(all: Sessions, ids: readonly string[], files: readonly FileWork[]): string[] {
   const left = all.sessions.filter(
     ({ id, parent }) => ids.includes(parent ?? '') && !ids.includes(id) && filesOf(files, [id]).length > 0,
   );
@@ -174,7 +177,7 @@ async function takenAlong(plan: CommitPlan, made: MadeCommit, branch: string | u
   );
   const after = await weavesOn(journal.location, files, new Map(changes.map((entry) => [entry.path, entry])));
   const taken = [...writersBetween(files, after)].flatMap(([path, ids]) =>
-    ids.flatMap((id) => (id === null || plan.ids.includes(id) ? [] : `${nameOf(id)} in ${path}`)),
+    ids.flatMap((id) => (id === null || plan.idsIn(path).includes(id) ? [] : `${nameOf(id)} in ${path}`)),
   );
   const back =
     branch === undefined ? 'git reset HEAD~' : `git branch -f ${shellWord(branch)} ${shellWord(`${branch}~`)}`;

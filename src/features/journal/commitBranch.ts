@@ -52,8 +52,8 @@ export async function withdrawnFrom(plan: CommitPlan, branch: string, within?: r
   if (!tip || !fork) return [];
   const own = new Set(plan.files.map(({ path }) => path));
   const paths = (await changedPaths(location, fork, tip)).filter(isIn(within)).filter((path) => !own.has(path));
-  const files = (await readWork(journal, paths, { head })).files.filter(({ entries }) =>
-    lastCommitTo(branch, entries)?.sessions.some((id) => plan.ids.includes(id)),
+  const files = (await readWork(journal, paths, { head })).files.filter(({ path, entries }) =>
+    lastCommitTo(branch, entries)?.sessions.some((id) => plan.idsIn(path).includes(id)),
   );
   const present = await entriesAt(location, tip, paths);
   const entries = await onTopOf(plan, files, present);
@@ -82,10 +82,11 @@ async function requireSameStart(plan: CommitPlan, branch: string, tip: string): 
     fork,
     plan.files.map(({ path }) => path),
   );
-  const removals = (weave: Weave) =>
-    weave.filter((line) => line.inHead && line.removed && bySessions(plan.ids)(line.removed)).length;
   const rebased = await weavesOn(location, plan.files, start);
   for (const [index, file] of plan.files.entries()) {
+    const isChosen = bySessions(plan.idsIn(file.path));
+    const removals = (weave: Weave) =>
+      weave.filter((line) => line.inHead && line.removed && isChosen(line.removed)).length;
     const isNewer = !start.has(file.path) && inHead(file.weave).length > 0;
     if (!isNewer && removals(rebased[index]?.weave ?? []) >= removals(file.weave)) continue;
     throw new RemitError(

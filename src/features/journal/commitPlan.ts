@@ -3,6 +3,7 @@ import type { CommitRequest } from '../../base/git/commit';
 import type { TreeEntry } from '../../base/git/trees';
 import type { Sessions } from './choose';
 import { entriesWith } from './diff';
+import type { Chosen } from './rules/selection';
 import { bySessions } from './rules/weave';
 import { weavesOn } from './staged';
 import { appendLog } from './store/logs';
@@ -10,7 +11,7 @@ import type { FileWork } from './work';
 
 export interface CommitPlan {
   all: Sessions;
-  ids: string[];
+  idsIn: Chosen;
   files: FileWork[];
   request: Omit<CommitRequest, 'entries'>;
 }
@@ -22,11 +23,11 @@ export async function onTopOf(
   entries: ReadonlyMap<string, TreeEntry>,
 ): Promise<TreeEntry[]> {
   const rebased = await weavesOn(plan.all.journal.location, files, entries);
-  return entriesWith(plan.request.parent, rebased, () => bySessions(plan.ids));
+  return entriesWith(plan.request.parent, rebased, ({ path }) => bySessions(plan.idsIn(path)));
 }
 
-export function noteCommit({ all, ids, files }: CommitPlan, entries: readonly TreeEntry[], branch?: string): void {
+export function noteCommit({ all, idsIn, files }: CommitPlan, entries: readonly TreeEntry[], branch?: string): void {
   const blobs = new Map(entries.map(({ path, oid }) => [path, oid]));
   for (const { path, at } of files.filter((file) => blobs.has(file.path)))
-    appendLog(all.journal, path, [{ kind: 'commit', at, sessions: ids, blob: blobs.get(path) ?? '', branch }]);
+    appendLog(all.journal, path, [{ kind: 'commit', at, sessions: idsIn(path), blob: blobs.get(path) ?? '', branch }]);
 }

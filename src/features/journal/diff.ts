@@ -2,7 +2,7 @@ import { diffFiles, type FileDiff, patchText } from '../../base/git/patch';
 import { emptyTree, type TreeEntry, withEntries } from '../../base/git/trees';
 import type { Context } from '../../core/context';
 import { noWork, openSessions, requireSessions, selectedSessions, type Selection } from './choose';
-import { filesOf, requireCommittable } from './rules/selection';
+import { chosenFiles, filesOf, requireCommittable } from './rules/selection';
 import { bySessions, type Choice, dependenciesOf, strokesOf, withChanges } from './rules/weave';
 import { type FileWork, isIn, readDirtyWork, readWork } from './work';
 
@@ -58,7 +58,7 @@ export async function diffSession(
 ): Promise<{ name: string; patch: string; files: FileDiff[] }> {
   const all = await openSessions(context);
   const { location } = context.snapshot;
-  const [{ id, name }] = selectedSessions(context, all, selection);
+  const [{ id, name }] = selectedSessions(context, all, selection).chosen;
   const work = await readDirtyWork(all.journal, selection.paths);
   const files = filesOf(work.files, [id]);
 
@@ -76,15 +76,16 @@ export async function diffSession(
 /** What `commit` would commit, and the files that hold anyone else's changes. It refuses where `commit` would. */
 export async function workOfSession(context: Context, selection: Selection, exclude: readonly string[] = []) {
   const all = await openSessions(context);
-  const chosen = selectedSessions(context, all, selection);
-  const ids = chosen.map(({ id }) => id);
+  const { chosen, idsIn } = selectedSessions(context, all, selection);
   const { head, files, unseen } = await readDirtyWork(all.journal);
-  const own = filesOf(files, ids).filter(
+  const wanted = files.filter(
     ({ path }) => isIn(selection.paths)(path) && (exclude.length === 0 || !isIn(exclude)(path)),
   );
+  const own = chosenFiles(wanted, idsIn, all.nameOf, selection.until);
   if (own.length === 0) throw noWork('nothing_to_deliver', chosen[0]);
-  requireCommittable(own, ids, all.nameOf, context.caller.agent !== undefined);
-  const others = files.filter((file) => !own.includes(file) || !file.weave.flatMap(strokesOf).every(bySessions(ids)));
-  const entries = await entriesWith(head, own, () => bySessions(ids));
+  requireCommittable(own, idsIn, all.nameOf, context.caller.agent !== undefined);
+  const choiceFor = ({ path }: FileWork) => bySessions(idsIn(path));
+  const others = files.filter((file) => !own.includes(file) || !file.weave.flatMap(strokesOf).every(choiceFor(file)));
+  const entries = await entriesWith(head, own, choiceFor);
   return { session: chosen[0], head, entries, others: [...others.map(({ path }) => path), ...unseen] };
 }

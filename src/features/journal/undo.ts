@@ -5,11 +5,12 @@ import type { Context } from '../../core/context';
 import { requireSafeState } from '../../core/safeState';
 import type { Journal } from '../../core/sessions/store/journal';
 import { tellSession } from '../../core/sessions/store/sessions';
+import { bySession } from './aftermath';
 import { noWork, openSessions, ownSession, selectedSessions, type Selection } from './choose';
 import { entriesWith, type FileSides, sidesWith } from './diff';
 import { rewriteFiles } from './rewrite';
 import { certainlyBy, undo } from './rules/changes';
-import { countsOf, filesOf, type LineCounts, requireApart } from './rules/selection';
+import { type Chosen, chosenFiles, countsOf, type LineCounts, requireApart } from './rules/selection';
 import { sameTokens, tidy } from './rules/tokens';
 import { onDisk, strokesOf } from './rules/weave';
 import { type FileWork, readDirtyWork } from './work';
@@ -28,16 +29,16 @@ export interface UndoneWork {
 /** Takes a session's certain lines out of the files, and leaves every other line as it is. */
 export async function undoSession(context: Context, options: Selection & { dryRun?: boolean }): Promise<UndoneWork> {
   const all = await openSessions(context);
-  const chosen = selectedSessions(context, all, options);
-  const ids = chosen.map(({ id }) => id);
+  const { chosen, idsIn } = selectedSessions(context, all, options);
   await requireSafeState(context.snapshot.location);
   const { head, files: dirty } = await readDirtyWork(all.journal, options.paths);
-  const files = filesOf(dirty, ids);
+  const files = chosenFiles(dirty, idsIn, all.nameOf, options.until);
   if (files.length === 0) throw noWork('nothing_to_undo', chosen[0], options.paths);
-  requireApart(files, ids, all.nameOf, 'undo');
+  requireApart(files, idsIn, all.nameOf, 'undo');
 
   const plan = (file: FileWork) => {
-    requireApart([file], ids, all.nameOf, 'undo');
+    requireApart([file], idsIn, all.nameOf, 'undo');
+    const ids = idsIn(file.path);
     const weave = undo(file.weave, certainlyBy(ids), file.at + 1);
     return file.form.has([...onDisk(file.weave), ...onDisk(weave)]) ? { weave, call: { undo: ids } } : undefined;
   };
@@ -46,7 +47,7 @@ export async function undoSession(context: Context, options: Selection & { dryRu
     const { path, weave } = file;
     const planned = plan(file);
     if (!planned) result.left.push({ path, reason: 'too_large' });
-    else if (weave.flatMap(strokesOf).some(({ session, likely }) => likely && ids.includes(session ?? '')))
+    else if (weave.flatMap(strokesOf).some(({ session, likely }) => likely && idsIn(path).includes(session ?? '')))
       result.left.push({ path, reason: 'likely' });
     if (!planned || sameTokens(tidy(onDisk(planned.weave)), onDisk(weave))) continue;
 
@@ -58,17 +59,18 @@ export async function undoSession(context: Context, options: Selection & { dryRu
   if (options.dryRun) return result;
   result.undone = await rewriteFiles(all.journal, files, plan, 'remit undo');
   const undone = files.filter(({ path }) => result.undone.includes(path));
-  for (const path of await unstage(all.journal, head, undone, ids)) result.left.push({ path, reason: 'staged' });
+  for (const path of await unstage(all.journal, head, undone, idsIn)) result.left.push({ path, reason: 'staged' });
 
   const own = ownSession(context, all);
-  for (const id of result.undone.length === 0 ? [] : ids.filter((other) => other !== own?.id))
-    tellSession(
-      all.journal,
-      id,
-      oneLine(
-        `This session's changes to ${some(result.undone, 8)} were undone. Those files differ from what it last read.`,
-      ),
-    );
+  for (const [id, paths] of bySession(
+    result.undone.flatMap((path) => idsIn(path).map((session) => ({ session, path }))),
+  ))
+    if (id !== own?.id)
+      tellSession(
+        all.journal,
+        id,
+        oneLine(`This session's changes to ${some(paths, 8)} were undone. Those files differ from what it last read.`),
+      );
   return result;
 }
 
@@ -77,13 +79,22 @@ async function unstage(
   { location }: Journal,
   head: string,
   files: readonly FileWork[],
-  ids: string[],
+  idsIn: Chosen,
 ): Promise<string[]> {
   const paths = files.map(({ path }) => path);
   const [staged, committed] = await Promise.all([stagedEntries(location, paths), entriesAt(location, head, paths)]);
   const changed = files.filter(({ path }) => !isSameEntry(staged.get(path), committed.get(path)));
   const before = await entriesWith(head, changed, () => () => true);
   const whole = changed.filter(({ path }, index) => isSameEntry(staged.get(path), before[index]));
-  await stageEntries(location, await entriesWith(head, whole, () => (stroke) => !certainlyBy(ids)(stroke)));
+  await stageEntries(
+    location,
+    await entriesWith(
+      head,
+      whole,
+      ({ path }) =>
+        (stroke) =>
+          !certainlyBy(idsIn(path))(stroke),
+    ),
+  );
   return changed.filter((file) => !whole.includes(file)).map(({ path }) => path);
 }

@@ -6,7 +6,7 @@ import { pickMany } from '../../../hosts/editor/checklist';
 import { inform, noIcons } from '../../../hosts/editor/messages';
 import { Repository } from '../../../hosts/editor/repository';
 import { Workspace } from '../../../hosts/editor/workspace';
-import { assignFiles } from '../assign';
+import { assignFiles, beforeAsking } from '../assign';
 import { LiveSessions } from './live';
 import { itemOfWork, type SessionRef, workWithSubagents } from './subject';
 
@@ -24,6 +24,7 @@ export async function pickAndAssign(
   if (!repository || !paths?.length) return;
 
   const context = await repository.context();
+  const until = await beforeAsking(context);
   const shown = live.of(repository)?.sessions ?? [];
   const items = [
     ...shown
@@ -39,6 +40,7 @@ export async function pickAndAssign(
   if (!picked) return;
   const { assigned, name } = await assignFiles(context, {
     paths,
+    until,
     session: picked.session,
     nobody: picked.session === undefined,
   });

@@ -59,7 +59,7 @@ export function registerSessions(workspace: Workspace, live: LiveSessions): vsco
         )(argument),
       'remit.commitSession': onSession('Commit which session?', (work) => commit(workspace, live, work, false)),
       'remit.commitSessionToBranch': onSession('Commit which session?', (work) => commit(workspace, live, work, true)),
-      'remit.undoSession': onSession('Undo which session?', (work) => undoWithPreview(workspace, live, work)),
+      'remit.undoSession': onSession('Undo which session?', (work) => undoWithPreview(workspace, work)),
       'remit.endSession': onSession('End which session?', end, {
         fits: ({ session }) => isAgent(session.id) && session.state !== 'ended',
         none: 'Every session has ended.',

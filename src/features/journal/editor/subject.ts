@@ -51,7 +51,7 @@ export function workWithSubagents(
   return { session, ids: family.map(({ id }) => id), parts, paths: [...new Set(parts.map(({ path }) => path))].sort() };
 }
 
-export function selectionOf({ session, ids, paths }: SessionWork): Selection & { with: string[] } {
+export function selectionOf({ session, ids, paths }: SessionWork): Selection {
   return {
     session: session.id ?? undefined,
     with: ids.flatMap((id) => (id === null || id === session.id ? [] : id)),

@@ -1,4 +1,4 @@
-import { bounded, count } from '../../../base/text/text';
+import { bounded, count, some } from '../../../base/text/text';
 import { PERSON } from '../../../core/sessions/rules/session';
 import { ask, inform, warn } from '../../../hosts/editor/messages';
 import { Repository } from '../../../hosts/editor/repository';
@@ -8,10 +8,9 @@ import { Workspace } from '../../../hosts/editor/workspace';
 import type { Selection } from '../choose';
 import { lossesIn } from '../restore';
 import { type UndoneWork, undoSession } from '../undo';
-import { LiveSessions } from './live';
 import { restoreNow } from './restore';
 import { changesIn } from './review';
-import { isStillWanted, settling } from './settle';
+import { settling } from './settle';
 import { countWords, type SessionWork, titled, whoseChanges } from './subject';
 
 const MOST_LISTED = 10;
@@ -25,7 +24,7 @@ const WHY_LEFT = {
 const leftLines = ({ left }: UndoneWork) => left.map(({ path, reason }) => `${path} stays: ${WHY_LEFT[reason]}`);
 
 /** Tells what would go, and shows it if asked, before it changes anything. */
-export async function undoWithPreview(workspace: Workspace, live: LiveSessions, work: SessionWork): Promise<void> {
+export async function undoWithPreview(workspace: Workspace, work: SessionWork): Promise<void> {
   const { repository, id, name, state } = work.session;
   const { plan, selection } =
     (await settling(work, 'Undo', async (chosen) => ({
@@ -37,11 +36,12 @@ export async function undoWithPreview(workspace: Workspace, live: LiveSessions, 
     warn([`Nothing of ${name} can be undone.`, ...leftLines(plan).slice(0, 3)].join(' '));
     return;
   }
-  const carryOut = async () => (await isStillWanted(live, work, 'Undo')) && undoNow(workspace, repository, selection);
+  const carryOut = () => settling(work, 'Undo', (chosen) => undoNow(workspace, repository, chosen), selection);
   const files = plan.undone.map((path) => `${path}  ${countWords(work.parts.filter((part) => part.path === path))}`);
   const detail = [
     ...bounded([...files, ...leftLines(plan)], '', MOST_LISTED),
     '',
+    ...(selection.along ?? []).map((group) => `The lines of ${some(group.sessions)} in ${some(group.files)} go too.`),
     `Other sessions' lines stay, and you can restore these.${state === 'working' ? ` ${name} is still working, and will be told.` : ''}`,
   ];
   const answer = await ask(

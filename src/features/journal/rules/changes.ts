@@ -104,13 +104,14 @@ export function restore(weave: Weave, at: number, sessions: readonly (string | n
 }
 
 /** Gives the likely and the unknown changes to a session, or to nobody for good. */
-export function assign(weave: Weave, { session, only, work }: Assignment): Weave {
+export function assign(weave: Weave, { session, only, work, until = Infinity }: Assignment): Weave {
   const builtOn = only === undefined ? undefined : placesBuiltOn(weave, only);
   return weave.map((line, index) => {
     const isOpen = (stroke: Stroke) =>
-      stroke.session === null
+      Math.floor(stroke.at) <= until &&
+      (stroke.session === null
         ? (builtOn?.has(index) ?? true)
-        : stroke.likely && (only ?? stroke.session) === stroke.session;
+        : stroke.likely && (only ?? stroke.session) === stroke.session);
     if (!strokesOf(line).some(isOpen)) return line;
     const given = (stroke: Stroke): Stroke => (isOpen(stroke) ? { session, at: stroke.at, work } : stroke);
     const added = line.inHead ? line.added : given(adderOf(line));
@@ -124,6 +125,8 @@ export interface Assignment {
   session: string | null;
   /** An agent settles only its own likely lines, and the unknown ones that it built on. */
   only?: string;
+  /** Later changes stay as they are. */
+  until?: number;
   work?: string;
 }
 

@@ -19,6 +19,27 @@ export const filesOf = <File extends WovenFile>(files: readonly File[], sessions
       dependenciesOf(weave).some(({ later }) => sessions.includes(later)),
   );
 
+/** The sessions whose work is taken in a file. */
+export type Chosen = (path: string) => string[];
+
+/** The files with chosen work. It refuses where some of that is later than `until`. */
+export function chosenFiles<File extends WovenFile>(
+  files: readonly File[],
+  idsIn: Chosen,
+  nameOf: Namer,
+  until = Infinity,
+): File[] {
+  const chosen = files.filter((file) => filesOf([file], idsIn(file.path)).length > 0);
+  const late = chosen.flatMap(({ path, weave }) => {
+    const strokes = weave.flatMap(strokesOf).filter(({ at }) => at > until);
+    return idsIn(path).flatMap((id) => (strokes.some(bySessions([id])) ? { path, name: nameOf(id) } : []));
+  });
+  if (late.length === 0) return chosen;
+  const [sessions, paths] = [[...new Set(late.map(({ name }) => name))], [...new Set(late.map(({ path }) => path))]];
+  const message = `${some(sessions)} changed ${some(paths)} meanwhile. Run this again.`;
+  throw new RemitError('refused', 'changed_meanwhile', oneLine(message), { sessions, files: paths });
+}
+
 export interface LineCounts {
   added: number;
   removed: number;
@@ -54,18 +75,13 @@ export const needsPerson = (weave: Weave, sessions: readonly string[], own = ses
 /** Names a session as people know it. */
 export type Namer = (id: string) => string;
 
-export function requireCommittable(
-  files: readonly WovenFile[],
-  sessions: readonly string[],
-  nameOf: Namer,
-  byAgent: boolean,
-): void {
-  requireApart(files, sessions, nameOf, 'commit');
-  const unsure = files.filter(({ weave }) => isUnsure(weave, sessions)).map(({ path }) => path);
-  if (unsure.length === 0) return;
-  const name = nameOf(sessions[0] ?? '');
+export function requireCommittable(files: readonly WovenFile[], idsIn: Chosen, nameOf: Namer, byAgent: boolean): void {
+  requireApart(files, idsIn, nameOf, 'commit');
+  const unsure = files.filter(({ path, weave }) => isUnsure(weave, idsIn(path))).map(({ path }) => path);
+  if (unsure[0] === undefined) return;
+  const name = nameOf(idsIn(unsure[0])[0] ?? '');
   const command = (whom: string) => `"remit assign ${operands(unsure.slice(0, 8), whom)}"`;
-  const asksPerson = byAgent && files.some(({ weave }) => needsPerson(weave, sessions));
+  const asksPerson = byAgent && files.some(({ path, weave }) => needsPerson(weave, idsIn(path)));
   const shown = `"remit who ${operands(unsure.slice(0, 8), '--lines')}" shows them`;
   const message = `Remit is not sure who wrote some lines in ${some(unsure)}; ${shown}. If ${name} wrote all that are likely or unknown, ${asksPerson ? 'ask the person to run' : 'run'} ${command(option('--session', name))}; if not, ${command('--nobody')}.`;
   throw new RemitError('refused', 'unsure', oneLine(message), { files: unsure });
@@ -82,13 +98,8 @@ export const entangled = (files: readonly WovenFile[], sessions: readonly string
     }),
   );
 
-export function requireApart(
-  files: readonly WovenFile[],
-  sessions: readonly string[],
-  nameOf: Namer,
-  act: 'commit' | 'undo',
-): void {
-  const found = entangled(files, sessions, act);
+export function requireApart(files: readonly WovenFile[], idsIn: Chosen, nameOf: Namer, act: 'commit' | 'undo'): void {
+  const found = files.flatMap((file) => entangled([file], idsIn(file.path), act));
   const [first] = found;
   if (!first) return;
   const others = [...new Set(found.map(({ other }) => nameOf(other)))];
