@@ -59,18 +59,21 @@ export const writersBetween = (
 ): Map<string, (string | null)[]> =>
   new Map(before.map(({ path, weave }, index) => [path, writersTaken(weave, after[index]?.weave ?? weave)]));
 
-/** Takes these sessions' lines out of the index, and leaves all else that is staged. */
+/** Takes these sessions' lines out of the index, and leaves all else that is staged. False where none was staged. */
 export async function unstageLines(
   context: Context,
   sessions: readonly string[],
   paths: readonly string[],
-): Promise<void> {
+): Promise<boolean> {
   const { location } = context.snapshot;
   const { head, files } = await readWork(requireSessions(context).journal, paths);
   const staged = await weavesOnIndex(location, files);
+  if (![...writersBetween(files, staged).values()].flat().some((id) => id !== null && sessions.includes(id)))
+    return false;
   const entries: TreeEntry[] = [];
   for (const [index, { weave, form }] of files.entries())
     entries.push(await form.toEntry(withoutStaged(weave, staged[index]?.weave ?? weave, sessions), head));
   await stageEntries(location, entries);
   await refreshEntries(location, entries);
+  return true;
 }

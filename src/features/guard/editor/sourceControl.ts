@@ -35,7 +35,10 @@ export function registerSourceControl(workspace: Workspace, live: LiveSessions):
 
     if (staged.length > 0)
       warn(`You have staged ${whose(staged)}. That work may not be finished.`, {
-        'Unstage Their Lines': () => unstage(staged),
+        async 'Unstage Their Lines'() {
+          if (!(await unstage(staged)))
+            warn('Their lines are no longer staged. If your last commit took them, run "Git: Undo Last Commit".');
+        },
         'Show Sessions': () => vscode.commands.executeCommand('remit.sessions.focus'),
       });
     if (committed)
