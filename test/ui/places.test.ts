@@ -2,6 +2,7 @@ import assert from 'node:assert/strict';
 import fs from 'node:fs';
 import { eventually, openWindow } from '../support/editor';
 import { bookshop, bookshopFolder, contract, folderAt, repository, tempDir, until } from '../support/repos';
+import { conversation } from '../support/sessions';
 
 describe('other kinds of workspace', function () {
   this.timeout(300_000);
@@ -80,6 +81,38 @@ describe('other kinds of workspace', function () {
         ['bookshop', 'linked'],
       );
       assert.deepEqual([quiet.exists('.remit'), quiet.exists('.git/remit')], [false, false]);
+    });
+
+    it('keeps two sessions of one name apart', async () => {
+      for (const [repo, prompt] of [
+        [below, 'First'],
+        [quiet, 'Second'],
+      ]) {
+        const agent = conversation(repo, prompt);
+        await agent.hook('UserPromptSubmit', { prompt });
+        await agent.write('note.txt', `${prompt} note\n`);
+      }
+      await w.sidebar.foldView('Active Claims');
+      await w.page.locator('.pane-header', { hasText: 'Sessions' }).click();
+      await w.command('Remit: Refresh');
+      await w.editor.open(quiet.path('note.txt'));
+      await eventually(w.editor.labels, ['Second note: claude-1']);
+      await w.page.locator('.view-line').getByText('Second').hover();
+      await w.page.locator('.monaco-hover:visible a').click();
+      await eventually(w.editor.changes, /Second note/);
+
+      fs.writeFileSync(below.path('.git/hooks/pre-commit'), '#!/bin/sh\necho lint failed\nexit 1\n', { mode: 0o755 });
+      await w.sidebar.clickAction('First', 'Commit');
+      await w.quickInput.waitFor('commit message');
+      await w.quickInput.accept();
+      await w.toasts.waitFor('lint failed');
+      await w.sidebar.clickAction('Second', 'Commit');
+      await w.quickInput.waitFor('commit message');
+      assert.equal(await w.quickInput.value(), 'Second');
+      await w.quickInput.cancel();
+
+      quiet.remove('note.txt');
+      await eventually(w.sidebar.rows, /^Lost work claude-1 · note\.txt · in /m);
     });
   });
 

@@ -25,11 +25,12 @@ export async function commit(
   const heading = `Commit ${name}: ${[countWords(work.parts), count(work.paths.length, 'file')].filter(Boolean).join(' in ')}`;
   const branch = toBranch ? await askBranch(heading, work) : undefined;
   if (toBranch && branch === undefined) return;
+  const draft = `${name} ${repository.root}`;
   const message = await askText(heading, 'Write the commit message.', {
-    value: drafts.get(name) ?? (title.endsWith('…') ? '' : title),
+    value: drafts.get(draft) ?? (title.endsWith('…') ? '' : title),
   });
   if (message === undefined) return;
-  drafts.set(name, message);
+  drafts.set(draft, message);
   if (!(await isStillWanted(live, work, 'Commit'))) return;
 
   const made = await settling(work, 'Commit', (selection) =>
@@ -38,7 +39,7 @@ export async function commit(
     ),
   ).catch((error: unknown) => explainFailure(workspace, error));
   if (!made) return;
-  drafts.delete(name);
+  drafts.delete(draft);
   const said = [
     `Committed ${count(made.files.length, 'file')} of ${some(made.sessions)} to ${made.branch ?? 'HEAD'}.`,
     ...(toBranch ? ['The lines are still in your files. Undo the session before you pull them back.'] : []),

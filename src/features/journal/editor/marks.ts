@@ -101,7 +101,8 @@ function hoverOf(session: ShownSession, likely: boolean): vscode.MarkdownString 
   const hover = new vscode.MarkdownString();
   if (session.id === null) return hover.appendText('Not committed. Nobody was seen to write this line.');
   hover.isTrusted = { enabledCommands: ['remit.reviewSession'] };
-  const review = `command:remit.reviewSession?${encodeURIComponent(JSON.stringify([session.id]))}`;
+  const subject = JSON.stringify([{ session: session.id, root: session.repository.root }]);
+  const review = `command:remit.reviewSession?${encodeURIComponent(subject)}`;
   return hover
     .appendMarkdown(
       markdownText(`${likely ? 'Likely written' : 'Written'} by ${titled(session)}, and not committed.`).replaceAll(
@@ -109,5 +110,5 @@ function hoverOf(session: ShownSession, likely: boolean): vscode.MarkdownString 
         ':\u200b//',
       ),
     )
-    .appendMarkdown(` [Review](${review})`);
+    .appendMarkdown(` [Review](<${review}>)`);
 }

@@ -15,6 +15,8 @@ import { LiveSessions } from './live';
 export interface SessionRef {
   repository: Repository;
   session: string | null;
+  /** Stands for `repository` in a link, which holds only JSON. */
+  root?: string;
   /** Only these files. */
   paths?: string[];
 }
@@ -68,7 +70,8 @@ export async function pickSession(
   const given: Partial<SessionRef> = typeof argument === 'string' ? { session: argument } : (argument ?? {});
   const isMeant = ({ id, name, repository }: ShownSession) =>
     given.session === undefined ||
-    ([id, name].includes(given.session) && (given.repository ?? repository) === repository);
+    ([id, name].includes(given.session) &&
+      (given.repository?.root ?? given.root ?? repository.root) === repository.root);
   const fitting = all
     .filter(isMeant)
     .map((session) => workWithSubagents(session, all, given.paths))
@@ -101,7 +104,7 @@ export function changeWords({ session, parts, paths }: SessionWork): string {
 export const stateWords = ({ id, state }: ShownSession): string => (id === null ? '' : id === PERSON ? 'you' : state);
 
 /** Where a window shows several worktrees, or the session's is not the open folder. */
-export function placeWords({ repository }: ShownSession): string {
+export function placeWords({ repository }: { repository: Repository }): string {
   const folders = vscode.workspace.workspaceFolders ?? [];
   const isTheFolder =
     folders.length === 1 && pathIn(repository.snapshot.location, folders[0]?.uri.fsPath ?? '') !== undefined;

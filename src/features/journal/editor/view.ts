@@ -56,7 +56,7 @@ function lossRows({ repository, lost }: WorktreeSessions): SessionRow[] {
       ...ref,
       key: `lost ${session} ${repository.root}`,
       label: 'Lost work',
-      description: `${session === PERSON ? 'yours' : session} · ${some(paths)}`,
+      description: [session === PERSON ? 'yours' : session, some(paths), placeWords(ref)].filter(Boolean).join(' · '),
       tooltip: [`Changes are gone from ${some(paths, 10)}.`],
       ...WARNING,
       context: ['lost'],
