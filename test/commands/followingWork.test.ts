@@ -1,6 +1,7 @@
 // What an open window makes of the journal, without the window.
 import assert from 'node:assert/strict';
 import fs from 'node:fs';
+import { undoOwnChange } from '../../src/features/edits/undo';
 import { TakingsReader } from '../../src/features/guard/takings';
 import { requireSessions } from '../../src/features/journal/choose';
 import { noteDiscards } from '../../src/features/journal/discards';
@@ -94,6 +95,33 @@ describe('a move while a window is open', () => {
   });
 });
 
+describe("the person's change, when it is taken back", () => {
+  const save = (repo, file, from, to) =>
+    byPerson(repo, [file], () => repo.write({ [file]: repo.read(file).replace(from, to) }));
+
+  it('gives back what each of several saves removed', async () => {
+    const { repo, other } = await busyTree();
+    await other.replace('README.md', 'fourth\n', 'fourth\nmore\n');
+    const [theirs, since] = [repo.read('README.md'), Date.now()];
+    for (const line of ['their line\n', 'more\n']) await save(repo, 'README.md', line, '');
+    await undoOwnChange(await asPerson(repo), ['README.md'], since);
+    assert.equal(repo.read('README.md'), theirs);
+  });
+
+  it('gives back each file of a deleted folder as it was, with their own lines', async () => {
+    const { repo } = await busyTree();
+    repo.write({ 'src/search/notes.txt': 'notes\n' });
+    await save(repo, 'src/search/search.js', 'fifth', 'mine');
+    await byPerson(repo, ['src/search/own.txt'], () => repo.write({ 'src/search/own.txt': 'own\n' }));
+    const paths = fs.readdirSync(repo.path('src/search')).map((name) => `src/search/${name}`);
+    const state = () => Promise.all(paths.map(async (file) => [repo.read(file), await writers(repo, file)]));
+    const [before, since] = [await state(), Date.now()];
+    await byPerson(repo, paths, () => fs.rmSync(repo.path('src/search'), { recursive: true }));
+    await undoOwnChange(await asPerson(repo), paths, since);
+    assert.deepEqual(await state(), before);
+  });
+});
+
 describe("agents' lines that are staged while a window is open", () => {
   it('are news once, and not when the agent or Remit commits them', async () => {
     const { repo, me, other, taken } = await watched();
@@ -133,6 +161,15 @@ describe("agents' lines that are staged while a window is open", () => {
     await other.replace('docs/guide.md', 'draft\n', 'final\n');
     await unstageLines(await asPerson(repo), ['claude-2'], ['docs/guide.md']);
     assert.equal(repo.git('diff', '--cached'), '');
+  });
+
+  it('are found to have left the index once the person has committed them', async () => {
+    const { repo } = await busyTree();
+    const unstage = async () => unstageLines(await asPerson(repo), ['claude-2'], ['README.md']);
+    repo.git('add', 'README.md');
+    assert.equal(await unstage(), true);
+    repo.git('commit', '-qm', 'Read me', 'README.md');
+    assert.equal(await unstage(), false);
   });
 
   it('leave the index alone, with their removals and new files, and all else stays', async () => {

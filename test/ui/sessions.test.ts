@@ -245,6 +245,16 @@ describe('sessions, in a repository with no contract', function () {
       assert.deepEqual(repo.git('show').match(/^\+[a-z]+/gm), ['+price', '+late']);
     });
 
+    it('asks when another session has built on the lines since the preview of an undo', async () => {
+      await w.sidebar.clickAction('claude-1', 'Undo');
+      await w.dialog.click('Show Changes');
+      await w.toasts.waitFor('as shown?');
+      await search.replace('shop.txt', 'price', 'better price');
+      await w.toasts.click('as shown?', 'Undo');
+      await w.dialog.click('Undo Together');
+      await eventually(() => repo.read('shop.txt'), START);
+    });
+
     it('warns when their lines are staged, and unstages just those, but not when an agent stages its own', async () => {
       await prices.write('own.txt', 'own\n');
       await prices.run('git add own.txt');
@@ -326,6 +336,17 @@ describe('sessions, in a repository with no contract', function () {
       assert.ok((await writers(repo, 'moved.txt')).includes('claude-1: theirs'));
       await w.sidebar.open('Remit');
       await eventually(w.sidebar.rows, /^Test .* · you$/m);
+    });
+
+    it("brings back all of a deleted folder that held an agent's lines", async () => {
+      repo.write({ 'lib/kept.txt': 'kept\n' }).commit().write({ 'lib/notes.txt': 'notes\n' });
+      await prices.write('lib/theirs.txt', 'theirs\n');
+      await w.explorer.contextMenu('lib', 'Delete');
+      await w.dialog.click(/Delete|Trash/);
+      await w.toasts.click('Deleted, but', 'Undo My Change');
+      await w.toasts.waitFor('Undid');
+      assert.deepEqual(fs.readdirSync(repo.path('lib')).sort(), ['kept.txt', 'notes.txt', 'theirs.txt']);
+      await w.sidebar.open('Remit');
     });
 
     it("lists a session in the agent's own worktree, until that is removed", async () => {

@@ -64,13 +64,18 @@ export async function restoreWork(context: Context, { session: given, paths = []
   throw new RemitError('refused', 'nothing_to_restore', oneLine(message));
 }
 
-/** Brings back just these. Of several steps in one file it takes the latest, and none that is back already. */
-export const restoreLosses = (context: Context, losses: readonly FileLoss[]): Promise<Restored> =>
-  restoreWhere(
-    context,
-    losses.map(({ path }) => path),
-    ({ path, session, at }) => losses.some((loss) => loss.path === path && loss.session === session && loss.at === at),
-  );
+/** Brings back just these, and none that is back already. */
+export async function restoreLosses(context: Context, losses: readonly FileLoss[]): Promise<Restored> {
+  const isWanted = ({ path, session, at }: FileLoss) =>
+    losses.some((loss) => loss.path === path && loss.session === session && loss.at === at);
+  let paths = losses.map(({ path }) => path);
+  const result = paths.length > 0 ? await restoreWhere(context, paths, isWanted) : { restored: [], tooLarge: [] };
+  // Each round brings back one step in each file.
+  paths = result.restored;
+  for (let round = 1; round < losses.length && paths.length > 0; round++)
+    paths = (await restoreWhere(context, paths, isWanted)).restored;
+  return result;
+}
 
 /** What has left these files after a time. */
 export async function lossesIn(context: Context, paths: readonly string[], since: number): Promise<FileLoss[]> {

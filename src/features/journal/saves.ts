@@ -17,9 +17,8 @@ import { beginEdit, type EditCall, endEdit } from './record';
 import { rewriteFiles } from './rewrite';
 import { undo } from './rules/changes';
 import { versionsIn } from './rules/entries';
-import { ownChange, uncommittedLines } from './rules/parts';
+import { lostBySaves, ownChange, uncommittedLines } from './rules/parts';
 import { filesOf } from './rules/selection';
-import { lossesSince, withoutRewritten } from './rules/takings';
 import { changesOfOthers, onDisk, strokesOf } from './rules/weave';
 import { mayHoldWork } from './store/logs';
 import { type FileWork, readWork } from './work';
@@ -95,9 +94,7 @@ export async function readSaves(
     const isMovedHere =
       weave.some((line) => line.moved && !line.inHead && !line.removed) ||
       versionsIn(entries).some(({ at, movedFrom }) => movedFrom && at > since);
-    const losses = lossesSince(withoutRewritten(weave), since).filter(
-      ({ by, session }) => by === PERSON && session !== PERSON,
-    );
+    const losses = lostBySaves(weave, entries, since).filter(({ session }) => session !== PERSON);
     const changed = changesOfOthers(weave.filter(({ removed }) => removed && removed.at > since)).flatMap(
       ({ later, earlier }) => (later === PERSON ? [earlier] : []),
     );
@@ -121,6 +118,14 @@ export async function readSaves(
       );
   }
   return saved;
+}
+
+/** What is missing by now, through the person's saves and deletions after a time. */
+export async function removedSince(context: Context, paths: readonly string[], since: number): Promise<FileLoss[]> {
+  const { files } = await readWork(requireSessions(context).journal, paths);
+  return files.flatMap(({ path, weave, entries }) =>
+    lostBySaves(weave, entries, since).map((loss) => ({ ...loss, path })),
+  );
 }
 
 /** Takes the person's change out of these files, and nobody else's lines. Gives the files that it changed. */

@@ -67,11 +67,10 @@ class SaveGuard implements vscode.Disposable {
   private async review(repository: Repository, batch: readonly Write[]): Promise<void> {
     const latest = new Map(batch.map((write) => [write.path, write]));
     const isOutOfBounds = (path: string) => latest.get(path)?.judgement.verdict !== 'ok';
+    const since = batch[0]?.since ?? 0;
     // Without the journal there is still a warning, but no undo.
-    const saves = await readSaves(repository, [...latest.keys()], batch[0]?.since ?? 0, isOutOfBounds).catch(
-      () => undefined,
-    );
-    const all = [...latest.values()].map((write) => ({ ...write, saved: saves?.get(write.path) }));
+    const saves = await readSaves(repository, [...latest.keys()], since, isOutOfBounds).catch(() => undefined);
+    const all = [...latest.values()].map((write) => ({ ...write, since, saved: saves?.get(write.path) }));
 
     const takenBack = all.filter(({ saved }) => saved && !saved.hasLines && saved.losses.length === 0);
     if (repository.snapshot.inUse)
@@ -83,7 +82,8 @@ class SaveGuard implements vscode.Disposable {
     this.forget(takenBack);
 
     const writes = all.filter((write) => !takenBack.includes(write));
-    const remedies = new Remedies(this.workspace, repository, (mended) => this.forget(mended));
+    const deleted = all.filter(({ gesture }) => gesture === 'delete');
+    const remedies = new Remedies(this.workspace, repository, deleted, (mended) => this.forget(mended));
     const outOfBounds = writes.filter((write) => {
       const { verdict, holder } = write.judgement;
       return (

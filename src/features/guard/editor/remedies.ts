@@ -5,6 +5,7 @@ import { count, some } from '../../../base/text/text';
 import { workingClaim } from '../../../core/callers/rules/caller';
 import { claimOf, type Context } from '../../../core/context';
 import type { Judgement } from '../../../core/ownership/rules/verdict';
+import { exists } from '../../../core/paths';
 import { PERSON } from '../../../core/sessions/rules/session';
 import type { FileGesture } from '../../../hosts/editor/gestures';
 import { inform } from '../../../hosts/editor/messages';
@@ -18,7 +19,7 @@ import { noteEdits } from '../../edits/note';
 import { undoOwnChange } from '../../edits/undo';
 import { restoreNow } from '../../journal/editor/restore';
 import { lossesIn } from '../../journal/restore';
-import type { SavedFile } from '../../journal/saves';
+import { removedSince, type SavedFile } from '../../journal/saves';
 import { showProposal } from '../../proposals/editor';
 import { proposeChange } from '../../proposals/propose';
 import { allow } from './allowances';
@@ -31,7 +32,7 @@ export interface Write extends WorkspaceFile, Pick<FileGesture, 'gesture' | 'sin
 }
 
 const pathsOf = (writes: readonly Write[]) => writes.map(({ path }) => path);
-const lossesOf = (writes: readonly Write[]) => writes.flatMap(({ saved }) => saved?.losses ?? []);
+const startOf = (writes: readonly Write[]) => writes.reduce((first, { since }) => Math.min(first, since), Infinity);
 
 /** What the buttons of a warning do. The person may answer long after it, when the window works on another task. */
 export class Remedies {
@@ -40,18 +41,22 @@ export class Remedies {
   constructor(
     private readonly workspace: Workspace,
     private readonly repository: Repository,
+    /** What was deleted together comes back together, whichever files the warning names. */
+    private readonly deleted: readonly Write[],
     private readonly onDidTakeBack: (writes: readonly Write[]) => void,
   ) {
     this.task = workingClaim(repository.caller, repository.snapshot)?.task;
   }
 
-  async undo(writes: readonly Write[]): Promise<void> {
+  async undo(named: readonly Write[]): Promise<void> {
     const { workspace, repository } = this;
+    const deleted = named.some(({ gesture }) => gesture === 'delete') ? this.deleted : [];
+    const writes = [...new Set([...named, ...deleted])];
     for (const rename of new Set(writes.flatMap((write) => write.rename ?? []))) await renameBack(rename);
     const paths = pathsOf(writes.filter(({ rename }) => !rename));
     requireSaved(workspace, repository, paths);
     const since = Date.now();
-    const undone = await undoOwnChange(await this.context(), paths, lossesOf(writes));
+    const undone = await undoOwnChange(await this.context(), paths, startOf(writes));
     this.onDidTakeBack(writes);
     const own = (await lossesIn(repository, undone, since)).filter(({ session }) => session === PERSON);
     const getBack = async () => {
@@ -61,11 +66,16 @@ export class Remedies {
     const lines = own.reduce((sum, loss) => sum + loss.lines, 0);
     const said =
       paths.length > 0 ? `your change to ${some(paths)}${lines > 0 ? `: ${count(lines, 'line')}` : ''}` : 'your rename';
-    inform(`Undid ${said}.`, { 'Get It Back': own.length > 0 && getBack });
+    const gone = pathsOf(deleted.filter(({ path, saved }) => !saved && !exists(repository.snapshot.location, path)));
+    inform(`Undid ${said}.${gone.length > 0 ? ` Remit has no copy of ${some(gone)}.` : ''}`, {
+      'Get It Back': own.length > 0 && getBack,
+    });
   }
 
-  restoreOthers(writes: readonly Write[]): Promise<void> {
-    return restoreNow(this.workspace, this.repository, lossesOf(writes));
+  async restoreOthers(writes: readonly Write[]): Promise<void> {
+    const { workspace, repository } = this;
+    await restoreNow(workspace, repository, await removedSince(repository, pathsOf(writes), startOf(writes)));
+    this.onDidTakeBack(writes);
   }
 
   async propose(writes: readonly Write[]): Promise<void> {

@@ -12,7 +12,7 @@ import { pickAndAssign } from './assign';
 import { commit } from './commit';
 import { LiveSessions } from './live';
 import { registerLineMarks } from './marks';
-import { announceLostWork, type LossRef, pickAndRestore, restoreNow } from './restore';
+import { announceLostWork, type LossRef, pickAndRestore, restoreRow } from './restore';
 import { review } from './review';
 import {
   hasOwnLines,
@@ -66,7 +66,7 @@ export function registerSessions(workspace: Workspace, live: LiveSessions): vsco
       }),
       'remit.restoreSession': (argument: SessionArgument | LossRef) =>
         typeof argument === 'object' && 'losses' in argument
-          ? restoreNow(workspace, argument.repository, argument.losses)
+          ? restoreRow(workspace, argument)
           : pickAndRestore(workspace, live, argument),
       // A button in the view's title is handed whichever row has the focus.
       'remit.restoreAny': () => pickAndRestore(workspace, live, undefined),

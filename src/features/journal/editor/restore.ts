@@ -12,7 +12,7 @@ import { lastLosses, restoreLosses } from '../restore';
 import { noCopyText } from '../rules/lossText';
 import type { WorktreeSessions } from './follower';
 import { LiveSessions } from './live';
-import { type SessionArgument, type SessionRef, titled } from './subject';
+import { placeWords, type SessionArgument, type SessionRef, titled } from './subject';
 
 /** A row for lost work is one. */
 export interface LossRef {
@@ -41,6 +41,14 @@ export async function restoreNow(
   inform(restored.length > 0 ? `Restored the changes to ${some(restored)}.` : 'Those changes are back already.');
 }
 
+/** Only the latest loss in each file, since an earlier one may be another try at the same work. */
+export const restoreRow = (workspace: Workspace, { repository, losses }: LossRef): Promise<void> =>
+  restoreNow(
+    workspace,
+    repository,
+    losses.filter(({ path, at }) => !losses.some((other) => other.path === path && other.at > at)),
+  );
+
 /** Lists what was undone or destroyed, and brings back what the person picks. */
 export async function pickAndRestore(
   workspace: Workspace,
@@ -67,6 +75,7 @@ export async function pickAndRestore(
         count(lines, 'line'),
         by && `removed by ${by === PERSON ? 'you' : by}`,
         sessions.find(({ id }) => id === session)?.title,
+        placeWords({ repository }),
       ];
       items.push({
         label: noIcons(whose(session)),
@@ -118,7 +127,7 @@ export function announceLostWork(workspace: Workspace, live: LiveSessions): vsco
     for (const loss of news) told.add(keyOf(loss));
     const said = [...bySession(news)].map(([id, paths]) => {
       const session = isAgent(id) ? sessions.find((shown) => shown.id === id) : undefined;
-      return `${session ? `Changes of ${titled(session)}` : whose(id)} are gone from ${some(paths)}.`;
+      return `${session ? `Changes of ${titled(session)}` : whose(id)} are gone from ${[some(paths), placeWords({ repository })].join(' ').trim()}.`;
     });
     warn(said.join(' '), { Restore: () => restoreNow(workspace, repository, news) });
   }

@@ -1,8 +1,10 @@
 // One file's uncommitted work, writer by writer and line by line.
 import { PERSON } from '../../../core/sessions/rules/session';
 import { callsOf } from './calls';
+import type { Loss } from './changes';
 import { type CommitEntry, entriesOf, type Entry, versionsIn } from './entries';
 import { countsOf, filesOf, isUnsure, type LineCounts, type WovenFile } from './selection';
+import { lossesSince, withoutRewritten } from './takings';
 import { isLine, isWhole } from './tokens';
 import {
   adderOf,
@@ -94,10 +96,25 @@ export const unseenPart = (path: string): Part => ({
   ...{ unsure: false, branch: null, builtOn: [], changedBy: [], at: 0 },
 });
 
-/** What the person would take back in a file: all of their lines, but none from saves that were in bounds before they strayed. */
+/** Whether the version `at` is the file's absence. */
+const isAbsentAt = (entries: readonly Entry[], at: number | undefined) =>
+  versionsIn(entries).some((version) => version.at === at && (version.size ?? version.commit) === undefined);
+
+/** What the person's saves after a time removed: others' lines, and their own where those went with the whole file. */
+export const lostBySaves = (weave: Weave, entries: readonly Entry[], since: number): Loss[] =>
+  lossesSince(withoutRewritten(weave), since).filter(
+    ({ by, session, at }) => by === PERSON && (session !== PERSON || isAbsentAt(entries, at)),
+  );
+
+/**
+ * What the person would take back in a file: all of their lines, but none from saves that were in bounds before they strayed
+ * or deleted it.
+ */
 export function ownChange(entries: readonly Entry[]): Choice {
   const saves = callsOf(entries).filter(({ session }) => session === PERSON);
-  const since = saves[saves.findLastIndex(({ stray }) => !stray) + 1]?.at ?? 0;
+  const last = saves.at(-1);
+  const deletion = isAbsentAt(entries, last?.end) ? last : undefined;
+  const since = (saves[saves.findLastIndex(({ stray }) => !stray) + 1] ?? deletion)?.at ?? 0;
   const moves = new Set(versionsIn(entries).flatMap(({ at, movedFrom }) => (movedFrom ? at : [])));
   return ({ session, at }) => session === PERSON && at > since && !moves.has(at);
 }
