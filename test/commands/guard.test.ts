@@ -1,11 +1,10 @@
 // What the guard refuses with no contract, and that its way out works as printed.
 import assert from 'node:assert/strict';
 import fs from 'node:fs';
-import { beginSave, endSave } from '../../src/features/journal/saves';
 import { agentIn } from '../support/agents';
 import { busyTree, holding, isUnharmed, MINE, THEIRS } from '../support/busyTree';
 import { folderAt, repository } from '../support/repos';
-import { asPerson, conversation, writers } from '../support/sessions';
+import { byPerson, conversation, writers } from '../support/sessions';
 
 const SEARCH = 'src/search/search.js';
 const lastCommit = (repo, revision = 'HEAD') => repo.git('show', '--format=%s', '--name-only', revision).split(/\n+/);
@@ -360,10 +359,7 @@ describe("the guard, beside the person's lines,", () => {
     const repo = repository({ 'a.txt': 'a\n' });
     const agent = conversation(repo, 'agent');
     await agent.hook('SessionStart');
-    const person = await asPerson(repo);
-    beginSave(person, ['a.txt']);
-    repo.append('a.txt', 'by hand\n');
-    endSave(person, ['a.txt']);
+    await byPerson(repo, ['a.txt'], () => repo.append('a.txt', 'by hand\n'));
     assert.match((await agent.run('git restore .')).question, /discard uncommitted work of Test: a\.txt/);
     const answerOf = (kind) =>
       JSON.stringify(agentIn(repo, kind).event('before', agentIn(repo, kind).shellCall('git stash')).reply);

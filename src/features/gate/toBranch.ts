@@ -8,6 +8,7 @@ import type { Context } from '../../core/context';
 import { recordOn } from '../../core/ledger/record';
 import { moveContractToClaim } from '../claims/contractPlace';
 import { pullRequestBody } from '../delivery/rules/doneRecord';
+import { bySession } from '../journal/aftermath';
 import { namedChangesIn } from '../journal/forTasks';
 import type { Assessment } from './assess';
 import { commitOn, leaseFor, requireFreeBranch } from './branchCommit';
@@ -75,13 +76,13 @@ export async function putOnBranch(
 async function linesInTheWay({ snapshot }: Context, { claim, target }: Assessment, { files }: GateResult) {
   const paths = target.checkout?.root === snapshot.location.root ? files.map(({ path }) => path) : [];
   const changes = await namedChangesIn(snapshot, paths);
-  const namesOf = (list: typeof changes) => [...new Set(list.map(({ name }) => name))];
-  const others = namesOf(changes.filter(({ work }) => work !== claim.work));
+  const others = [...bySession(changes.filter(({ work }) => work !== claim.work)).keys()];
   if (others.length === 0) return undefined;
-  const filesOf = (name?: string) => [
-    ...new Set(changes.filter((change) => (name ?? change.name) === change.name).map(({ path }) => path)),
-  ];
-  const sessions = namesOf(changes).map((name, index) => option(index === 0 ? '--session' : '--with', name));
-  const restores = others.map((name) => `"remit restore ${operands(filesOf(name), option('--session', name))}"`);
-  return `Lines of ${some(others)} would stop the pull. Run "remit undo ${operands(filesOf(), sessions.join(' '))}" just before it, and ${restores.join(' and ')} after it.`;
+  const filesOf = bySession(changes);
+  const sessions = [...filesOf.keys()].map((name, index) => option(index === 0 ? '--session' : '--with', name));
+  const undo = operands([...new Set(changes.map(({ path }) => path))], sessions.join(' '));
+  const restores = others.map(
+    (name) => `"remit restore ${operands(filesOf.get(name) ?? [], option('--session', name))}"`,
+  );
+  return `Lines of ${some(others)} would stop the pull. Run "remit undo ${undo}" just before it, and ${restores.join(' and ')} after it.`;
 }

@@ -50,11 +50,12 @@ async function weighSweep(agent: HookCall, sweep: Sweep, earlier: readonly Sweep
   const isHolder = (id: string | null) => standingOf(id) === 'guarded' || (costsPerson && standingOf(id) === 'person');
   // An edit has had its verdict already, and what a merge has staged in a claim's files is not that claim's work.
   const context = await agent.context();
-  const claims = goesByPaths(sweep) || agent.paths.length > 0 || isHalfway ? [] : neighbours(context);
+  const beside = neighbours(context);
+  const claims = goesByPaths(sweep) || agent.paths.length > 0 || isHalfway ? [] : beside;
   const claimOn = (file: string) => claims.find(({ task }) => task === context.snapshot.ownership.holderOf(file).task);
   // A task's lines in open files wait for the gate, also after their session has ended.
   const waiting = new Map(
-    (context.snapshot.ownership.flexible ? neighbours(context) : []).flatMap((claim) =>
+    (context.snapshot.ownership.flexible ? beside : []).flatMap((claim) =>
       sessions.flatMap(({ id, claim: under }) =>
         under === claim.id && isAgent(id) && standingOf(id) === 'free' ? [[id, claim] as const] : [],
       ),
@@ -73,11 +74,11 @@ async function weighSweep(agent: HookCall, sweep: Sweep, earlier: readonly Sweep
   const stakes = await writersAtStake(journal, sweep, paths, status, { session: own, isWanted });
   const taken = paths.filter((file) => stakes.get(file)?.length).sort();
   const losers = new Set([...[...stakes.values()].flat(), ...(sweep.effect === 'switch' ? inMidTurn(journal) : [])]);
+  const ofFiles = taken.flatMap((file) => claimOn(file) ?? []);
+  const ofLines = [...losers].flatMap((id) => waiting.get(id ?? '') ?? []);
   return {
     taken,
-    claims: [...new Set([...taken.map(claimOn), ...[...losers].map((id) => waiting.get(id ?? ''))])].flatMap(
-      (claim) => claim ?? [],
-    ),
+    claims: [...new Set([...ofFiles, ...ofLines])],
     holders: sessions.filter(({ id }) => isHolder(id) && losers.has(id)),
   };
 }

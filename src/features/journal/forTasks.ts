@@ -142,13 +142,13 @@ export async function othersIn(context: Context, paths: readonly string[]): Prom
   );
 }
 
-/** Each session's uncommitted changes to these files, with the `work` under which it made them. */
+/** The uncommitted changes to these files, each with its session's name and the `work` under which it was made. */
 export async function namedChangesIn(snapshot: Snapshot, paths: readonly string[]) {
   const all = readable(() => sessionsIn(snapshot));
   return (await knownFiles(all?.journal, paths)).flatMap(({ path, weave }) =>
     weave
       .flatMap(strokesOf)
-      .flatMap(({ session, work }) => (all && session !== null ? { path, name: all.nameOf(session), work } : [])),
+      .flatMap(({ session, work }) => (all && session !== null ? { path, session: all.nameOf(session), work } : [])),
   );
 }
 

@@ -12,7 +12,7 @@ import { rewriteFiles } from './rewrite';
 import { certainlyBy, undo } from './rules/changes';
 import { type Chosen, chosenFiles, countsOf, type LineCounts, requireApart } from './rules/selection';
 import { sameTokens, tidy } from './rules/tokens';
-import { onDisk, strokesOf } from './rules/weave';
+import { type Choice, onDisk, strokesOf } from './rules/weave';
 import { type FileWork, readDirtyWork } from './work';
 
 export interface UndoneWork {
@@ -45,9 +45,10 @@ export async function undoSession(context: Context, options: Selection & { dryRu
   const result: UndoneWork = { name: chosen[0].name, undone: [], counts: {}, previews: [], left: [] };
   for (const file of files) {
     const { path, weave } = file;
+    const ids = idsIn(path);
     const planned = plan(file);
     if (!planned) result.left.push({ path, reason: 'too_large' });
-    else if (weave.flatMap(strokesOf).some(({ session, likely }) => likely && idsIn(path).includes(session ?? '')))
+    else if (weave.flatMap(strokesOf).some(({ session, likely }) => likely && ids.includes(session ?? '')))
       result.left.push({ path, reason: 'likely' });
     if (!planned || sameTokens(tidy(onDisk(planned.weave)), onDisk(weave))) continue;
 
@@ -62,9 +63,8 @@ export async function undoSession(context: Context, options: Selection & { dryRu
   for (const path of await unstage(all.journal, head, undone, idsIn)) result.left.push({ path, reason: 'staged' });
 
   const own = ownSession(context, all);
-  for (const [id, paths] of bySession(
-    result.undone.flatMap((path) => idsIn(path).map((session) => ({ session, path }))),
-  ))
+  const losers = result.undone.flatMap((path) => idsIn(path).map((session) => ({ session, path })));
+  for (const [id, paths] of bySession(losers))
     if (id !== own?.id)
       tellSession(
         all.journal,
@@ -86,15 +86,10 @@ async function unstage(
   const changed = files.filter(({ path }) => !isSameEntry(staged.get(path), committed.get(path)));
   const before = await entriesWith(head, changed, () => () => true);
   const whole = changed.filter(({ path }, index) => isSameEntry(staged.get(path), before[index]));
-  await stageEntries(
-    location,
-    await entriesWith(
-      head,
-      whole,
-      ({ path }) =>
-        (stroke) =>
-          !certainlyBy(idsIn(path))(stroke),
-    ),
-  );
+  const allButUndone = ({ path }: FileWork): Choice => {
+    const isUndone = certainlyBy(idsIn(path));
+    return (stroke) => !isUndone(stroke);
+  };
+  await stageEntries(location, await entriesWith(head, whole, allButUndone));
   return changed.filter((file) => !whole.includes(file)).map(({ path }) => path);
 }

@@ -9,7 +9,7 @@ import { closest } from '../../core/contracts/rules/suggest';
 import { isFlexible } from '../../core/contracts/rules/types';
 import type { Claim } from '../../core/ledger/rules/claim';
 import { alreadyDone, isClaimable } from '../../core/ownership/rules/preflight';
-import { contractOf, isMerged, locationOf, readSnapshot } from '../../core/snapshot';
+import { contractOf, isMerged, locationOf, readSnapshot, type Snapshot } from '../../core/snapshot';
 import { widenClaim } from '../claims/amend';
 import { afterSettling, claimTask, type DirtyAnswer } from '../claims/claim';
 import { lackedPatterns, requireSound, withWiderContract, writeContract } from '../claims/contracts';
@@ -50,14 +50,8 @@ export async function startTask(asked: Context, task: string, options: StartOpti
   if (snapshot.isDone(task) && !isMerged(snapshot, task)) return granted(task, alreadyDone(task));
   if (slipIn(snapshot, task)) return granted(task, missingContract(snapshot, task));
 
-  // After a release, the contract of a pull request is still in the task's worktree.
-  for (const { location, task: held } of taskWorktreesOf(snapshot.location)) {
-    const left = held === task && options.patterns.length === 0 && contractOf(await readSnapshot(location), task);
-    if (!left) continue;
-    returnContract(location, snapshot.location, left.file);
-    const latest = await readSnapshot(snapshot.location);
-    if (contractOf(latest, task)) return granted(task, await claim({ ...context, snapshot: latest }));
-  }
+  const regained = options.patterns.length === 0 && (await withContractFromWorktree(snapshot, task));
+  if (regained) return granted(task, await claim({ ...context, snapshot: regained }));
 
   const similar = closest(task, [
     ...snapshot.planned.map(({ terms }) => terms.id),
@@ -116,4 +110,16 @@ function granted(task: string, { claim, ...outcome }: Started): Resumed {
   if (claim) return { ...outcome, claim };
   const message = `${task} cannot be claimed, so nothing was run. ${outcome.messages.join(' ')}`;
   throw new RemitError('refused', outcome.reasons[0] ?? 'blocked', message, outcome);
+}
+
+/** After a release, the contract of a pull request is still in the task's worktree. Gives the snapshot once it is back. */
+async function withContractFromWorktree(snapshot: Snapshot, task: string): Promise<Snapshot | undefined> {
+  for (const { location } of taskWorktreesOf(snapshot.location).filter((tree) => tree.task === task)) {
+    const left = contractOf(await readSnapshot(location), task);
+    if (!left) continue;
+    returnContract(location, snapshot.location, left.file);
+    const latest = await readSnapshot(snapshot.location);
+    if (contractOf(latest, task)) return latest;
+  }
+  return undefined;
 }

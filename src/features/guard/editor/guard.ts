@@ -70,7 +70,7 @@ class SaveGuard implements vscode.Disposable {
     const since = batch[0]?.since ?? 0;
     // Without the journal there is still a warning, but no undo.
     const saves = await readSaves(repository, [...latest.keys()], since, isOutOfBounds).catch(() => undefined);
-    const all = [...latest.values()].map((write) => ({ ...write, since, saved: saves?.get(write.path) }));
+    const all = [...latest.values()].map((write) => ({ ...write, saved: saves?.get(write.path) }));
 
     const takenBack = all.filter(({ saved }) => saved && !saved.hasLines && saved.losses.length === 0);
     if (repository.snapshot.inUse)
@@ -83,7 +83,7 @@ class SaveGuard implements vscode.Disposable {
 
     const writes = all.filter((write) => !takenBack.includes(write));
     const deleted = all.filter(({ gesture }) => gesture === 'delete');
-    const remedies = new Remedies(this.workspace, repository, deleted, (mended) => this.forget(mended));
+    const remedies = new Remedies(this.workspace, repository, { since, deleted }, (mended) => this.forget(mended));
     const outOfBounds = writes.filter((write) => {
       const { verdict, holder } = write.judgement;
       return (

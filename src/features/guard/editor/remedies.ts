@@ -32,7 +32,14 @@ export interface Write extends WorkspaceFile, Pick<FileGesture, 'gesture' | 'sin
 }
 
 const pathsOf = (writes: readonly Write[]) => writes.map(({ path }) => path);
-const startOf = (writes: readonly Write[]) => writes.reduce((first, { since }) => Math.min(first, since), Infinity);
+
+/** The writes that a warning answers. */
+interface Batch {
+  /** When the first of them began. */
+  since: number;
+  /** What was deleted together comes back together, whichever files the warning names. */
+  deleted: readonly Write[];
+}
 
 /** What the buttons of a warning do. The person may answer long after it, when the window works on another task. */
 export class Remedies {
@@ -41,8 +48,7 @@ export class Remedies {
   constructor(
     private readonly workspace: Workspace,
     private readonly repository: Repository,
-    /** What was deleted together comes back together, whichever files the warning names. */
-    private readonly deleted: readonly Write[],
+    private readonly batch: Batch,
     private readonly onDidTakeBack: (writes: readonly Write[]) => void,
   ) {
     this.task = workingClaim(repository.caller, repository.snapshot)?.task;
@@ -50,13 +56,13 @@ export class Remedies {
 
   async undo(named: readonly Write[]): Promise<void> {
     const { workspace, repository } = this;
-    const deleted = named.some(({ gesture }) => gesture === 'delete') ? this.deleted : [];
+    const deleted = named.some(({ gesture }) => gesture === 'delete') ? this.batch.deleted : [];
     const writes = [...new Set([...named, ...deleted])];
     for (const rename of new Set(writes.flatMap((write) => write.rename ?? []))) await renameBack(rename);
     const paths = pathsOf(writes.filter(({ rename }) => !rename));
     requireSaved(workspace, repository, paths);
     const since = Date.now();
-    const undone = await undoOwnChange(await this.context(), paths, startOf(writes));
+    const undone = await undoOwnChange(await this.context(), paths, this.batch.since);
     this.onDidTakeBack(writes);
     const own = (await lossesIn(repository, undone, since)).filter(({ session }) => session === PERSON);
     const getBack = async () => {
@@ -74,7 +80,7 @@ export class Remedies {
 
   async restoreOthers(writes: readonly Write[]): Promise<void> {
     const { workspace, repository } = this;
-    await restoreNow(workspace, repository, await removedSince(repository, pathsOf(writes), startOf(writes)));
+    await restoreNow(workspace, repository, await removedSince(repository, pathsOf(writes), this.batch.since));
     this.onDidTakeBack(writes);
   }
 
